@@ -1,0 +1,1 @@
+"""What every game needs and no game owns: errors, files, text tables and worker processes."""

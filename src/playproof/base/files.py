@@ -1,0 +1,80 @@
+"""Finding, decoding and safely writing files, alike on every platform."""
+
+import codecs
+import glob
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playproof.base.errors import InputError
+
+MAX_TEXT_BYTES = 256 * 2**20
+
+
+def expand(paths: Iterable[str | Path]) -> list[Path]:
+    """Expand `~` and wildcards, which Windows shells leave alone, and refuse what does not exist."""
+    found: list[Path] = []
+    for given in paths:
+        path = Path(given).expanduser()
+        matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+        if not matches:
+            raise InputError(f"{given}: no such file or folder. Check the path.")
+        found += matches
+    return found
+
+
+def decode(data: bytes) -> str:
+    """Text from bytes as editors and spreadsheets save them: UTF-8 or UTF-16, else a Chinese or Western code page."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    head = data[:400]
+    if head.count(0) * 4 > len(head):  # UTF-16 without its mark: every other byte of ASCII is zero
+        return data.decode("utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be", errors="replace")
+    for encoding in ("utf-8-sig", "gb2312"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return data.decode("cp1252", errors="replace")
+
+
+def read_text(path: Path) -> str:
+    """A user's text file, with every kind of line ending turned into a newline."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(min(path.stat().st_size or MAX_TEXT_BYTES, MAX_TEXT_BYTES) + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Give a readable file.") from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_TEXT_BYTES >> 20} MiB. Split it into smaller files.")
+    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def written_aside(path: Path) -> Iterator[Path]:
+    """Yield a scratch path to write, then rename it to `path`, so that a crash never leaves half a file."""
+    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with written_aside(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    """Inputs are never changed, even when the user names one as the output."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output}: this is also an input, and would be overwritten. Choose another output.")

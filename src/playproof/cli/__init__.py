@@ -1,0 +1,42 @@
+"""The command line. Commands parse, call and print, and import what they call only when they run."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from playproof import __version__
+from playproof.base.errors import InputError
+from playproof.cli import roulette, spire, tictactoe
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(spire.app, name="spire")
+app.add_typer(roulette.app, name="roulette")
+app.add_typer(tictactoe.app, name="tictactoe")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"playproof {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def playproof(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Learn game decisions from recorded games, and prove by play which player is better."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(arguments, prog_name="playproof")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

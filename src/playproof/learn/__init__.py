@@ -1,0 +1,1 @@
+"""Fitting models and saving them. No game is known here."""

@@ -1,0 +1,1 @@
+"""HTML pages, charts and terminal tables. No game is known here."""

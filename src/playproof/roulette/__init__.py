@@ -1,0 +1,1 @@
+"""Roulette: the table, wheels, spin logs and betting agents."""

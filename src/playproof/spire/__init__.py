@@ -1,0 +1,1 @@
+"""Slay the Spire: run files, pick engines and the simulator."""

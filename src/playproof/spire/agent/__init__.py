@@ -1,0 +1,1 @@
+"""Every choice of a run but the card pick."""

@@ -1,0 +1,1 @@
+"""The compiled rules of a fight, and the search that plays one."""

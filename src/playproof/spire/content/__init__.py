@@ -1,0 +1,1 @@
+"""Cards, relics, potions, powers and monsters, as declarations."""

@@ -1,0 +1,1 @@
+"""Run files in and out, deck replay and the store."""

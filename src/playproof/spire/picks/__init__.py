@@ -1,0 +1,1 @@
+"""Pick engines and their features."""

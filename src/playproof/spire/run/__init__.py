@@ -1,0 +1,1 @@
+"""A run outside its fights: the map, rewards, shops, rests and events."""

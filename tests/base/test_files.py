@@ -1,0 +1,51 @@
+import pytest
+
+from playproof import InputError
+from playproof.base import files
+from playproof.base.errors import unknown_name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk"])
+def test_text_reads_the_same_in_every_usual_encoding(tmp_path, encoding):
+    path = tmp_path / "牌 list.csv"
+    path.write_bytes("card,max_copies\r\n催化剂,2\r\n".encode(encoding))
+    assert files.read_text(path) == "card,max_copies\n催化剂,2\n"
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_TEXT_BYTES", 10)
+    (tmp_path / "big").write_bytes(b"x" * 11)
+    with pytest.raises(InputError, match="larger than the limit"):
+        files.read_text(tmp_path / "big")
+
+
+def test_wildcards_are_expanded_and_missing_paths_refused(tmp_path):
+    for name in ("b.run", "a.run", "c.txt"):
+        (tmp_path / name).touch()
+    assert [path.name for path in files.expand([tmp_path / "*.run"])] == ["a.run", "b.run"]
+    with pytest.raises(InputError, match="no such file"):
+        files.expand([tmp_path / "*.zip"])
+
+
+def test_an_interrupted_write_keeps_the_old_file(tmp_path):
+    path = tmp_path / "model"
+    files.write_text(path, "old")
+
+    def write_half():
+        with files.written_aside(path) as scratch:
+            scratch.write_text("half")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_half()
+    assert [found.read_text() for found in tmp_path.iterdir()] == ["old"]
+
+
+def test_an_input_is_never_the_output(tmp_path):
+    (tmp_path / "log").touch()
+    with pytest.raises(InputError, match="also an input"):
+        files.refuse_overwrite(tmp_path / "log", [tmp_path / "." / "log"])
+
+
+def test_an_unknown_name_gets_its_nearest_match():
+    assert "'Catalyst'" in str(unknown_name("card", "catalist", ["Catalyst", "Blur"]))
