@@ -1,0 +1,74 @@
+"""The user's own code, named on the command line as `file.py:Name`."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+
+from playproof.base.errors import InputError, unknown_name
+
+
+def is_plugin(spec: str) -> bool:
+    """Whether `spec` names Python code. A bare `file.py` does, so that `load_plugin` can say what it lacks."""
+    return spec.lower().endswith(".py") or spec.rpartition(":")[0].lower().endswith(".py")
+
+
+def load_plugin(spec: str) -> object:
+    """The object that `file.py:Name` names. A class is called without arguments.
+
+    Send workers the `spec` and not the object: a spawned process cannot unpickle what it cannot import.
+    """
+    file, _, name = (spec, "", "") if spec.lower().endswith(".py") else spec.rpartition(":")
+    path = Path(file).expanduser()
+    if not path.is_file():
+        raise InputError(f"{file}: no such file. Check the path.")
+    with running_plugin(spec):
+        module = _import(path.resolve())
+    own = [key for key, value in vars(module).items() if getattr(value, "__module__", None) == module.__name__]
+    if not name:
+        raise InputError(f"{file}: say which object to use, as in {file}:{own[-1] if own else 'Name'}.")
+    if not hasattr(module, name):
+        if not own:
+            raise InputError(f"{file}: defines no {name!r}. Add a class of that name.")
+        raise InputError(f"{file}: {unknown_name('name', name, own)}")
+    found = getattr(module, name)
+    with running_plugin(spec):
+        return found() if isinstance(found, type) else found
+
+
+@contextmanager
+def running_plugin(spec: str) -> Iterator[None]:
+    """Run the user's code: its faults are reported with their line, and its prints stay out of `--json` output."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        name = Path(spec if spec.lower().endswith(".py") else spec.rpartition(":")[0]).name
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).name == name
+        ]
+        place = f"{spec}, line {lines[-1]}" if lines else spec
+        raise InputError(f"{place}: {type(error).__name__}: {error}. Fix the code and try again.") from error
+
+
+def _import(path: Path) -> ModuleType:
+    source = path.read_bytes()
+    name = "playproof_plugin_" + hashlib.sha256(bytes(path) + source).hexdigest()[:16]
+    if name in sys.modules:
+        return sys.modules[name]
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # last, so the file finds its neighbours and they shadow nothing
+    module = ModuleType(name)
+    module.__file__ = str(path)
+    sys.modules[name] = module  # dataclasses look their module up by name
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
