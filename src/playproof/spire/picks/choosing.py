@@ -1,0 +1,43 @@
+"""From an engine's scores to its picks. Whatever plays or judges an engine goes through here."""
+
+import math
+from collections.abc import Sequence
+
+from playproof.base.errors import InputError
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.situation import PickEngine, Situation
+
+
+def option_scores(engine: PickEngine, situations: Sequence[Situation]) -> list[list[float]]:
+    """The engine's scores, checked, with Skip at minus infinity where it is not allowed."""
+    scores = checked_scores(type(engine).__name__, engine.score(situations), situations)
+    for row, situation in zip(scores, situations, strict=True):
+        if not situation.can_skip:
+            row[-1] = -math.inf
+    return scores
+
+
+def best_option(scores: Sequence[float]) -> int:
+    return max(range(len(scores)), key=scores.__getitem__)
+
+
+def choose(engine: PickEngine, situations: Sequence[Situation]) -> list[DeckCard | None]:
+    """The card that the engine takes in each situation. None is Skip, or Singing Bowl where that is on offer."""
+    scores = option_scores(engine, situations)
+    return [situation.options[best_option(row)] for situation, row in zip(situations, scores, strict=True)]
+
+
+def checked_scores(name: str, answer: object, situations: Sequence[Situation]) -> list[list[float]]:
+    remedy = "Return a list for each situation, with a number for each card and then one for Skip."
+    try:
+        scores = [[float(score) for score in row] for row in answer]  # type: ignore[attr-defined]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: score() did not return lists of numbers ({error}). {remedy}") from error
+    if len(scores) != len(situations):
+        raise InputError(f"{name}: score() answered {len(scores)} of {len(situations)} situations. {remedy}")
+    for row, situation in zip(scores, situations, strict=True):
+        if len(row) != len(situation.options):
+            raise InputError(f"{name}: score() gave {len(row)} numbers for {len(situation.options)} options. {remedy}")
+        if any(map(math.isnan, row)):
+            raise InputError(f"{name}: score() gave NaN on floor {situation.floor}. {remedy}")
+    return scores
