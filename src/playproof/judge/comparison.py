@@ -1,0 +1,183 @@
+"""A paired comparison: every contestant's mean, every pair's difference, and what can be concluded."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+from statistics import median
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from playproof.base.errors import InputError, unknown_name
+from playproof.judge.intervals import ERROR_RATE, Interval, Sample
+
+Verdict = Literal["better", "worse", "not settled"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What a seed is scored by. Higher is better, and the bounds come from the rules, never from the results."""
+
+    name: str
+    low: float
+    high: float
+    percent: bool = field(default=False, kw_only=True)
+    decimals: int = field(default=1, kw_only=True)
+    sample: str = field(default="seeds", kw_only=True)  # what the game calls them: episodes, pairs of games
+
+    def show(self, value: float, *, signed: bool = False) -> str:
+        return f"{value:{'+' if signed else ''}z,.{self.decimals}{'%' if self.percent else 'f'}}"
+
+    def show_interval(self, interval: Interval, *, signed: bool = False) -> str:
+        return " to ".join(self.show(end, signed=signed) for end in interval)
+
+    def show_gap(self, gap: float) -> str:
+        return self.show(gap).replace("%", " points")
+
+
+WINS = Measure("win rate", 0, 1, percent=True)
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    mean: float
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    difference: float  # a - b
+    interval: Interval
+    verdict: Verdict  # of a, against b
+    differed: int  # seeds on which the two scored differently
+    seeds_needed: int | None  # in all; None when settled, or when the two are exactly level
+
+
+@dataclass(frozen=True)
+class Comparison:
+    measure: Measure
+    seeds: int
+    players: tuple[Standing, ...]
+    pairs: tuple[Pair, ...]
+    sequential: bool
+    _differences: tuple[Sample, ...] = field(repr=False, compare=False)
+
+    @property
+    def decided(self) -> bool:
+        return all(pair.verdict != "not settled" for pair in self.pairs)
+
+    def detectable(self, seeds: int | None = None) -> float:
+        """The smallest true difference that so many seeds find 4 times in 5, for a typical pair of these players."""
+        if not self.pairs:
+            return self.measure.high - self.measure.low
+        error_rate = ERROR_RATE / len(self.pairs)
+        return median(sample.detectable(error_rate, seeds or self.seeds) for sample in self._differences)
+
+    def sentence(self, pair: Pair) -> str:
+        """One pair's verdict in plain words."""
+        measure = self.measure
+        ahead, behind = (pair.a, pair.b) if pair.difference >= 0 else (pair.b, pair.a)
+        low, high = pair.interval if pair.difference >= 0 else (-pair.interval[1], -pair.interval[0])
+        gap = f"{measure.show_gap(abs(pair.difference))} in {measure.name}"
+        span = f"95% interval {measure.show_interval((low, high), signed=True).replace('%', '')}"
+        if pair.verdict != "not settled":
+            return f"{ahead} is better than {behind}, by {gap} ({span})."
+        if pair.seeds_needed is None:
+            return (
+                f"{ahead} against {behind} is not settled: they are level in {measure.name} "
+                f"after {self.seeds:,} {measure.sample} ({span})."
+            )
+        return (
+            f"{ahead} against {behind} is not settled: {ahead} leads by {gap} ({span}). "
+            f"About {pair.seeds_needed:,} {measure.sample} would probably settle it."
+        )
+
+    def summary(self) -> str:
+        """The verdict on the whole field in plain words."""
+        if len(self.pairs) == 1:
+            return self.sentence(self.pairs[0])
+        measure = self.measure
+        best = max(self.players, key=lambda player: player.mean)
+        score = f"{measure.show(best.mean)} over {self.seeds:,} {measure.sample}"
+        if not self.pairs:
+            return f"{best.name}: {measure.name} {score} (95% interval {measure.show_interval(best.interval)})."
+        beaten: list[str] = []
+        unsettled: list[str] = []
+        for pair in self.pairs:
+            if best.name in (pair.a, pair.b):
+                rival = pair.b if pair.a == best.name else pair.a
+                (unsettled if pair.verdict == "not settled" else beaten).append(rival)
+        lead = f"{best.name} has the highest {measure.name}, {score}"
+        if len(beaten) == len(self.players) - 1:
+            return f"{lead}, and is better than every other player."
+        if not beaten:
+            return f"{lead}, but its lead over {_listed(unsettled)} is not settled."
+        doubt = f" Its lead over {_listed(unsettled)} is not settled." if unsettled else ""
+        return f"{lead}, and is better than {_listed(beaten)}.{doubt}"
+
+
+def compare(
+    scores: Mapping[str, ArrayLike], measure: Measure = WINS, *, against: str | None = None, sequential: bool = False
+) -> Comparison:
+    """Compare anything that was scored on the same seeds, given each contestant's scores in the same order.
+
+    Every pair is judged, or with `against` only that contestant's pairs, and all their intervals hold together 95% of
+    the time. With `sequential` they still do if you look as often as you like and stop on what you see.
+    """
+    columns = _checked(scores, measure)
+    if against is not None and against not in columns:
+        raise unknown_name("player", against, columns)
+    names = [(a, against) for a in columns if a != against] if against else list(combinations(columns, 2))
+    width = measure.high - measure.low
+    differences = tuple(Sample.of(columns[a] - columns[b], (-width, width)) for a, b in names)
+    samples = {name: Sample.of(column, (measure.low, measure.high)) for name, column in columns.items()}
+    return Comparison(
+        measure,
+        len(next(iter(columns.values()))),
+        tuple(Standing(name, s.mean, s.interval(ERROR_RATE, sequential=sequential)) for name, s in samples.items()),
+        tuple(
+            _pair(a, b, sample, ERROR_RATE / len(names), sequential)
+            for (a, b), sample in zip(names, differences, strict=True)
+        ),
+        sequential,
+        differences,
+    )
+
+
+def _checked(scores: Mapping[str, ArrayLike], measure: Measure) -> dict[str, NDArray[np.float64]]:
+    columns = {name: np.asarray(column, dtype=np.float64) for name, column in scores.items()}
+    shapes = {column.shape for column in columns.values()}
+    if len(shapes) != 1 or any(len(shape) != 1 or shape == (0,) for shape in shapes):
+        raise InputError("A paired comparison needs one score a seed from every contestant, on at least one seed.")
+    for name, column in columns.items():
+        outside = column[~((column >= measure.low) & (column <= measure.high))]
+        if outside.size:
+            raise InputError(
+                f"{name}: the score {outside[0]:g} is outside {measure.low:g} to {measure.high:g}, the bounds of "
+                f"{measure.name}. Give a Measure with the lowest and highest scores that the rules allow."
+            )
+    return columns
+
+
+def _pair(a: str, b: str, sample: Sample, error_rate: float, sequential: bool) -> Pair:
+    low, high = sample.interval(error_rate, sequential=sequential)
+    verdict: Verdict = "better" if low > 0 else "worse" if high < 0 else "not settled"
+    needed = sample.size_to_settle(error_rate) if verdict == "not settled" else None
+    differed = round(sample.size * sample.shares[sample.values != 0].sum())
+    rounded = None if needed is None else _round_up(max(needed, 1.5 * sample.size))
+    return Pair(a, b, sample.mean, (low, high), verdict, differed, rounded)
+
+
+def _round_up(count: float) -> int:
+    """To two significant digits, which is more than such an estimate deserves."""
+    step: int = 10 ** max(0, int(math.log10(count)) - 1)
+    return math.ceil(count / step) * step
+
+
+def _listed(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
