@@ -1,0 +1,186 @@
+"""Deep Q-learning, for a player alone or for both sides of a game of alternating turns.
+
+Learning goes in rounds, each compiled as a whole. A round plays a few steps of many episodes, stores them in the replay
+memory, and takes gradient steps on samples from it. The target network is the network as it stood when the round began,
+so all of a round's targets come from one large batch.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from types import ModuleType
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from playproof.learn.dense import Array, Params, forward
+from playproof.learn.fitting import refuse_divergence
+
+Network = Callable[[Params, Array, ModuleType], Array]
+"""(params, inputs, xp) to the value of each action, [n, actions]."""
+
+
+class Environment(Protocol):
+    """Pure JAX functions over a batch of states, which is one array, [n, ...].
+
+    Make it a NamedTuple: its fields, such as a table of features, then reach the compiled code as arguments.
+    """
+
+    def start(self, key: Array, count: int) -> Array:
+        """The first states of `count` episodes."""
+
+    def observe(self, states: Array) -> tuple[Array, Array]:
+        """The network's inputs, and which actions are allowed, [n, actions]."""
+
+    def step(self, states: Array, actions: Array, key: Array) -> tuple[Array, Array, Array]:
+        """The next states, the reward of whoever acted, [n], and whether the episode is over, [n]."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DqnSettings:
+    rounds: int
+    episodes: int = 256
+    """Played side by side."""
+    steps: int = 8
+    """Of each episode, in a round."""
+    updates: int = 100
+    """Gradient steps in a round, and so between copies to the target network."""
+    batch_size: int = 64
+    memory: int = 50
+    """Rounds of play that the replay memory holds."""
+    discount: float = 0.99
+    alternating: bool = False
+    """The next state is the opponent's, so its value counts against the player (negamax)."""
+    learning_rate: float = 0.001
+    final_learning_rate: float = 0.0
+    """Reached along a cosine in the last round."""
+    weight_decay: float = 0.0
+    exploration: float = 1.0
+    """The share of random actions in the first round."""
+    final_exploration: float = 0.1
+    """Reached in a straight line half-way through."""
+
+
+class Round(NamedTuple):
+    params: Params
+    updates: int
+    """Gradient steps so far."""
+    loss: float
+    """The mean squared error of this round's updates."""
+
+
+class _Steps(NamedTuple):
+    states: Array
+    actions: Array
+    following: Array
+    rewards: Array
+    over: Array
+
+
+class _Learner(NamedTuple):
+    params: Params
+    optimiser: Array
+    states: Array
+    memory: _Steps
+    """Arrays of [round, step, ...], overwritten oldest first."""
+
+
+def q_learn(
+    environment: Environment, params: Params, settings: DqnSettings, *, seed: int = 0, network: Network = forward
+) -> Iterator[Round]:
+    """Yield the network after each round, as NumPy arrays. The caller may judge it, keep it, or stop."""
+    import jax
+
+    learner = jax.jit(partial(_begin, settings=settings, network=network, seed=seed))(environment, params)
+    run_round = jax.jit(partial(_round, settings=settings, network=network, seed=seed), donate_argnums=1)
+    for index in range(settings.rounds):
+        learner, loss = run_round(environment, learner, index)
+        params = {name: np.array(array) for name, array in learner.params.items()}
+        refuse_divergence(float(loss), params)
+        yield Round(params, (index + 1) * settings.updates, float(loss))
+
+
+def _optimiser(settings: DqnSettings) -> Array:
+    import optax
+
+    floor = settings.final_learning_rate / settings.learning_rate
+    rate = optax.cosine_decay_schedule(settings.learning_rate, settings.rounds * settings.updates, floor)
+    return optax.adamw(rate, weight_decay=settings.weight_decay)
+
+
+def _begin(environment: Environment, params: Params, *, settings: DqnSettings, network: Network, seed: int) -> _Learner:
+    import jax
+    import jax.numpy as jnp
+
+    key = jax.random.key(seed)
+    states = environment.start(key, settings.episodes)
+    _, shapes = jax.eval_shape(lambda: _play(environment, network, params, states, 1.0, settings.steps, key))
+    memory = jax.tree.map(lambda like: jnp.zeros((settings.memory, *like.shape), like.dtype), shapes)
+    return _Learner(params, _optimiser(settings).init(params), states, memory)
+
+
+def _round(
+    environment: Environment, learner: _Learner, index: Array, *, settings: DqnSettings, network: Network, seed: int
+) -> tuple[_Learner, Array]:
+    import jax
+    import jax.numpy as jnp
+    import optax
+
+    play_key, sample_key = jax.random.split(jax.random.fold_in(jax.random.key(seed), index))
+    progress = jnp.minimum(2 * index / settings.rounds, 1)
+    exploration = settings.exploration + progress * (settings.final_exploration - settings.exploration)
+    states, played = _play(environment, network, learner.params, learner.states, exploration, settings.steps, play_key)
+    memory = jax.tree.map(lambda old, new: old.at[index % settings.memory].set(new), learner.memory, played)
+
+    stored = jnp.minimum(index + 1, settings.memory) * len(played.actions)
+    drawn = jax.random.randint(sample_key, (settings.updates * settings.batch_size,), 0, stored)
+    sample = jax.tree.map(lambda array: array.reshape(-1, *array.shape[2:])[drawn], memory)
+
+    next_inputs, allowed = environment.observe(sample.following)
+    best_next = jnp.where(allowed, network(learner.params, next_inputs, jnp), -jnp.inf).max(axis=-1)
+    discount = -settings.discount if settings.alternating else settings.discount
+    targets = sample.rewards + jnp.where(sample.over, 0, discount * best_next)
+
+    def error(params: Params, inputs: Array, actions: Array, targets: Array) -> Array:
+        values = network(params, inputs, jnp)
+        chosen = (values * jax.nn.one_hot(actions, values.shape[-1])).sum(axis=-1)
+        return jnp.mean((chosen - targets) ** 2)
+
+    def update(carry: tuple[Params, Array], batch: tuple[Array, Array, Array]) -> Array:
+        params, state = carry
+        loss, gradients = jax.value_and_grad(error)(params, *batch)
+        changes, state = _optimiser(settings).update(gradients, state, params)
+        return (optax.apply_updates(params, changes), state), loss
+
+    rows = (environment.observe(sample.states)[0], sample.actions, targets)
+    batches = jax.tree.map(lambda array: array.reshape(settings.updates, -1, *array.shape[1:]), rows)
+    (params, optimiser), losses = jax.lax.scan(update, (learner.params, learner.optimiser), batches)
+    return _Learner(params, optimiser, states, memory), losses.mean()
+
+
+def _play(
+    environment: Environment,
+    network: Network,
+    params: Params,
+    states: Array,
+    exploration: Array,
+    steps: int,
+    key: Array,
+) -> tuple[Array, _Steps]:
+    """Advance every episode by `steps`, starting a new one where one ends."""
+    import jax
+    import jax.numpy as jnp
+
+    def step(states: Array, key: Array) -> tuple[Array, _Steps]:
+        explore_key, step_key, start_key = jax.random.split(key, 3)
+        inputs, allowed = environment.observe(states)
+        noise = jax.random.uniform(explore_key, (len(states), 1 + allowed.shape[-1]))
+        scores = jnp.where(noise[:, :1] < exploration, noise[:, 1:], network(params, inputs, jnp))
+        actions = jnp.where(allowed, scores, -jnp.inf).argmax(axis=-1)
+        following, rewards, over = environment.step(states, actions, step_key)
+        restart = over.reshape(-1, *[1] * (states.ndim - 1))
+        continuing = jnp.where(restart, environment.start(start_key, len(states)), following)
+        return continuing, _Steps(states, actions, following, rewards, over)
+
+    states, played = jax.lax.scan(step, states, jax.random.split(key, steps))
+    return states, jax.tree.map(lambda array: array.reshape(-1, *array.shape[2:]), played)
