@@ -1,0 +1,60 @@
+"""Choice models: a score for each option, a softmax over the allowed ones, and how well that predicts people."""
+
+import math
+from types import ModuleType
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from playproof.learn.dense import Array
+
+_FORBIDDEN = -1e9
+_SHARPEST = 100.0
+
+
+def log_chances(scores: Array, allowed: Array, xp: ModuleType = np) -> Array:
+    """[..., options] scores to the logarithm of their softmax over the `allowed` options."""
+    scores = xp.where(allowed, scores, _FORBIDDEN)
+    scores = scores - scores.max(axis=-1, keepdims=True)
+    return scores - xp.log(xp.exp(scores).sum(axis=-1, keepdims=True))
+
+
+def choice_loss(scores: Array, allowed: Array, chosen: Array, xp: ModuleType = np) -> Array:
+    """[..., options] scores and [...] indices to the log loss of each choice."""
+    return -(log_chances(scores, allowed, xp) * (chosen[..., None] == xp.arange(scores.shape[-1]))).sum(axis=-1)
+
+
+def rescaled_log_loss(scores: Array, allowed: Array, chosen: Array) -> float:
+    """The mean log loss of scores that only rank, once multiplied by whichever positive number suits them best."""
+    finite = allowed & np.isfinite(scores)
+    low, high = (scores[finite].min(), scores[finite].max()) if finite.any() else (0.0, 0.0)
+    scores = np.clip(scores / 2, low / 2 - 0.5, high / 2 + 0.5)  # halved, so that no difference overflows
+    scores = np.where(allowed, scores - np.where(allowed, scores, -np.inf).max(axis=-1, keepdims=True), 0.0)
+    gaps = -scores[scores < 0]
+    scores = np.maximum(scores / (np.median(gaps) if gaps.size else 1.0), _FORBIDDEN / _SHARPEST / 10)
+    taken = np.take_along_axis(scores, chosen[:, None], axis=-1).sum()
+    low, high = 0.0, _SHARPEST
+    for _ in range(24):  # the loss is convex in the scale, so bisect on its slope
+        middle = (low + high) / 2
+        expected = (np.exp(log_chances(middle * scores, allowed)) * scores).sum()
+        low, high = (middle, high) if expected < taken else (low, middle)
+    return float(choice_loss(low * scores, allowed, chosen).mean())
+
+
+def accuracy_interval(hits: ArrayLike, groups: ArrayLike) -> tuple[float, float]:
+    """A 95% interval for the share of hits, when those of one group may be alike (Korn and Graubard's method)."""
+    from scipy.special import betaincinv, stdtrit
+
+    _, group_of = np.unique(np.asarray(groups), return_inverse=True)
+    sizes, totals = np.bincount(group_of), np.bincount(group_of, np.asarray(hits, np.float64))
+    count, rows = len(sizes), int(sizes.sum())
+    if count < 2:
+        return 0.0, 1.0
+    rate = float(totals.sum() / rows)
+    variance = float(((totals - rate * sizes) ** 2).sum()) / rows**2 * count / (count - 1)
+    effective = min(rows, rate * (1 - rate) / variance if variance else math.inf)
+    effective *= float(stdtrit(rows - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
+    wins, losses = effective * rate, effective * (1 - rate)
+    low = float(betaincinv(wins, losses + 1, 0.025)) if wins else 0.0
+    high = float(betaincinv(wins + 1, losses, 0.975)) if losses else 1.0
+    return low, high

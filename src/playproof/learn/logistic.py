@@ -1,0 +1,109 @@
+"""Logistic regression on rows that come in groups, such as the floors of one run, and how to judge its forecasts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+_MAX_STEPS = 50
+_TOLERANCE = 1e-6
+_ROWS_AT_ONCE = 8192
+_RESAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Logistic:
+    weights: Floats
+    errors: Floats
+    """Standard errors, clustered by group. A weight that no row informs keeps the spread of its prior."""
+
+
+def sigmoid(log_odds: ArrayLike) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0.0, -np.asarray(log_odds, np.float64))))
+
+
+def fit_logistic(
+    inputs: NDArray[np.float32], labels: ArrayLike, groups: ArrayLike, prior_spread: ArrayLike
+) -> Logistic:
+    """Newton's method under a normal prior around zero, whose standard deviations are `prior_spread`.
+
+    `inputs` is [rows, weights] and includes any constant. Rows of a group share their evidence, so against the prior
+    the data counts as many observations as it has groups.
+    """
+    outcomes = np.asarray(labels, np.float64)
+    _, group_of = np.unique(np.asarray(groups), return_inverse=True)
+    share = (group_of.max() + 1) / len(outcomes)
+    precision = np.broadcast_to(np.asarray(prior_spread, np.float64) ** -2, inputs.shape[1:])
+    blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(outcomes), _ROWS_AT_ONCE)]
+
+    def log_odds(weights: Floats) -> Floats:
+        return np.concatenate([inputs[block] @ weights for block in blocks])
+
+    def cost(weights: Floats) -> float:
+        odds = log_odds(weights)
+        return float(share * (np.logaddexp(0, odds) - outcomes * odds).sum() + precision @ weights**2 / 2)
+
+    weights = np.zeros(inputs.shape[1])
+    for _ in range(_MAX_STEPS):
+        chances = sigmoid(log_odds(weights))
+        residuals, spread = share * (outcomes - chances), np.sqrt(share * chances * (1 - chances))
+        slope, curvature = -precision * weights, np.diag(precision)
+        for block in blocks:
+            scaled = inputs[block] * spread[block, None]
+            slope, curvature = slope + residuals[block] @ inputs[block], curvature + scaled.T @ scaled
+        step = np.linalg.solve(curvature, slope)
+        if slope @ step < _TOLERANCE:
+            break
+        before = cost(weights)
+        while cost(weights + step) > before and np.abs(step).max() > _TOLERANCE:
+            step /= 2
+        weights = weights + step
+
+    by_group = np.stack([np.bincount(group_of, residuals * column) for column in inputs.T], axis=1)
+    inverse = np.linalg.inv(curvature)
+    covariance = inverse @ (by_group.T @ by_group + np.diag(precision)) @ inverse
+    return Logistic(weights, np.sqrt(np.diag(covariance)))
+
+
+def auc(scores: ArrayLike, labels: ArrayLike) -> float | None:
+    """The chance that a positive row outscores a negative one, ties counting half. None unless there are both."""
+    _, rank = np.unique(np.asarray(scores), return_inverse=True)
+    return _weighted_auc(rank, np.asarray(labels, bool), np.ones(len(rank)))
+
+
+def auc_interval(scores: ArrayLike, labels: ArrayLike, groups: ArrayLike) -> tuple[float, float]:
+    """A 95% interval from resampling whole groups. With under five groups of either label it is all of [0, 1]."""
+    positive = np.asarray(labels, bool)
+    _, rank = np.unique(np.asarray(scores), return_inverse=True)
+    names, group_of = np.unique(np.asarray(groups), return_inverse=True)
+    if min(len(np.unique(group_of[positive])), len(np.unique(group_of[~positive]))) < 5:
+        return 0.0, 1.0
+    draws = np.random.default_rng(0).multinomial(len(names), np.full(len(names), 1 / len(names)), _RESAMPLES)
+    areas = [_weighted_auc(rank, positive, counts[group_of]) for counts in draws]
+    low, high = np.quantile([area for area in areas if area is not None], [0.025, 0.975])
+    return float(low), float(high)
+
+
+class CalibrationBin(NamedTuple):
+    predicted: float
+    observed: float
+    rows: int
+
+
+def calibration(chances: ArrayLike, labels: ArrayLike, bins: int = 10) -> list[CalibrationBin]:
+    """The mean forecast beside the observed rate, in bins of about equal size. Equal forecasts share a bin."""
+    forecasts, outcomes = np.asarray(chances, np.float64), np.asarray(labels, np.float64)
+    if not forecasts.size:
+        return []
+    bin_of = np.searchsorted(np.quantile(forecasts, np.arange(1, bins) / bins), forecasts)
+    members = [bin_of == index for index in np.unique(bin_of)]
+    return [CalibrationBin(float(forecasts[m].mean()), float(outcomes[m].mean()), int(m.sum())) for m in members]
+
+
+def _weighted_auc(rank: NDArray[np.intp], positive: NDArray[np.bool_], counts: Floats) -> float | None:
+    positives, negatives = np.bincount(rank, counts * positive), np.bincount(rank, counts * ~positive)
+    pairs = positives.sum() * negatives.sum()
+    return float(positives @ (np.cumsum(negatives) - negatives / 2) / pairs) if pairs else None
