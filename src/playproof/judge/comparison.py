@@ -122,20 +122,28 @@ class Comparison:
 
 
 def compare(
-    scores: Mapping[str, ArrayLike], measure: Measure = WINS, *, against: str | None = None, sequential: bool = False
+    scores: Mapping[str, ArrayLike],
+    measure: Measure = WINS,
+    *,
+    against: str | None = None,
+    sequential: bool = False,
+    bounds: Mapping[str, Interval] | None = None,
 ) -> Comparison:
     """Compare anything that was scored on the same seeds, given each contestant's scores in the same order.
 
     Every pair is judged, or with `against` only that contestant's pairs, and all their intervals hold together 95% of
-    the time. With `sequential` they still do if you look as often as you like and stop on what you see.
+    the time. With `sequential` they still do if you look as often as you like and stop on what you see. `bounds` gives
+    narrower ones than the measure's to contestants whose own rules confine their scores.
     """
-    columns = _checked(scores, measure)
+    reach = dict.fromkeys(scores, (measure.low, measure.high)) | dict(bounds or {})
+    columns = _checked(scores, measure, reach)
     if against is not None and against not in columns:
         raise unknown_name("player", against, columns)
     names = [(a, against) for a in columns if a != against] if against else list(combinations(columns, 2))
-    width = measure.high - measure.low
-    differences = tuple(Sample.of(columns[a] - columns[b], (-width, width)) for a, b in names)
-    samples = {name: Sample.of(column, (measure.low, measure.high)) for name, column in columns.items()}
+    differences = tuple(
+        Sample.of(columns[a] - columns[b], (reach[a][0] - reach[b][1], reach[a][1] - reach[b][0])) for a, b in names
+    )
+    samples = {name: Sample.of(column, reach[name]) for name, column in columns.items()}
     return Comparison(
         measure,
         len(next(iter(columns.values()))),
@@ -149,16 +157,19 @@ def compare(
     )
 
 
-def _checked(scores: Mapping[str, ArrayLike], measure: Measure) -> dict[str, NDArray[np.float64]]:
+def _checked(
+    scores: Mapping[str, ArrayLike], measure: Measure, reach: Mapping[str, Interval]
+) -> dict[str, NDArray[np.float64]]:
     columns = {name: np.asarray(column, dtype=np.float64) for name, column in scores.items()}
     shapes = {column.shape for column in columns.values()}
     if len(shapes) != 1 or any(len(shape) != 1 or shape == (0,) for shape in shapes):
         raise InputError("A paired comparison needs one score a seed from every contestant, on at least one seed.")
     for name, column in columns.items():
-        outside = column[~((column >= measure.low) & (column <= measure.high))]
+        low, high = reach[name]
+        outside = column[~((column >= low) & (column <= high))]
         if outside.size:
             raise InputError(
-                f"{name}: the score {outside[0]:g} is outside {measure.low:g} to {measure.high:g}, the bounds of "
+                f"{name}: the score {outside[0]:g} is outside {low:g} to {high:g}, the bounds of "
                 f"{measure.name}. Give a Measure with the lowest and highest scores that the rules allow."
             )
     return columns

@@ -33,6 +33,7 @@ class Sample:
     values: NDArray[np.float64]
     shares: NDArray[np.float64]
     size: int
+    mean: float
     low: float
     high: float
 
@@ -40,11 +41,8 @@ class Sample:
     def of(cls, scores: ArrayLike, bounds: Interval) -> Self:
         values, counts = np.unique(np.asarray(scores, dtype=np.float64), return_counts=True)
         size = int(counts.sum())
-        return cls(values, counts / max(size, 1), size, float(bounds[0]), float(bounds[1]))
-
-    @property
-    def mean(self) -> float:
-        return float(self.shares @ self.values)
+        mean = float(counts @ values) / max(size, 1)
+        return cls(values, counts / max(size, 1), size, mean, float(bounds[0]), float(bounds[1]))
 
     def interval(self, error_rate: float, *, sequential: bool = False) -> Interval:
         if self.size == 0:
@@ -62,10 +60,10 @@ class Sample:
     def detectable(self, error_rate: float, size: int) -> float:
         """The smallest true mean that `size` scores as spread as these would probably tell from zero."""
         low, high = replace(self, size=size).interval(error_rate)
-        return min(self.high, (high - low) / 2 * _reach(error_rate) / _critical(error_rate))
+        return min(max(self.high, -self.low), (high - low) / 2 * _reach(error_rate) / _critical(error_rate))
 
     def _mirrored(self) -> "Sample":
-        return Sample(-self.values[::-1], self.shares[::-1], self.size, -self.high, -self.low)
+        return Sample(-self.values[::-1], self.shares[::-1], self.size, -self.mean, -self.high, -self.low)
 
     def _score_lower_end(self, error_rate: float) -> float:
         """Invert the score test, with a continuity correction: Wilson's interval for wins, Tango's for their pairs."""
@@ -81,6 +79,8 @@ class Sample:
         """
         gaps = self.values - mean
         steepest = (1 - 1e-9) / (mean - self.low)
+        if self.shares @ (gaps / (1 + steepest * gaps)) > 0:
+            return (self.mean - mean) / steepest
         tilt = _last_true(lambda t: float(self.shares @ (gaps / (1 + t * gaps))) > 0, 0.0, steepest)
         return (self.mean - mean) / tilt if tilt else float(self.shares @ gaps**2)
 
@@ -106,7 +106,7 @@ def _reach(error_rate: float) -> float:
 
 def _last_true(holds: Callable[[float], bool], low: float, high: float) -> float:
     """Bisect for the point where a condition that holds from `low` upward stops holding."""
-    for _ in range(32):
+    for _ in range(28):
         middle = (low + high) / 2
         if not low < middle < high:
             break

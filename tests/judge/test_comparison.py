@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from playproof.base.errors import InputError
+from playproof.judge import Measure, compare
+
+
+def pair_with(up, down, ties):
+    counts = [up, down, ties]
+    return {"a": np.repeat([1, 0, 1], counts), "b": np.repeat([0, 1, 1], counts)}
+
+
+@pytest.mark.parametrize(("up", "down", "verdict"), [(30, 5, "better"), (5, 30, "worse"), (12, 9, "not settled")])
+def test_the_verdict_is_of_the_first_player(up, down, verdict):
+    (pair,) = compare(pair_with(up, down, 100 - up - down)).pairs
+    assert (pair.verdict, pair.differed) == (verdict, up + down)
+    assert pair.difference == pytest.approx((up - down) / 100)
+
+
+def test_players_that_always_tie_are_not_called_equal():
+    comparison = compare(pair_with(0, 0, 50))
+    (pair,) = comparison.pairs
+    assert pair.interval[0] < -3 / 50 < 3 / 50 < pair.interval[1]
+    assert pair.seeds_needed is None
+    assert "not settled" in comparison.summary()
+
+
+def test_the_seeds_needed_settle_it_about_four_times_in_five():
+    needed = compare(pair_with(12, 6, 82)).pairs[0].seeds_needed
+    draws = np.random.default_rng(0).multinomial(needed, [0.12, 0.06, 0.82], 100)
+    assert 68 <= sum(compare(pair_with(*draw)).decided for draw in draws) <= 92
+
+
+def test_the_detectable_difference_follows_the_power_formula():
+    comparison = compare(pair_with(200, 200, 1600))
+    assert comparison.detectable(10_000) == pytest.approx((1.96 + 0.84) * (0.2 / 10_000) ** 0.5, rel=0.02)
+
+
+def test_many_equal_players_rarely_give_any_verdict():
+    fields = np.random.default_rng(0).random((30, 5, 100)) < 0.5
+    verdicts = [{pair.verdict for pair in compare(dict(zip("abcde", field, strict=True))).pairs} for field in fields]
+    assert sum(found != {"not settled"} for found in verdicts) <= 3
+
+
+def test_the_summary_separates_the_beaten_from_the_unsettled():
+    scores = pair_with(12, 9, 79) | {"c": np.zeros(100)}
+    assert compare(scores).summary() == (
+        "a has the highest win rate, 91.0% over 100 seeds, and is better than c. Its lead over b is not settled."
+    )
+    assert [(pair.a, pair.b) for pair in compare(scores, against="b").pairs] == [("a", "b"), ("c", "b")]
+
+
+@pytest.mark.parametrize("scores", [{}, {"a": []}, {"a": [1], "b": [1, 0]}, {"a": [18]}, {"a": [float("nan")]}])
+def test_scores_that_cannot_be_compared_are_refused(scores):
+    with pytest.raises(InputError):
+        compare(scores, Measure("floor", 0, 17))
