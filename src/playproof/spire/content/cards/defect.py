@@ -1,0 +1,5 @@
+"""The Defect's cards."""
+
+from playproof.spire.content.cards.card import Card
+
+CARDS: list[Card] = []

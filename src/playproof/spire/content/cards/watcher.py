@@ -1,0 +1,5 @@
+"""The Watcher's cards."""
+
+from playproof.spire.content.cards.card import Card
+
+CARDS: list[Card] = []

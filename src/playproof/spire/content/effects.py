@@ -1,0 +1,247 @@
+"""Effects: what cards, potions, moves and triggers are made of."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from playproof.spire.content.amounts import ANY_CARD, COUNTER, Amount, Condition, Number, has
+from playproof.spire.content.vocabulary import Hook, Op, Picking, Place, Power, Price, Verb, Who
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One step. Build it with the functions below, which say what each field means to each `op`."""
+
+    op: Op
+    amount: Amount = 0
+    who: Who = Who.SELF
+    subject: Number | str = 0
+    times: Amount = 1
+    source: Place = Place.HAND
+    to: Place = Place.STAY
+    picking: Picking = Picking.CHOSEN
+    price: Price = Price.SAME
+    tags: int = ANY_CARD
+    copies: Number = 1
+    upgraded: Number = 0
+
+
+@dataclass(frozen=True)
+class When:
+    condition: Condition
+    then: "tuple[Step, ...]"
+    otherwise: "tuple[Step, ...]" = ()
+
+
+@dataclass(frozen=True)
+class Each:
+    who: Who
+    then: "tuple[Step, ...]"
+
+
+Step: TypeAlias = Effect | When | Each
+
+
+@dataclass(frozen=True)
+class Trigger:
+    hook: Hook
+    steps: tuple[Step, ...]
+    interrupts: bool
+
+
+def on(hook: Hook, *steps: Step, interrupts: bool = False) -> Trigger:
+    """Answer an event: after all that is already pending or, if it `interrupts`, before."""
+    return Trigger(hook, steps, interrupts)
+
+
+def when(condition: Condition, *then: Step, otherwise: Step | Iterable[Step] = ()) -> When:
+    return When(condition, then, tuple(otherwise) if isinstance(otherwise, Iterable) else (otherwise,))
+
+
+def each(who: Who, *then: Step) -> Each:
+    """Do `then` with each of a group as the target."""
+    return Each(who, then)
+
+
+def every(period: int, *then: Step) -> tuple[Step, ...]:
+    """Advance a relic's counter, and do `then` each time it comes round."""
+    return set_counter(COUNTER + 1), when(period <= COUNTER, set_counter(0), *then)
+
+
+def flattened(steps: Iterable[Step]) -> Iterator[Effect]:
+    """Every effect that `steps` might have."""
+    for step in steps:
+        if isinstance(step, Effect):
+            yield step
+        else:
+            yield from flattened(step.then + (step.otherwise if isinstance(step, When) else ()))
+
+
+def attack(amount: Amount, who: Who = Who.TARGET, *, times: Amount = 1, strength: Number = 1) -> Effect:
+    """Attack, counting Strength `strength` times. The result is the HP taken."""
+    return Effect(Op.ATTACK, amount, who, strength, times)
+
+
+def damage(amount: Amount, who: Who = Who.TARGET, *, times: Amount = 1) -> Effect:
+    """Damage that Block stops but that is no attack."""
+    return Effect(Op.DAMAGE, amount, who, times=times)
+
+
+def lose_hp(amount: Amount, who: Who = Who.SELF) -> Effect:
+    return Effect(Op.LOSE_HP, amount, who)
+
+
+def cap_hp(amount: Amount, who: Who) -> Effect:
+    return Effect(Op.CAP_HP, amount, who)
+
+
+def heal(amount: Amount, who: Who = Who.SELF) -> Effect:
+    return Effect(Op.HEAL, amount, who)
+
+
+def raise_max_hp(amount: Amount, who: Who = Who.SELF) -> Effect:
+    return Effect(Op.RAISE_MAX_HP, amount, who)
+
+
+def block(amount: Amount, *, times: Amount = 1) -> Effect:
+    """A card's Block, which Dexterity and Frail change. The result is the Block gained."""
+    return Effect(Op.BLOCK, amount, times=times)
+
+
+def plain_block(amount: Amount, who: Who = Who.SELF) -> Effect:
+    return Effect(Op.PLAIN_BLOCK, amount, who)
+
+
+def apply(power: Power, amount: Amount = 1, who: Who = Who.TARGET, *, times: Amount = 1) -> Effect:
+    """Apply a power in the usual way, which Artifact can stop."""
+    return Effect(Op.APPLY, amount, who, power, times)
+
+
+def gain(power: Power, amount: Amount = 1) -> Effect:
+    return apply(power, amount, Who.SELF)
+
+
+def shackle(amount: int, upgraded: int) -> tuple[Step, ...]:
+    """The target loses Strength until the end of its turn."""
+    regain = when(~has(Power.ARTIFACT, Who.TARGET), adjust(Power.SHACKLED, (amount, upgraded), Who.TARGET))
+    return regain, apply(Power.STRENGTH, (-amount, -upgraded))
+
+
+def adjust(power: Power, amount: Amount, who: Who = Who.SELF) -> Effect:
+    """Change a power's amount unnoticed, as when it ticks down."""
+    return Effect(Op.ADJUST, amount, who, power)
+
+
+def set_to(power: Power, amount: Amount, who: Who = Who.SELF) -> Effect:
+    return Effect(Op.SET, amount, who, power)
+
+
+def remove(power: Power, who: Who = Who.SELF) -> Effect:
+    return set_to(power, 0, who)
+
+
+def cleanse(*, buffs_too: bool = False) -> Effect:
+    return Effect(Op.CLEANSE, int(buffs_too))
+
+
+def energy(amount: Amount) -> Effect:
+    return Effect(Op.ENERGY, amount)
+
+
+def gain_gold(amount: Amount) -> Effect:
+    return Effect(Op.GAIN_GOLD, amount)
+
+
+def gain_potion(times: Amount = 1) -> Effect:
+    return Effect(Op.GAIN_POTION, times=times)
+
+
+def set_counter(amount: Amount) -> Effect:
+    return Effect(Op.SET_COUNTER, amount)
+
+
+def draw(amount: Amount, *, counting: int = ANY_CARD) -> Effect:
+    """Draw cards. The result is how many of them pass the filter."""
+    return Effect(Op.DRAW, amount, tags=counting)
+
+
+def make(card: str, amount: Amount = 1, to: Place = Place.HAND, *, upgraded: Number = 0) -> Effect:
+    return Effect(Op.MAKE, amount, subject=card, to=to, upgraded=upgraded)
+
+
+def copy_self(to: Place) -> Effect:
+    return Effect(Op.COPY_SELF, to=to)
+
+
+def grow(amount: Amount, *, for_good: bool = False) -> Effect:
+    """Add to this card's `BONUS`, for the fight or for good."""
+    return Effect(Op.GROW, amount, subject=int(for_good))
+
+
+def generate(
+    tags: int, amount: Amount = 1, to: Place = Place.HAND, price: Price = Price.SAME, *, upgraded: Number = 0
+) -> Effect:
+    """Random new cards: the character's that pass the filter, or colourless ones for `Tag.COLORLESS`."""
+    return Effect(Op.GENERATE, amount, tags=tags, to=to, price=price, upgraded=upgraded)
+
+
+def select(
+    verb: Verb,
+    source: Place,
+    amount: Amount = 1,
+    picking: Picking = Picking.CHOSEN,
+    *,
+    to: Place = Place.STAY,
+    tags: int = ANY_CARD,
+    price: Price = Price.SAME,
+    copies: Number = 1,
+    times: Amount = 1,
+) -> Effect:
+    """Pick cards from a pile and do `verb` to each. The result is how many were picked."""
+    return Effect(Op.SELECT, amount, Who.SELF, verb, times, source, to, picking, price, tags, copies)
+
+
+def discard(amount: Amount = 1, picking: Picking = Picking.CHOSEN, *, tags: int = ANY_CARD) -> Effect:
+    return select(Verb.MOVE, Place.HAND, amount, picking, to=Place.DISCARD, tags=tags)
+
+
+def exhaust(
+    amount: Amount = 1, picking: Picking = Picking.CHOSEN, *, tags: int = ANY_CARD, times: Amount = 1
+) -> Effect:
+    return select(Verb.MOVE, Place.HAND, amount, picking, to=Place.EXHAUST, tags=tags, times=times)
+
+
+def reprice_hand(price: Price) -> Effect:
+    return select(Verb.MOVE, Place.HAND, picking=Picking.ALL, price=price)
+
+
+def discover(
+    tags: int,
+    picking: Picking = Picking.CHOSEN,
+    *,
+    to: Place = Place.HAND,
+    price: Price = Price.FREE_THIS_TURN,
+    copies: Number = 1,
+) -> tuple[Step, ...]:
+    """Choose one of three different random cards."""
+    return (
+        generate(tags, 3, Place.OFFER),
+        select(Verb.COPY, Place.OFFER, 1, picking, to=to, price=price, copies=copies),
+        select(Verb.MOVE, Place.OFFER, picking=Picking.ALL, to=Place.GONE),
+    )
+
+
+def play_top(times: Amount = 1, *, exhausting: bool = False) -> Effect:
+    """Play the top card of the draw pile, at a random monster."""
+    return Effect(Op.PLAY_TOP, int(exhausting), Who.RANDOM_MONSTER, times=times)
+
+
+def mention(mechanic: str, amount: Amount = 1) -> Effect:
+    """Name a mechanic that is not simulated, such as "channel" or "scry", so that pick engines can see it."""
+    return Effect(Op.MENTION, amount, subject=mechanic)
+
+
+END_TURN = Effect(Op.END_TURN)
+FLEE = Effect(Op.FLEE)
+REPLAY = Effect(Op.REPLAY)
+SHUFFLE = Effect(Op.SHUFFLE)
