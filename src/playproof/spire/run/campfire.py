@@ -1,0 +1,57 @@
+"""Rest sites."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from playproof.spire.rng import times
+from playproof.spire.run.deck import RemoveCards, UpgradeCard
+from playproof.spire.run.log import Cause
+from playproof.spire.run.options import Choice
+from playproof.spire.run.outcomes import Choose, GainKey, Heal
+from playproof.spire.run.relics import GainRandomRelic
+from playproof.spire.run.rewards import OfferCards
+from playproof.spire.run.state import Key, Option, Outcome, Phase, RunState
+
+MOST_LIFTS = 3
+
+
+class Lift(Outcome, frozen=True):
+    def __str__(self) -> str:
+        return "start every fight with 1 more Strength"
+
+    def possible(self, run: RunState) -> bool:
+        return run.relics["Girya"] < MOST_LIFTS
+
+    def happen(self, run: RunState) -> None:
+        run.relics["Girya"] += 1
+        run.note("lifts", str(run.relics["Girya"]))
+
+
+class Campfire(Choose, frozen=True):
+    choices: tuple[Choice, ...] = ()
+    phase: ClassVar[Phase] = Phase.REST
+    cause: ClassVar[Cause] = Cause.REST
+
+    def options(self, run: RunState) -> Sequence[Option]:
+        # Listed afresh each time: Fruit Juice drunk here changes what resting heals.
+        return Choose(_choices(run)).options(run)
+
+
+_FROM_RELICS = {
+    "Girya": Choice("Lift", (Lift(),), "LIFT"),
+    "Peace Pipe": Choice("Toke", (RemoveCards(),), "PURGE"),
+    "Shovel": Choice("Dig", (GainRandomRelic(screenless=False, as_reward=True),), "DIG"),
+}
+
+
+def _choices(run: RunState) -> tuple[Choice, ...]:
+    choices = []
+    if "Coffee Dripper" not in run.relics:
+        heal = Heal(int(times(run.max_hp, 0.3)) + 15 * ("Regal Pillow" in run.relics))
+        choices.append(Choice("Rest", (heal, OfferCards()) if "Dream Catcher" in run.relics else (heal,), "REST"))
+    if "Fusion Hammer" not in run.relics:
+        choices.append(Choice("Smith", (UpgradeCard(),), "SMITH"))
+    choices += [_FROM_RELICS[relic] for relic in run.relics if relic in _FROM_RELICS]
+    if run.can_find(Key.RUBY):
+        choices.append(Choice("Recall", (GainKey(Key.RUBY),), "RECALL"))
+    return tuple(choices)
