@@ -1,0 +1,17 @@
+"""What people call the columns of a table, and the keys of a dict."""
+
+GAME = ("game id", "game", "game number", "game no", "match id", "match", "episode")
+TURN = ("move id", "move number", "move no", "ply", "turn", "step")
+MOVE = ("move", "cell", "square", "action", "position")
+MOVER = ("mark", "player", "side", "symbol", "mover", "turn")
+BEFORE = ("pre state", "board before", "state before", "before")
+AFTER = ("post state", "board after", "state after", "after", "next state")
+BOARD = ("board", "state", "board state")
+
+MOVES = ("moves", "move list", "sequence", "move sequence", "history")
+NUMBERED_MOVES = [(f"move {number}", f"m {number}", f"ply {number}", f"turn {number}") for number in range(10)]
+BOARDS = ("boards", "states")
+FIRST = ("first", "first player", "starter", "starts", "starting player")
+RESULT = ("winner", "result", "outcome", "class")
+
+KNOWN = {*GAME, *TURN, *MOVE, *MOVER, *BEFORE, *AFTER, *BOARD, *MOVES, *FIRST, *RESULT}.union(*NUMBERED_MOVES)

@@ -1,0 +1,65 @@
+"""Games in nested lists: each a sequence of boards or of moves, perhaps inside a dict."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from playproof.base.errors import InputError
+from playproof.base.tables import fold
+from playproof.tictactoe.notation import MARKS, brief, split_marks
+from playproof.tictactoe.records import columns
+from playproof.tictactoe.records.literal import MAX_NESTING
+from playproof.tictactoe.records.replay import Shown, Transcript, split_moves
+
+
+def from_lists(data: object, source: str) -> list[Transcript]:
+    games = enumerate(_games(data, source, depth=0), 1)
+    return [
+        Transcript(f"game {number}", _steps(steps), _field(about, columns.FIRST), _field(about, columns.RESULT))
+        for number, (steps, about) in games
+    ]
+
+
+def _games(node: Any, source: str, depth: int) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Each game's steps, and what else its dict says about it."""
+    if depth > MAX_NESTING:
+        raise InputError(f"{source}: nested more than {MAX_NESTING} deep. Give a list of games.")
+    if isinstance(node, dict):
+        about = {fold(str(key)): value for key, value in node.items()}
+        if keys := [key for key in map(fold, columns.BOARDS + columns.MOVES) if key in about]:
+            yield about[keys[0]], about
+            return
+        node = [value for value in node.values() if _holds_more(value)]
+    elif not _holds_more(node) or _is_game(node):
+        yield node, {}
+        return
+    for item in node:
+        yield from _games(item, source, depth + 1)
+
+
+def _is_game(items: Any) -> bool:
+    if any(_is_board(item) for item in items):
+        return True
+    return not any(_holds_more(item) or len(split_moves(str(item))) > 1 for item in items)
+
+
+def _is_board(node: object) -> bool:
+    """Lenient, so that a damaged board is reported as one."""
+    marks = split_marks(node)
+    written = [mark for number, mark in enumerate(marks, 1) if len(marks) != 9 or mark != str(number)]
+    return len(marks) > 7 and all(mark in MARKS for mark in written)
+
+
+def _steps(game: Any) -> list[Shown | str]:
+    if not isinstance(game, list | tuple):
+        return [*split_moves(brief(game) if _holds_more(game) else str(game))]
+    if any(_is_board(step) for step in game):
+        return [Shown(step) for step in game if step != []]  # `[...]` leaves an empty list.
+    return [brief(step) if _holds_more(step) else str(step) for step in game]
+
+
+def _field(about: dict[str, Any], names: tuple[str, ...]) -> str:
+    return next((str(about[key]) for key in map(fold, names) if key in about), "")
+
+
+def _holds_more(node: object) -> bool:
+    return isinstance(node, list | tuple | dict)

@@ -1,0 +1,151 @@
+"""From files or lists to checked games, with an account of all that was left out."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from playproof.base.errors import InputError
+from playproof.base.files import expand, read_text
+from playproof.base.tables import read_table
+from playproof.tictactoe.records import columns, store
+from playproof.tictactoe.records.literal import is_literal, parse_literal
+from playproof.tictactoe.records.nested import from_lists
+from playproof.tictactoe.records.replay import BadGameError, Numbering, Shown, Transcript, cell_numbers, replay
+from playproof.tictactoe.records.tabular import from_table
+from playproof.tictactoe.rules import Game
+
+MAX_FILE_BYTES = 64 * 2**20
+
+
+@dataclass
+class Records:
+    by_file: dict[str, list[Game]] = field(default_factory=dict)
+    """Under a digest of each file, so that a copy of one counts once."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+    """A message for each game or file that was skipped."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def games(self) -> list[Game]:
+        return [game for games in self.by_file.values() for game in games]
+
+    @property
+    def moves(self) -> int:
+        return sum(len(game.cells) for game in self.games)
+
+    def summary(self) -> str:
+        unfinished = sum(game.result is None for game in self.games)
+        counts = f"Games read: {len(self.games):,} ({unfinished:,} unfinished). Moves: {self.moves:,}."
+        reasons = ", ".join(f"{count:,} ({reason})" for reason, count in self.skipped.most_common())
+        return f"{counts} Skipped: {reasons}." if reasons else counts
+
+    def first_problems(self, limit: int = 20) -> list[str]:
+        more = len(self.problems) - limit
+        return [*self.problems[:limit], f"... and {more:,} more."] if more > 0 else self.problems
+
+    def save(self, folder: str | Path) -> None:
+        """Add the games to the store in `folder`."""
+        for digest, games in self.by_file.items():
+            store.write_part(Path(folder) / f"{digest}{store.SUFFIX}", games)
+
+
+def parse_games(data: object, *, cells: Numbering | None = None) -> list[Game]:
+    """Games from nested lists of boards or of moves. An impossible one raises InputError."""
+    return list(_replayed(from_lists(data, "data"), "data", cells, Records(), strict=True))
+
+
+def read_games(*sources: str | Path, cells: Numbering | None = None, strict: bool = False) -> Records:
+    """The games in files, folders and stores. A bad game or file is counted and passed over, unless `strict`."""
+    records = Records()
+    for path in find_files(sources):
+        try:
+            transcripts = _transcribe(path, records)
+            digest = path.stem if path.suffix == store.SUFFIX else hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+            if digest in records.by_file:
+                _skip(records, "duplicate file", f"{path}: a copy of a file that was already read.")
+            elif games := list(_replayed(transcripts, str(path), cells, records, strict=strict)):
+                records.by_file[digest] = games
+        except (InputError, OSError) as error:
+            if strict:
+                raise InputError(str(error)) from None
+            _skip(records, "unreadable file", str(error))
+    if not records.by_file:
+        nothing = f"{', '.join(map(str, sources))}: no files found. Give a file of games."
+        raise InputError("\n".join(records.first_problems(3)) or nothing)
+    return records
+
+
+def find_files(sources: Iterable[str | Path]) -> Iterator[Path]:
+    for path in expand(sources):
+        if path.is_dir():
+            found = (file for file in path.rglob("*") if file.is_file())
+            yield from sorted(file for file in found if "/." not in f"/{file.relative_to(path).as_posix()}")
+        else:
+            yield path
+
+
+def _transcribe(path: Path, records: Records) -> list[Transcript]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MiB. Split it into smaller files.")
+    if path.suffix == store.SUFFIX:
+        return store.read_part(path)
+    if is_literal(text := read_text(path)):
+        return from_lists(parse_literal(text, str(path)), str(path))
+    table = read_table(path, columns.KNOWN)
+    if table.title:
+        records.notes.append(
+            f"{path}: the lines above the header, up to line {table.title[-1][0]}, were read as a title."
+        )
+    return from_table(table)
+
+
+def _replayed(
+    transcripts: list[Transcript], source: str, cells: Numbering | None, records: Records, *, strict: bool
+) -> Iterator[Game]:
+    if not transcripts:
+        raise InputError(f"{source}: it holds no games. Give sequences of boards, a row a move, or a row a game.")
+    numbering = cells or _numbering(transcripts, source, records)
+    for transcript in transcripts:
+        try:
+            yield replay(transcript, numbering)
+        except BadGameError as error:
+            message = f"{source}, {transcript.place}, {error}"
+            if strict:
+                raise InputError(message) from None
+            _skip(records, error.reason, message)
+
+
+def _numbering(transcripts: list[Transcript], source: str, records: Records) -> Numbering:
+    """Boards beside the moves settle it, or else the games that use cell 0 or cell 9."""
+    used = Counter(number for transcript in transcripts for number in cell_numbers(transcript))
+    if not used:
+        return "0-8"
+    with_boards = [game for game in transcripts[:100] if any(isinstance(step, Shown) for step in game.steps)]
+    from_zero, from_one = _count_possible(with_boards, "0-8"), _count_possible(with_boards, "1-9")
+    if from_zero == from_one:
+        from_zero, from_one = used["0"], used["9"]
+    if from_zero == from_one:
+        evidence = "both 0 and 9 occur" if from_zero else "neither 0 nor 9 occurs"
+        raise InputError(f"{source}: the cell numbering is ambiguous, as {evidence}. Add --cells 0-8 or --cells 1-9.")
+    numbering: Numbering = "0-8" if from_zero > from_one else "1-9"
+    if used["0"] and used["9"]:
+        records.notes.append(f"{source}: both 0 and 9 occur. Cells were read as {numbering}; --cells sets that.")
+    return numbering
+
+
+def _count_possible(transcripts: list[Transcript], numbering: Numbering) -> int:
+    count = 0
+    for transcript in transcripts:
+        with suppress(BadGameError):
+            replay(transcript, numbering)
+            count += 1
+    return count
+
+
+def _skip(records: Records, reason: str, message: str) -> None:
+    records.skipped[reason] += 1
+    records.problems.append(message)

@@ -1,0 +1,166 @@
+"""Replaying a written game through the rules."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from playproof.base.errors import InputError
+from playproof.base.tables import fold
+from playproof.tictactoe import rules
+from playproof.tictactoe.notation import CELL_NAMES, MARK_NAMES, MARKS, board_text, brief, parse_board
+from playproof.tictactoe.rules import DRAW, EMPTY, EMPTY_BOARD, Board, Game, O, X
+
+Numbering = Literal["0-8", "1-9"]
+
+_MOVE = re.compile(r"(?:([xo])[:@=-]?)?([a-z]\d|-?\d{1,9})")
+_PADDING = {"", "?", "_", "-", "-1", "na", "n/a", "nan", "none", "null"}
+_RESULTS = {
+    **dict.fromkeys(["x", "xwin", "xwins", "xwon", "playerx", "1", "1-0"], X),
+    **dict.fromkeys(["o", "owin", "owins", "owon", "playero", "-1", "2", "0-1"], O),
+    **dict.fromkeys(["draw", "drawn", "tie", "tied", "cat", "d", "t", "0", "0.5", "1/2-1/2"], DRAW),
+    **dict.fromkeys(["", "none", "null", "na", "nan", "unfinished", "incomplete", "ongoing"], None),
+}
+_FIRST_PLAYER_RESULTS = {"win": 1, "won": 1, "w": 1, "loss": -1, "lose": -1, "lost": -1, "l": -1}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A board, as the record writes it."""
+
+    board: object
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A game as written, not yet checked."""
+
+    place: str
+    steps: Sequence[Shown | str]
+    """Boards and moves, such as `4`, `b2` or `x4`, in their order."""
+    first: str = ""
+    result: str = ""
+
+
+class BadGameError(InputError):
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+
+
+def split_moves(text: str) -> list[str]:
+    """The moves in `4 0 8`, `4-0-8`, `[4, 0, 8]`, `408` or `b2a1c3`."""
+    text = text.lower().strip()
+    if re.fullmatch(r"([xo]?[a-c]?\d|\?){2,9}", text):
+        return re.findall(r"[xo]?[a-c]?\d", text)
+    return [move for move in re.split(r"[\s,;|>\[\]()'\"]+|(?<=[\d?])[-/]>?", text) if move]
+
+
+def is_padding(move: str) -> bool:
+    return move.lower() in _PADDING
+
+
+def is_result(text: str) -> bool:
+    return text in _RESULTS or fold(text) in _RESULTS or fold(text) in _FIRST_PLAYER_RESULTS
+
+
+def cell_numbers(transcript: Transcript) -> set[str]:
+    """The numbers by which it names cells."""
+    moves = (_parse_move(step) for step in transcript.steps if isinstance(step, str))
+    return {move[2] for move in moves if move and move[2].isdigit()}
+
+
+def replay(transcript: Transcript, numbering: Numbering) -> Game:
+    """The game, or BadGameError with the move and the reason."""
+    steps = [_board(step) if isinstance(step, Shown) else step for step in transcript.steps]
+    while steps and isinstance(steps[-1], str) and is_padding(steps[-1]):
+        steps.pop()
+    game = _Replay(_first_mover(transcript.first, steps))
+    try:
+        for step in steps:
+            if isinstance(step, str):
+                game.play(*_cell_and_mark(step, numbering))
+            else:
+                game.reach(step)
+    except BadGameError as error:
+        raise BadGameError(error.reason, f"move {len(game.cells) + 1}: {error}") from None
+    if not game.cells:
+        raise BadGameError("no moves", "it has no moves.")
+    return Game(game.first, tuple(game.cells), _result(transcript.result, game))
+
+
+class _Replay:
+    def __init__(self, first: int) -> None:
+        self.first = self.mover = first
+        self.board = EMPTY_BOARD
+        self.cells: list[int] = []
+
+    def play(self, cell: int, mark: int | None) -> None:
+        if rules.result(self.board) is not None:
+            raise BadGameError("move after the end", f"the game is already over at {board_text(self.board)}.")
+        if mark not in (None, self.mover):
+            raise BadGameError("move out of turn", f"{MARK_NAMES[-self.mover]} moves out of turn.")
+        if self.board[cell] != EMPTY:
+            raise BadGameError("cell taken", f"{CELL_NAMES[cell]} is already taken in {board_text(self.board)}.")
+        self.board, self.mover = rules.place(self.board, self.mover, cell), -self.mover
+        self.cells.append(cell)
+
+    def reach(self, board: Board) -> None:
+        """Play the move, or the move and its reply, that lead to `board`."""
+        changed = [cell for cell in range(9) if board[cell] != self.board[cell]]
+        if any(self.board[cell] != EMPTY for cell in changed):
+            raise BadGameError("mark changed", f"a mark of {board_text(self.board)} is gone in {board_text(board)}.")
+        if len(changed) > 2:
+            step = f"from {board_text(self.board)} to {board_text(board)}"
+            raise BadGameError("moves missing", f"{len(changed)} marks appear {step}, so their order is unknown.")
+        for cell in sorted(changed, key=lambda cell: board[cell] != self.mover):
+            self.play(cell, board[cell])
+
+
+def _board(step: Shown) -> Board:
+    try:
+        return parse_board(step.board)
+    except InputError as error:
+        raise BadGameError("unreadable board", str(error)) from None
+
+
+def _parse_move(move: str) -> re.Match[str] | None:
+    return _MOVE.fullmatch(move.lower().removesuffix(".0"))  # Data frames write a padded column as 4.0.
+
+
+def _cell_and_mark(move: str, numbering: Numbering) -> tuple[int, int | None]:
+    parsed = _parse_move(move)
+    if parsed is None or is_padding(move):
+        raise BadGameError("unreadable move", f"{brief(move)} is not a cell. Write 0-8, 1-9 or a1-c3.")
+    mark, name = parsed.groups()
+    names = CELL_NAMES if name[0].isalpha() else [str(cell + int(numbering[0])) for cell in range(9)]
+    if name not in names:
+        raise BadGameError("cell off the board", f"{name} is not among the cells {names[0]}-{names[-1]}.")
+    return names.index(name), MARKS[mark] if mark else None
+
+
+def _first_mover(stated: str, steps: Sequence[Board | str]) -> int:
+    """As stated, or else whoever first gets a mark ahead, or else X."""
+    if stated:
+        if MARKS.get(stated.lower(), EMPTY) == EMPTY:
+            raise BadGameError("unreadable mark", f"{brief(stated)} cannot start a game. Write X or O.")
+        return MARKS[stated.lower()]
+    opening = next((step for step in steps if step != EMPTY_BOARD), None)
+    if isinstance(opening, str) and (move := _parse_move(opening)) and move[1]:
+        return MARKS[move[1]]
+    leads = (step.count(X) - step.count(O) for step in steps if not isinstance(step, str))
+    return X if next(filter(None, leads), X) > 0 else O
+
+
+def _result(stated: str, game: _Replay) -> int | None:
+    """A stated result must fit a finished board. It stands for an unfinished one, as after a resignation."""
+    if not is_result(stated):
+        raise BadGameError("unreadable result", f"{brief(stated)} is not a result. Write X, O or draw.")
+    word = stated if stated in _RESULTS else fold(stated)
+    claimed = _RESULTS[word] if word in _RESULTS else _FIRST_PLAYER_RESULTS[word] * game.first
+    actual = rules.result(game.board)
+    if actual is not None and claimed not in (None, actual):
+        ending = "a draw" if actual == DRAW else f"a win for {MARK_NAMES[actual]}"
+        remedy = " If O began, say so in a column named first." if claimed == -actual else ""
+        raise BadGameError("wrong result", f"move {len(game.cells)}: it ends in {ending}, not {brief(stated)}.{remedy}")
+    return claimed if actual is None else actual
