@@ -11,6 +11,7 @@ from playproof.spire.content.characters import Character
 
 SKIP = "SKIP"
 BOWL = "Singing Bowl"
+NO_CARD = frozenset({SKIP, BOWL})
 
 Number = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]  # the game's own range
 
@@ -106,6 +107,14 @@ class RelicStats(_Entry, frozen=True):
     pandoras_box: tuple[str, ...] = field(default=(), name="Pandora's Box")
     whetstone: tuple[str, ...] = field(default=(), name="Whetstone")
     war_paint: tuple[str, ...] = field(default=(), name="War Paint")
+
+    def cards_of(self, relic: str) -> tuple[str, ...]:
+        return {
+            "Astrolabe": self.astrolabe,
+            "Pandora's Box": self.pandoras_box,
+            "Whetstone": self.whetstone,
+            "War Paint": self.war_paint,
+        }.get(relic, ())
 
 
 class RunRecord(Struct, kw_only=True, gc=False):

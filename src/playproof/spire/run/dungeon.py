@@ -31,13 +31,13 @@ class Odds:
     weights: Mapping[str, float]
 
     @cached_property
-    def _table(self) -> tuple[list[str], list[float]]:
+    def table(self) -> tuple[list[str], list[float]]:
         total = sum(self.weights.values())
         shares = [float32(weight / total) for weight in self.weights.values()]
         return list(self.weights), list(accumulate(shares[:-1], lambda a, b: float32(a + b)))
 
     def roll(self, stream: Stream, barred: Sequence[str] = ()) -> str:
-        names, bounds = self._table
+        names, bounds = self.table
         while (name := names[bisect_right(bounds, stream.fraction())]) in barred:
             pass
         return name

@@ -1,0 +1,96 @@
+"""The sources and the filter options of every command that reads runs."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Annotated, Any
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.spire.history.filters import Filters
+
+Sources = Annotated[
+    list[str], typer.Argument(metavar="SOURCE...", help="Stores, folders, .run files, zips or dump pieces.")
+]
+
+
+def _filters(
+    character: Annotated[
+        str | None, typer.Option("--character", metavar="NAME", help="Only runs of this character.")
+    ] = None,
+    ascension: Annotated[
+        str | None, typer.Option("--ascension", metavar="LEVELS", help="Only these ascensions: 20, 10-15 or 17+.")
+    ] = None,
+    wins_only: Annotated[bool, typer.Option("--wins-only", help="Only victories.")] = False,
+    source: Annotated[
+        list[str] | None,
+        typer.Option("--source", metavar="FOLDER", help="Only runs from a folder of this name. May be repeated."),
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option("--since", metavar="DATE", help="Only runs from this day on: 2023-01-31.")
+    ] = None,
+    until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="Only runs up to this day.")] = None,
+    build: Annotated[
+        str | None,
+        typer.Option("--build", metavar="BUILD", help="Only this game build, or a range: 2022-12, 2020-07-30.."),
+    ] = None,
+    last: Annotated[
+        int | None, typer.Option("--last", metavar="N", min=1, help="Only the latest N of the runs that pass.")
+    ] = None,
+) -> Filters:
+    from playproof.spire.content.names import character_named
+
+    filters = Filters(
+        character=None if character is None else character_named(character),
+        ascension=None if ascension is None else _levels(ascension),
+        wins_only=wins_only,
+        sources=tuple(source or ()),
+        since=None if since is None else _day("--since", since),
+        until=None if until is None else _day("--until", until),
+        build=build,
+        last=last,
+    )
+    if filters.since and filters.until and filters.since > filters.until:
+        raise InputError(f"--since {since} is after --until {until}, so no run could pass. Swap them.")
+    return filters
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the filter options, and pass them to it as its parameter `filters`.
+
+    An option that the command declares itself, such as the `ascension` to play at, stays its own and is no filter.
+    """
+    own = {name: one for name, one in inspect.signature(command).parameters.items() if name != "filters"}
+    added = {name: one for name, one in inspect.signature(_filters).parameters.items() if name not in own}
+
+    @functools.wraps(command)
+    def filtered(**options: Any) -> None:
+        filters = _filters(**{name: options.pop(name) for name in added})
+        command(**options, filters=filters)
+
+    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (own | added).values()]
+    filtered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    filtered.__annotations__ = {one.name: one.annotation for one in parameters}
+    return filtered
+
+
+def _levels(text: str) -> range:
+    if found := re.fullmatch(r"a?(\d\d?)(?:(\+)|(?:-|\.\.)a?(\d\d?))?", text.replace(" ", ""), re.IGNORECASE):
+        low = int(found[1])
+        high = 20 if found[2] else int(found[3] or low)
+        if low <= high <= 20:
+            return range(low, high + 1)
+    raise InputError(f"--ascension {text}: not a level from 0 to 20 or a range of them. Write 20, 10-15 or 17+.")
+
+
+def _day(option: str, text: str) -> date:
+    try:
+        year, month, day = map(int, re.split(r"[-/.]", text))
+        if year >= 1970:
+            return date(year, month, day)
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"{option} {text}: not a date. Write the year, the month and the day, such as 2023-01-31.")

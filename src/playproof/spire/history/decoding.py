@@ -1,0 +1,228 @@
+"""From a file's bytes to run records that are safe to replay."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from isal import igzip, isal_zlib
+
+from playproof.base.files import decode
+from playproof.spire.content.characters import Character
+from playproof.spire.history.record import NO_CARD, RunRecord
+from playproof.spire.history.skips import Reason, SkipError
+from playproof.spire.history.spelling import COMMON_SPELLINGS, ENCOUNTER_IDS, POTION_IDS, RELIC_IDS, is_card
+
+MAX_FILE_BYTES = 128 * 2**20  # packed or unpacked; a real dump piece unpacks to 8 MiB
+MAX_RUN_BYTES = 2**20  # real runs reach 60 KiB
+MAX_RUNS_A_FILE = 200_000
+MAX_CARDS = 2_000  # in a run's final deck, and in all its logs of changes
+MAX_OFFERS = 500
+MAX_OFFER_SIZE = 20  # the Library
+LAST_FLOOR = 57
+GZIP_MARK = b"\x1f\x8b"
+
+_CHARACTERS = frozenset(Character)
+_LISTS = frozenset(field.name for field in msgspec.structs.fields(RunRecord) if str(field.type).startswith("list["))
+_NOT_SPACE = re.compile(r"[^\s,\ufeff]")
+
+
+class _Event(msgspec.Struct, gc=False):
+    event: RunRecord
+
+
+# Not strict, because a save and reload turns whole numbers into floats.
+_decode_run = msgspec.json.Decoder(RunRecord, strict=False).decode
+_decode_event = msgspec.json.Decoder(_Event, strict=False).decode
+_split_list = msgspec.json.Decoder(list[msgspec.Raw]).decode
+_split_nothing = msgspec.json.Decoder(msgspec.Raw).decode
+
+
+def texts_of_runs(data: bytes) -> Iterator[bytes]:
+    """The JSON of each run in a .run file or a dump piece, gzipped or not."""
+    if data.startswith(GZIP_MARK):
+        data = _gunzip(data)
+    if not data.startswith((b'{"', b"[{")):
+        data = decode(data).encode(errors="replace")
+    opening = data.lstrip()[:1]
+    if not opening:
+        raise SkipError(Reason.DAMAGED, "the file is empty")
+    if opening not in b"{[" or (len(data) > 2**22 and data.count(b'"master_deck"') * MAX_RUN_BYTES < len(data)):
+        raise SkipError(Reason.NOT_A_RUN, "this is not the JSON of any runs")
+    try:
+        texts = _split_list(data) if opening == b"[" else [_split_nothing(data)]
+    except RecursionError:
+        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
+    except msgspec.DecodeError:
+        yield from _one_after_another(decode(data))
+        return
+    if not texts:
+        raise SkipError(Reason.NOT_A_RUN, "the list is empty")
+    if len(texts) > MAX_RUNS_A_FILE:
+        raise SkipError(Reason.TOO_LARGE, f"it holds more than the limit of {MAX_RUNS_A_FILE:,} runs a file")
+    yield from map(bytes, texts)
+
+
+def _gunzip(data: bytes) -> bytes:
+    try:
+        with igzip.open(io.BytesIO(data)) as file:  # type: ignore[no-untyped-call]
+            unpacked: bytes = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
+        raise SkipError(Reason.DAMAGED, f"its gzip data is cut short or corrupt ({error})") from None
+    if len(unpacked) > MAX_FILE_BYTES:
+        raise SkipError(Reason.TOO_LARGE, f"it unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return unpacked
+
+
+def _one_after_another(text: str) -> Iterator[bytes]:
+    """The whole objects of a file that is not one JSON value: runs joined end to end, or a list that is cut short."""
+    parse = json.JSONDecoder().raw_decode
+    position, in_list = 0, False
+    for _ in range(MAX_RUNS_A_FILE):
+        found = _NOT_SPACE.search(text, position)
+        if found is None:
+            if in_list:
+                raise SkipError(Reason.DAMAGED, "its list of runs is cut short")
+            return
+        if found[0] == ("]" if in_list else "["):
+            in_list, position = not in_list, found.end()
+            continue
+        if found[0] != "{":
+            raise SkipError(Reason.DAMAGED, f"there is something other than a run at character {found.start():,}")
+        try:
+            _, position = parse(text, found.start())
+        except RecursionError:
+            raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
+        except ValueError as error:
+            raise SkipError(Reason.DAMAGED, f"its JSON is cut short or malformed: {error}") from None
+        yield text[found.start() : position].encode(errors="replace")
+    raise SkipError(Reason.TOO_LARGE, f"it holds more than the limit of {MAX_RUNS_A_FILE:,} runs a file")
+
+
+def read_record(text: bytes) -> RunRecord:
+    """An ordinary run of the unmodded game, or a SkipError that says what else it is."""
+    if len(text) > MAX_RUN_BYTES:
+        raise SkipError(Reason.TOO_LARGE, f"the run is larger than the limit of {MAX_RUN_BYTES >> 20} MiB")
+    try:
+        try:
+            record = _decode_event(text).event if text.startswith(b'{"event"') else _decode_run(text)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            record = _read_leniently(text)
+    except RecursionError:
+        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
+    _check_mode(record)
+    _check_shape(record)
+    _check_ids(record)
+    return record
+
+
+def _read_leniently(text: bytes) -> RunRecord:
+    try:
+        run = json.loads(decode(text))
+    except ValueError as error:
+        raise SkipError(Reason.DAMAGED, f"its JSON is malformed: {error}") from None
+    if isinstance(run, dict):
+        run = run.get("event", run)
+    if isinstance(run, dict) and "map_point_history" in run:
+        raise SkipError(Reason.SECOND_GAME, "a run of Slay the Spire 2")
+    if not isinstance(run, dict) or not run.keys() & {"play_id", "character_chosen", "master_deck", "card_choices"}:
+        raise SkipError(Reason.NOT_A_RUN, "this JSON is not a run")
+    if "item_purchase_floors" not in run and run.keys() >= {"items_purchased", "master_deck", "card_choices"}:
+        raise SkipError(Reason.EARLY_ACCESS, "builds before mid-2018 never log a skip")
+    run.update({name: [] for name in _LISTS & run.keys() if run[name] is None and name != "unlogged_changes"})
+    if type(run.get("seed_played")) is int:
+        run["seed_played"] = str(run["seed_played"])
+    try:
+        record = msgspec.convert(_without_nulls(run), RunRecord, strict=False)
+        msgspec.json.encode(record)  # half a surrogate pair is legal in JSON, and in no store
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        raise SkipError(Reason.DAMAGED, str(error)) from None
+    return record
+
+
+def _without_nulls(value: Any) -> Any:
+    """Some tools rewrite run files with null for every absent field."""
+    if isinstance(value, dict):
+        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def _check_mode(record: RunRecord) -> None:
+    if record.is_daily:
+        raise SkipError(Reason.DAILY, "a daily climb")
+    if record.is_endless or record.floor_reached > LAST_FLOOR:
+        raise SkipError(Reason.ENDLESS, f"an endless run, which reached floor {record.floor_reached}")
+    if record.is_trial or record.daily_mods:
+        raise SkipError(Reason.CUSTOM, "a custom run")
+    if record.chose_seed:
+        raise SkipError(Reason.SEEDED, "the player chose the seed, and may have known what was coming")
+    if record.character_chosen not in _CHARACTERS:
+        raise SkipError(Reason.MODDED, f"unknown character {record.character_chosen!r}")
+    if not 0 <= record.ascension_level <= 20:
+        raise SkipError(Reason.MODDED, f"unknown ascension {record.ascension_level}")
+
+
+def _check_shape(record: RunRecord) -> None:
+    reached, logged = record.floor_reached, len(record.gold_per_floor)
+    if reached < 0 or not record.master_deck:
+        raise SkipError(Reason.DAMAGED, "it has no floor or no final deck")
+    if not logged == len(record.current_hp_per_floor) == len(record.max_hp_per_floor):
+        raise SkipError(Reason.DAMAGED, "its lists of HP and gold differ in length")
+    if (floors := min(logged, len(record.path_per_floor))) < reached - 1:
+        raise SkipError(Reason.DAMAGED, f"it reached floor {reached}, but logs only {floors} floors")
+    if min(record.max_hp_per_floor, default=1) < 1:
+        raise SkipError(Reason.DAMAGED, "it logs a max HP below 1")
+    if len(record.card_choices) > MAX_OFFERS:
+        raise SkipError(Reason.TOO_LARGE, f"it has more than the limit of {MAX_OFFERS} card offers")
+    for choice in record.card_choices:
+        if not 0 <= choice.floor <= reached:
+            raise SkipError(Reason.DAMAGED, f"it has an offer on floor {choice.floor}, but ended on floor {reached}")
+        if not 0 < (size := len(choice.not_picked) + (choice.picked not in NO_CARD)) <= MAX_OFFER_SIZE:
+            raise SkipError(Reason.DAMAGED, f"it has an offer of {size} cards on floor {choice.floor}")
+
+
+def _check_ids(record: RunRecord) -> None:
+    """No flag marks a modded run, and not every modded id has a prefix."""
+    cards = record.master_deck + record.items_purged
+    relics = record.relics + [found.key for found in record.relics_obtained]
+    for rest in record.campfire_choices:
+        if rest.key == "SMITH" or rest.key == "PURGE":
+            cards.append(rest.data)
+    for event in record.event_choices:
+        cards += event.cards_obtained + event.cards_removed + event.cards_transformed + event.cards_upgraded
+        relics += event.relics_obtained + event.relics_lost
+    relics += [chest.picked for chest in record.boss_relics if chest.picked]
+    cards += [item for item in record.items_purchased if item not in RELIC_IDS and item not in POTION_IDS]
+    cards += _cards_in_extra_fields(record)
+    if len(cards) + len(relics) + len(record.items_purchased) + len(record.damage_taken) > MAX_CARDS:
+        raise SkipError(Reason.TOO_LARGE, f"it names more than the limit of {MAX_CARDS:,} cards, relics and fights")
+    for choice in record.card_choices:
+        cards += choice.not_picked
+        if choice.picked not in NO_CARD:
+            cards.append(choice.picked)
+        if choice.before:
+            cards += choice.before.deck
+            relics += choice.before.relics
+
+    if not COMMON_SPELLINGS.issuperset(cards):
+        for card in cards:
+            if not is_card(card):
+                raise SkipError(Reason.MODDED, f"unknown card or item {card!r}")
+    if not RELIC_IDS.issuperset(relics):
+        raise SkipError(Reason.MODDED, f"unknown relic {min(set(relics) - RELIC_IDS)!r}")
+    for fight in record.damage_taken:
+        if fight.enemies not in ENCOUNTER_IDS and fight.enemies:
+            raise SkipError(Reason.MODDED, f"unknown encounter {fight.enemies!r}")
+
+
+def _cards_in_extra_fields(record: RunRecord) -> list[str]:
+    cards = [card for floor in record.lesson_learned_per_floor for card in floor]
+    if neow := record.neow_bonus_log:
+        cards += neow.cards_obtained + neow.cards_removed + neow.cards_transformed + neow.cards_upgraded
+    if stats := record.relic_stats:
+        cards += stats.astrolabe + stats.pandoras_box + stats.whetstone + stats.war_paint
+    for change in record.unlogged_changes or ():
+        cards += change.obtained + change.removed + change.upgraded
+    return cards

@@ -1,0 +1,145 @@
+"""Using the final deck to fill the gaps of a timeline.
+
+The final deck says what changed, and never when. So a change is placed at the latest gap that could explain it,
+and no card enters or leaves a rebuilt deck before it certainly had in the real one.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from playproof.spire.content.characters import Character
+from playproof.spire.history import timeline as do
+from playproof.spire.history.gaps import Gap
+from playproof.spire.history.replay import Replay, replay
+from playproof.spire.history.spelling import CARD_ID, UPGRADED
+from playproof.spire.history.timeline import Step
+
+Change = tuple[str, int]  # a card id, and the place in the timeline by which the change had happened
+Fills = dict[int, list[Step]]  # the steps to put at each gap's place
+
+
+def with_hindsight(
+    steps: list[Step], blind: Replay, final_deck: Sequence[str], character: Character, ascension: int
+) -> tuple[list[Step], Replay]:
+    """The timeline with all that the final deck can tell, and its replay. `blind` is the replay of `steps`."""
+    result = blind
+    for recover in (_gains_and_losses, _upgrades):
+        if not (result.gaps or result.guesses) or (matches(result, final_deck) and not result.contradictions):
+            break
+        better = recover(steps, result, final_deck, character)
+        if better is not steps:
+            steps, result = better, replay(better, character, ascension)
+    return steps, result
+
+
+def matches(result: Replay, final_deck: Sequence[str]) -> bool:
+    return len(result.deck) == len(final_deck) and sorted(result.deck) == sorted(final_deck)
+
+
+def _gains_and_losses(steps: list[Step], result: Replay, final_deck: Sequence[str], character: Character) -> list[Step]:
+    gaps: dict[int, tuple[Gap, list[str]]] = {place: (steps[place][2], deck) for place, deck in result.gaps}
+    extra, missing = _difference(map(CARD_ID.__getitem__, final_deck), map(CARD_ID.__getitem__, result.deck))
+    gained = [(card, len(steps)) for card in extra] + [(CARD_ID[steps[place][2]], place) for place in result.strangers]
+    lost = [(card, len(steps)) for card in missing]
+    fills: Fills = {}
+
+    def could_lose(place: int, card: str) -> bool:
+        deck = gaps[place][1]
+        return card in deck or UPGRADED[card] in deck
+
+    def could_gain(place: int, card: str) -> bool:
+        gap, deck = gaps[place]
+        if gap.upgrades_gains and UPGRADED[card] != card and card in final_deck and UPGRADED[card] not in final_deck:
+            return extra.count(card) < sum(change[0] == card for change in gained)  # unless that copy has gone since
+        return gap.could_give(card, deck, character)
+
+    room_to_gain = {place: gap.gains_possible(deck) for place, (gap, deck) in gaps.items()}
+    for place, card in _assign(lost, {place: gap.losses for place, (gap, _) in gaps.items()}, could_lose):
+        fills.setdefault(place, []).append((steps[place][0], do.REMOVE_ANY, card))
+    for place, card in _assign(gained, room_to_gain, could_gain):
+        gap = gaps[place][0]
+        step = (steps[place][0], do.COPY_ANY, card) if gap.copies else (steps[place][0], do.GAIN, gap.as_gained(card))
+        fills.setdefault(place, []).append(step)
+    return _filled(steps, fills)
+
+
+def _upgrades(steps: list[Step], result: Replay, final_deck: Sequence[str], character: Character) -> list[Step]:
+    extra, missing = _difference(final_deck, result.deck)
+    needed: list[Change] = []
+    guesses = result.guesses.copy()
+    for card in missing:
+        card_id = CARD_ID[card]
+        if UPGRADED[card] in extra:
+            extra.remove(UPGRADED[card])
+            needed.append((card, len(steps)))
+        elif card_id in extra and (wrong := [place for place in guesses if steps[place][2] == card_id]):
+            extra.remove(card_id)
+            guesses.remove(wrong[-1])
+            at, action, _ = steps[wrong[-1]]
+            other_copy = (at, do.REMOVE, card) if action == do.REMOVE_ANY else (at, do.GAIN, card_id)
+            steps = [*steps[: wrong[-1]], other_copy, *steps[wrong[-1] + 1 :]]
+    for place in result.contradictions:  # a shop that removed an upgraded copy shows that there was one
+        _, action, card = steps[place]
+        if action == do.REMOVE and card != CARD_ID[card] and place not in result.strangers:
+            needed.append((CARD_ID[card], place))
+
+    gaps: dict[int, tuple[Gap, list[str]]] = {place: (steps[place][2], deck) for place, deck in result.gaps}
+    room = {place: gap.upgrades_possible(deck) for place, (gap, deck) in gaps.items()}
+    fills: Fills = {}
+    for place, card in _assign(needed, room, lambda place, card: gaps[place][0].could_upgrade(card, gaps[place][1])):
+        if gaps[place][0].dated:
+            fills.setdefault(place, []).append((steps[place][0], do.UPGRADE, card))
+    return _filled(steps, fills)
+
+
+def _difference(final: Iterable[str], replayed: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The cards only in the final deck, and those only in the replayed one."""
+    extra, missing = [], list(replayed)
+    for card in final:
+        if card in missing:
+            missing.remove(card)
+        else:
+            extra.append(card)
+    return extra, missing
+
+
+def _assign(changes: Sequence[Change], room: dict[int, int], fits: Callable[[int, str], bool]) -> list[tuple[int, str]]:
+    """Give each change the place of a gap, or none if no gap explains it.
+
+    A change that only one gap can explain uses up that gap's room, which may settle others. The rest go as late as
+    they can, and use no room, since they may really have happened earlier.
+    """
+    latest_first = [place for place in reversed(room) if room[place]]
+    if not changes or not latest_first:
+        return []
+    unsettled = [(card, [gap for gap in latest_first if gap < by and fits(gap, card)]) for card, by in changes]
+    placed: list[tuple[int, str]] = []
+    while unsettled:
+        before, unsettled = unsettled, []
+        for card, candidates in before:
+            still_open = [place for place in candidates if room[place]]
+            if len(still_open) == 1:
+                placed.append((still_open[0], card))
+                room[still_open[0]] -= 1
+            elif still_open:
+                unsettled.append((card, still_open))
+        if len(unsettled) == len(before):
+            break
+
+    copies: Counter[tuple[int, str]] = Counter()
+    for card, candidates in unsettled:  # more copies of one card than the later gaps can hold must be older
+        for place in candidates:
+            if copies[place, card] < room[place]:
+                copies[place, card] += 1
+                placed.append((place, card))
+                break
+    return placed
+
+
+def _filled(steps: list[Step], fills: Fills) -> list[Step]:
+    if not fills:
+        return steps
+    steps = steps.copy()
+    for place in sorted(fills, reverse=True):
+        steps[place + 1 : place + 1] = fills[place]
+    return steps

@@ -1,0 +1,47 @@
+"""Loading runs from stores and from run files alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from playproof.base.files import expand
+from playproof.spire.content.characters import Character
+from playproof.spire.history.filters import Filters
+from playproof.spire.history.finding import find
+from playproof.spire.history.reading import new_runs, read_batches
+from playproof.spire.history.runs import Run
+from playproof.spire.history.skips import Counts, nothing_usable
+
+
+@dataclass(frozen=True)
+class History:
+    runs: list[Run]
+    counts: Counts
+
+
+def load_history(
+    sources: Sequence[str | Path], filters: Filters | None = None, *, jobs: int | None = 1, strict: bool = False
+) -> History:
+    """The runs in `sources` that pass `filters`, each once. Finding none is an error that says what was skipped."""
+    counts = Counts()
+    return History(list(stream_runs(sources, filters, jobs=jobs, strict=strict, counts=counts)), counts)
+
+
+def stream_runs(
+    sources: Sequence[str | Path],
+    filters: Filters | None = None,
+    *,
+    jobs: int | None = 1,
+    strict: bool = False,
+    counts: Counts | None = None,
+) -> Iterator[Run]:
+    """The same runs in bounded memory. `counts` is brought up to date as they come."""
+    filters, counts = filters or Filters(), counts or Counts()
+    for batch in new_runs(read_batches(find(expand(sources)), filters, jobs, strict), filters.last, counts):
+        picks = batch.picks.drop("run").iter_rows()
+        for row in batch.runs.iter_rows(named=True):
+            row["character"] = Character(row["character"])
+            yield Run(_record=row.pop("record"), _picks=list(islice(picks, row.pop("picks"))), **row)
+    if not counts.runs:
+        raise nothing_usable(sources, counts)

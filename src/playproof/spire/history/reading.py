@@ -1,0 +1,123 @@
+"""Any list of sources as one stream of batches, filtered and free of duplicates."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, groupby, islice
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+import polars as pl
+
+from playproof.base.workers import Workers
+from playproof.spire.history.filters import Filters
+from playproof.spire.history.finding import RunFile
+from playproof.spire.history.skips import Counts, Reason
+from playproof.spire.history.store import Store
+from playproof.spire.history.tables import Batch, Outcome, read_files
+
+_BLOCK_BYTES = 2**22  # of unpacked JSON: some 600 runs
+_GZIP_GROWTH = 8
+_BLOCKS_FOR_WORKERS = 4  # with fewer, starting the workers takes longer than the work
+
+
+class Seen:
+    """A set of ids at eight bytes each, as sorted arrays of hashes that merge as they grow."""
+
+    def __init__(self) -> None:
+        self._levels: list[npt.NDArray[np.uint64]] = []
+
+    def add(self, ids: pl.Series) -> npt.NDArray[np.bool_]:
+        """Add the ids, and say which of them are new."""
+        hashes = ids.hash().to_numpy()
+        new = ids.is_first_distinct().to_numpy(writable=True)
+        for level in self._levels:
+            new &= level[np.searchsorted(level, hashes).clip(max=len(level) - 1)] != hashes
+        if new.any():
+            level = hashes[new]
+            while self._levels and len(self._levels[-1]) <= len(level):
+                level = np.concatenate([self._levels.pop(), level])
+            level.sort(kind="stable")
+            self._levels.append(level)
+        return new
+
+
+def read_batches(found: Iterable[RunFile | Path], filters: Filters, jobs: int | None, strict: bool) -> Iterator[Batch]:
+    """The batches of files and stores, in the order found, with every filter applied but `last`."""
+    task = partial(read_files, filters=filters, strict=strict)
+    with Workers(jobs) as workers:
+        for are_stores, group in groupby(found, lambda item: isinstance(item, Path)):
+            if are_stores:
+                yield from chain.from_iterable(_stored(item, filters) for item in group if isinstance(item, Path))
+            else:
+                blocks = _blocks(item for item in group if isinstance(item, RunFile))
+                first = list(islice(blocks, _BLOCKS_FOR_WORKERS))
+                yield from (
+                    map(task, first) if len(first) < _BLOCKS_FOR_WORKERS else workers.run(task, chain(first, blocks))
+                )
+
+
+def new_runs(batches: Iterable[Batch], last: int | None, counts: Counts, stored: Seen | None = None) -> Iterator[Batch]:
+    """Drop the runs met before or already `stored`, keep the `last` so many, and count all that passes or does not."""
+    seen = stored or Seen()
+    if last is not None:
+        batches = _latest(_distinct(batches, Seen(), counts), last)
+    for batch in _distinct(batches, seen, counts):
+        counts.runs += len(batch.runs)
+        counts.picks += len(batch.picks)
+        if batch.filtered:
+            counts.skipped[Reason.FILTERED.value] += batch.filtered
+        for _, source, file, reason, detail in batch.skipped.iter_rows():
+            counts.skipped[reason] += 1
+            counts.examples.setdefault(reason, f"{source}/{file}: {detail}".lstrip("/"))
+        yield batch
+
+
+def _blocks(files: Iterable[RunFile]) -> Iterator[list[RunFile]]:
+    block: list[RunFile] = []
+    size = 0
+    for file in files:
+        block.append(file)
+        size += 2**10
+        if isinstance(file.content, bytes):
+            size += len(file.content) * (_GZIP_GROWTH if file.is_gzip else 1)
+        if size >= _BLOCK_BYTES:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def _stored(folder: Path, filters: Filters) -> Iterator[Batch]:
+    store = Store(folder)
+    for part in store.parts():
+        batch = store.read(part)
+        outcomes = map(Outcome._make, batch.runs.select(Outcome._fields).iter_rows())
+        yield batch.filtered_to(np.fromiter(map(filters.accepts, outcomes), dtype=bool))
+
+
+def _distinct(batches: Iterable[Batch], seen: Seen, counts: Counts) -> Iterator[Batch]:
+    for batch in batches:
+        new = seen.add(batch.runs["id"])
+        counts.duplicates += int((~new).sum())
+        yield batch.keeping(new)
+
+
+def _latest(batches: Iterable[Batch], count: int) -> Iterator[Batch]:
+    """Holds no more than twice `count` runs and a batch."""
+    held: list[Batch] = []
+    for batch in batches:
+        yield replace(batch, runs=batch.runs.clear(), picks=batch.picks.clear())
+        held.append(replace(batch, skipped=batch.skipped.clear(), filtered=0))
+        if sum(len(one.runs) for one in held) > 2 * count:
+            held = [_trimmed(held, count)]
+    if held:
+        yield _trimmed(held, count)
+
+
+def _trimmed(batches: Sequence[Batch], count: int) -> Batch:
+    whole = Batch.joined(batches)
+    wanted = np.zeros(len(whole.runs), dtype=bool)
+    wanted[np.argsort(whole.runs["timestamp"].to_numpy(), kind="stable")[-count:]] = True
+    return whole.filtered_to(wanted)

@@ -1,0 +1,125 @@
+"""The store: a folder of Parquet parts that only ever grows.
+
+A part is written aside and renamed into place as a whole, so readers need no lock and a kill loses nothing.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+import polars as pl
+
+from playproof.base.errors import InputError
+from playproof.base.files import write_text
+from playproof.spire.history.finding import MANIFEST
+from playproof.spire.history.tables import PICK_COLUMNS, PIECE_COLUMNS, RUN_COLUMNS, SKIPPED_COLUMNS, Batch
+
+FORMAT = "playproof-spire-store"
+VERSION = 1
+_TABLES = {"runs": RUN_COLUMNS, "picks": PICK_COLUMNS, "skipped": SKIPPED_COLUMNS, "pieces": PIECE_COLUMNS}
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        try:
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            kind, version = manifest["format"], int(manifest["version"])
+        except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
+            kind, version = None, 0
+        if kind != FORMAT:
+            raise InputError(
+                f"{folder / MANIFEST}: this does not describe a store of Slay the Spire runs. "
+                "Give another folder, or import the runs again into a new one."
+            )
+        if version > VERSION:
+            raise InputError(
+                f"{folder}: this store has format version {version}, and this playproof reads up to {VERSION}. "
+                "Upgrade playproof."
+            )
+
+    def parts(self) -> list[Path]:
+        return sorted(part for part in (self.folder / "parts").glob("*") if part.name.isdecimal())
+
+    def read(self, part: Path) -> Batch:
+        """Without its pieces, which would be wrong for any other store that copies some of these runs."""
+        batch = Batch(
+            self.table(part, "runs"), self.table(part, "picks"), self.table(part, "skipped"), PIECE_COLUMNS.to_frame()
+        )
+        if batch.runs["picks"].sum() != len(batch.picks):
+            raise _damaged(part / "picks.parquet")
+        return batch
+
+    def table(self, part: Path, name: str, *columns: str) -> pl.DataFrame:
+        path, schema = part / f"{name}.parquet", _TABLES[name]
+        try:
+            with path.open("rb") as file:  # given a path, Polars reads its brackets and stars as a pattern
+                frame = pl.read_parquet(file, columns=list(columns or schema))
+        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+            raise _damaged(path) from error
+        if any(schema[column] != kind for column, kind in frame.schema.items()):
+            raise _damaged(path)
+        return frame
+
+
+class OpenStore(Store):
+    """A store whose lock this process holds."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._count = max((int(part.name) for part in self.parts()), default=0)
+
+    def append(self, batch: Batch) -> None:
+        scratch = self.folder / ".incoming"
+        try:
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            for name in _TABLES:
+                with (scratch / f"{name}.parquet").open("wb") as file:
+                    getattr(batch, name).write_parquet(file, compression_level=1, statistics=False)
+                    file.flush()
+                    os.fsync(file.fileno())
+            (self.folder / "parts").mkdir(exist_ok=True)
+            scratch.rename(self.folder / "parts" / f"{self._count + 1:06}")
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise _unwritable(self.folder, error) from error
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        self._count += 1
+
+
+@contextmanager
+def opened_to_write(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[OpenStore]:
+    """Lock the store, making it if need be. The system frees the lock of a process that is killed."""
+    lock = filelock.FileLock(folder / ".lock")
+    try:
+        names = {folder.name} if folder.is_file() else {path.name for path in folder.glob("[!.]*")}
+        if names and not (folder / MANIFEST).is_file():
+            raise InputError(f"{folder}: this exists and is not a store. Give -o a new or empty folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            on_wait()
+            lock.acquire()
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    try:
+        if not (folder / MANIFEST).exists():
+            write_text(folder / MANIFEST, json.dumps({"format": FORMAT, "version": VERSION}) + "\n")
+        yield OpenStore(folder)
+    finally:
+        lock.release()
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path}: this part of the store is damaged. Delete its folder and import the runs again.")
+
+
+def _unwritable(folder: Path, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or error
+    return InputError(f"{folder}: cannot be written ({cause}). Free some space, or choose another place.")

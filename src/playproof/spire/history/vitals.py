@@ -1,0 +1,109 @@
+"""HP and gold before a choice or a fight. The file has them on leaving each floor, the choice's effect included."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from playproof.spire.content.characters import STARTING_GOLD, Character
+from playproof.spire.history.record import BOWL, SKIP, RunRecord
+from playproof.spire.history.replay import Moment
+
+Vitals = tuple[int, int, int]  # HP, max HP, gold
+
+_USUAL_ROOMS = frozenset("MEB?R")
+_BOWL_HP = 2
+_FISH_GOLD = 9
+_BLOODY_IDOL_HP = 5
+_TINY_HOUSE_HP = 5
+_TINY_HOUSE_GOLD = 50
+
+
+def on_leaving(record: RunRecord, floor: int) -> Vitals:
+    """A floor that the run ended on may have no entry, and then takes the last one."""
+    index = min(floor, len(record.gold_per_floor)) - 1
+    if index < 0:
+        return after_neows_cost(record)
+    return record.current_hp_per_floor[index], record.max_hp_per_floor[index], record.gold_per_floor[index]
+
+
+def on_entering(record: RunRecord, floor: int) -> Vitals:
+    if floor != 1:
+        return on_leaving(record, floor - 1)
+    hp, max_hp, gold = after_neows_cost(record)
+    gift = max(0, on_leaving(record, 1)[1] - max_hp)  # Neow's max HP, from a bonus or a relic, first shows here
+    return hp + gift, max_hp + gift, gold
+
+
+def after_neows_cost(record: RunRecord) -> Vitals:
+    max_hp = Character(record.character_chosen).starting_max_hp(record.ascension_level)
+    hp = (9 * max_hp + 5) // 10 if record.ascension_level >= 6 else max_hp
+    if record.neow_cost == "TEN_PERCENT_HP_LOSS":
+        max_hp -= max_hp // 10
+    elif record.neow_cost == "PERCENT_DAMAGE":
+        hp -= hp // 10 * 3
+    return min(hp, max_hp), max_hp, 0 if record.neow_cost == "NO_GOLD" else STARTING_GOLD
+
+
+def before_offers(record: RunRecord, offers: Sequence[Moment]) -> list[Vitals]:
+    """The vitals before each of a run's offers, with nothing in them that gives a choice away."""
+    # On most floors the choice changes nothing, and the values on leaving will do.
+    leaving = list(zip(record.current_hp_per_floor, record.max_hp_per_floor, record.gold_per_floor, strict=True))
+    rooms = record.path_per_floor
+    logged = min(len(leaving), len(rooms))
+    found: list[Vitals] = []
+    unusual: set[int] = set()
+    for choice, _, relics in offers:
+        floor = choice.floor
+        usual = 0 < floor <= logged and rooms[floor - 1] in _USUAL_ROOMS and leaving[floor - 1][0] > 0
+        if not usual or choice.before or choice.picked == BOWL or "CeramicFish" in relics:
+            unusual.add(floor)
+        found.append(leaving[floor - 1] if usual else (0, 0, 0))
+    if unusual:
+        floors = [offer[0].floor for offer in offers]
+        for floor in unusual:
+            span = slice(bisect_left(floors, floor), bisect_right(floors, floor))
+            found[span] = _on_floor(record, floor, offers[span])
+    return found
+
+
+def room_of(record: RunRecord, floor: int) -> str | None:
+    return record.path_per_floor[floor - 1] if 0 < floor <= len(record.path_per_floor) else "?"
+
+
+def _on_floor(record: RunRecord, floor: int, offers: Sequence[Moment]) -> list[Vitals]:
+    room = room_of(record, floor)
+    if floor == 0:
+        hp, max_hp, gold = after_neows_cost(record)
+        if "Tiny House" in offers[0][2]:
+            hp, max_hp, gold = hp + _TINY_HOUSE_HP, max_hp + _TINY_HOUSE_HP, gold + _TINY_HOUSE_GOLD
+    elif room == "$":  # on leaving, they would include all that was bought after the offer
+        hp, max_hp, gold = on_entering(record, floor)
+    else:
+        hp, max_hp, gold = on_leaving(record, floor)
+        given_up = hp <= 0
+        for choice, _, relics in offers:
+            hp_gain, max_hp_gain, gold_gain = _gained(choice.picked, relics, wounded=hp < max_hp)
+            hp, max_hp, gold = hp - hp_gain, max_hp - max_hp_gain, gold - gold_gain
+        if room is None:  # Tiny House: on leaving a boss's chest, HP includes the rest between acts
+            hp = on_entering(record, floor)[0] + _TINY_HOUSE_HP
+        elif given_up:
+            hp = on_entering(record, floor)[0] - sum(one.damage for one in record.damage_taken if one.floor == floor)
+
+    found = []
+    for choice, _, relics in offers:
+        if choice.before:
+            hp, max_hp, gold = choice.before.hp, choice.before.max_hp, choice.before.gold
+        hp = max(1, min(hp, max_hp))
+        found.append((hp, max(hp, max_hp), max(gold, 0)))
+        hp_gain, max_hp_gain, gold_gain = _gained(choice.picked, relics, wounded=True)
+        hp, max_hp, gold = hp + hp_gain, max_hp + max_hp_gain, gold + gold_gain
+    return found
+
+
+def _gained(picked: str, relics: str, *, wounded: bool) -> Vitals:
+    """What a choice itself adds."""
+    heals = "Mark of the Bloom" not in relics
+    if picked == BOWL:
+        return _BOWL_HP * heals, _BOWL_HP, 0
+    if picked != SKIP and "CeramicFish" in relics and "Ectoplasm" not in relics:
+        return _BLOODY_IDOL_HP * (heals and wounded and "Bloody Idol" in relics), 0, _FISH_GOLD
+    return 0, 0, 0
