@@ -1,5 +1,7 @@
 """What the final deck may tell about the decks before it."""
 
+from collections import Counter
+
 import msgspec
 import pytest
 
@@ -95,6 +97,14 @@ def test_more_removals_than_the_later_cause_can_make_must_be_older(before_offers
     assert [len(gone) for _, gone in decks] == [1, 1, 3]
 
 
+def test_dollys_mirror_may_have_made_the_second_copy_of_an_unlogged_card(before_offers):
+    final = deck("Dash", "Dash", "Bane", without=2 * ["Strike_G"])
+    decks = before_offers(
+        neow_bonus="TRANSFORM_TWO_CARDS", relics_obtained=[found(17, "DollysMirror")], master_deck=final
+    )
+    assert [gained for gained, _ in decks] == [["Bane", "Dash"], ["Bane", "Dash"], ["Bane", "Dash", "Dash"]]
+
+
 def test_a_later_mention_in_the_log_dates_a_card_that_is_gone_by_the_end(before_offers):
     decks = before_offers(neow_bonus="REMOVE_TWO", neow_cost="CURSE", items_purged=["Doubt"], items_purged_floors=[5])
     assert decks == [(["Doubt"], []), UNCHANGED, UNCHANGED]
@@ -139,3 +149,26 @@ def test_without_the_final_deck_no_final_deck_changes_anything(real_runs):
         blind = [pick[-1] or pick[-2] for pick in rebuild(run.record).picks]
         other = rebuild(msgspec.structs.replace(run.record, master_deck=STARTER))
         assert [pick[-1] or pick[-2] for pick in other.picks] == blind
+
+
+def ids(cards):
+    return Counter(card.partition("+")[0] for card in cards.elements())
+
+
+def test_hindsight_puts_no_card_in_a_deck_before_the_mods_logs_do(real_runs):
+    """The mods log what Neow and four relics did. Hide that, and hindsight must neither invent nor anticipate."""
+    decks = early = recovered = unknown = 0
+    for run in real_runs:
+        record = run.record
+        if not (record.neow_bonus_log and record.relic_stats and run.deck_exact):
+            continue
+        stripped = msgspec.structs.replace(record, neow_bonus_log=None, relic_stats=None, lesson_learned_per_floor=[])
+        for true_pick, pick in zip(rebuild(record).picks, rebuild(stripped).picks, strict=True):
+            true, best, blind = (Counter(cards.split(",")) for cards in (true_pick[-2], pick[-2], pick[-1] or pick[-2]))
+            decks += 1
+            early += bool(ids(best) - ids(blind) - ids(true))
+            unknown += blind != true
+            recovered += blind != true == best
+    assert decks > 5000
+    assert early / decks < 0.001
+    assert recovered / unknown > 0.6

@@ -43,15 +43,21 @@ def _gains_and_losses(steps: list[Step], result: Replay, final_deck: Sequence[st
     lost = [(card, len(steps)) for card in missing]
     fills: Fills = {}
 
-    def could_lose(place: int, card: str) -> bool:
+    def could_lose(place: int, change: Change) -> bool:
         deck = gaps[place][1]
-        return card in deck or UPGRADED[card] in deck
+        return change[0] in deck or UPGRADED[change[0]] in deck
 
-    def could_gain(place: int, card: str) -> bool:
-        gap, deck = gaps[place]
-        if gap.upgrades_gains and UPGRADED[card] != card and card in final_deck and UPGRADED[card] not in final_deck:
-            return extra.count(card) < sum(change[0] == card for change in gained)  # unless that copy has gone since
-        return gap.could_give(card, deck, character)
+    def could_gain(place: int, change: Change) -> bool:
+        (gap, deck), (card, by) = gaps[place], change
+        if gap.upgrades_gains and UPGRADED[card] != card and seen_plain(card, by):
+            return False
+        twin_is_unlogged = gap.copies and sum(other == card for other, _ in gained) > 1
+        return twin_is_unlogged or gap.could_give(card, deck, character)
+
+    def seen_plain(card: str, place: int) -> bool:
+        if place == len(steps):
+            return card in final_deck and UPGRADED[card] not in final_deck
+        return steps[place][1] != do.REMOVE_ANY and steps[place][2] == card
 
     room_to_gain = {place: gap.gains_possible(deck) for place, (gap, deck) in gaps.items()}
     for place, card in _assign(lost, {place: gap.losses for place, (gap, _) in gaps.items()}, could_lose):
@@ -86,7 +92,12 @@ def _upgrades(steps: list[Step], result: Replay, final_deck: Sequence[str], char
     gaps: dict[int, tuple[Gap, list[str]]] = {place: (steps[place][2], deck) for place, deck in result.gaps}
     room = {place: gap.upgrades_possible(deck) for place, (gap, deck) in gaps.items()}
     fills: Fills = {}
-    for place, card in _assign(needed, room, lambda place, card: gaps[place][0].could_upgrade(card, gaps[place][1])):
+
+    def could_upgrade(place: int, change: Change) -> bool:
+        gap, deck = gaps[place]
+        return gap.could_upgrade(change[0], deck)
+
+    for place, card in _assign(needed, room, could_upgrade):
         if gaps[place][0].dated:
             fills.setdefault(place, []).append((steps[place][0], do.UPGRADE, card))
     return _filled(steps, fills)
@@ -103,7 +114,9 @@ def _difference(final: Iterable[str], replayed: Iterable[str]) -> tuple[list[str
     return extra, missing
 
 
-def _assign(changes: Sequence[Change], room: dict[int, int], fits: Callable[[int, str], bool]) -> list[tuple[int, str]]:
+def _assign(
+    changes: Sequence[Change], room: dict[int, int], fits: Callable[[int, Change], bool]
+) -> list[tuple[int, str]]:
     """Give each change the place of a gap, or none if no gap explains it.
 
     A change that only one gap can explain uses up that gap's room, which may settle others. The rest go as late as
@@ -112,7 +125,7 @@ def _assign(changes: Sequence[Change], room: dict[int, int], fits: Callable[[int
     latest_first = [place for place in reversed(room) if room[place]]
     if not changes or not latest_first:
         return []
-    unsettled = [(card, [gap for gap in latest_first if gap < by and fits(gap, card)]) for card, by in changes]
+    unsettled = [(card, [gap for gap in latest_first if gap < by and fits(gap, (card, by))]) for card, by in changes]
     placed: list[tuple[int, str]] = []
     while unsettled:
         before, unsettled = unsettled, []

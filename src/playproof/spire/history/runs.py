@@ -70,6 +70,10 @@ class Run:
         return not self.victory and self.killed_by is None
 
     @property
+    def pick_count(self) -> int:
+        return len(self._picks)
+
+    @property
     def record(self) -> RunRecord:
         return _decode_record(self._record)
 

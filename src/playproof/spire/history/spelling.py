@@ -19,7 +19,7 @@ T = TypeVar("T")
 RETIRED_RELICS = frozenset({"Dodecahedron"})  # in unmodded runs until 2019
 RELIC_IDS = frozenset(RELICS) | RETIRED_RELICS
 POTION_IDS = frozenset(POTIONS)
-ENCOUNTER_IDS = frozenset(ENCOUNTERS)
+ENCOUNTER_IDS = frozenset(ENCOUNTERS) | {"Mind Bloom Boss Battle"}  # the log does not say which Act 1 boss
 
 
 def _of_kind(kind: Kind) -> frozenset[str]:
