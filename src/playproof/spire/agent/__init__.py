@@ -1,1 +1,6 @@
-"""Every choice of a run but the card pick."""
+"""Routing, resting, shopping: every choice but the card pick and the fights."""
+
+from playproof.spire.agent.policy import Policy, RulePolicy
+from playproof.spire.agent.settings import PolicySettings
+
+__all__ = ["Policy", "PolicySettings", "RulePolicy"]

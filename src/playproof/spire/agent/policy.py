@@ -1,0 +1,149 @@
+"""The rule-based policy: every choice outside a fight but the card pick."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar, runtime_checkable
+
+from playproof.spire.agent.appraisal import Appraisal
+from playproof.spire.agent.routes import easy_fights_left
+from playproof.spire.agent.settings import PolicySettings
+from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards.card import Rarity
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.run.options import Buy, Choice, Discard, Drink, Flip, Leave, Select, Take, Travel
+from playproof.spire.run.outcomes import GainCard, GainGold, GainKey, GainPotion
+from playproof.spire.run.relics import GainRelic
+from playproof.spire.run.rewards import CardOffer
+from playproof.spire.run.state import Option, Phase
+from playproof.spire.run.view import View
+
+OptionKind = TypeVar("OptionKind", bound=Option)
+
+_SHOP_RARITIES = (Rarity.COMMON, Rarity.UNCOMMON, Rarity.RARE)
+
+
+@runtime_checkable
+class Policy(Protocol):
+    """Any object with this one method can make a contestant's choices outside fights and card offers."""
+
+    def choose(self, view: View, wanted: DeckCard | None) -> Option | None:
+        """One of `view.options`, or None to leave this choice to the built-in rules.
+
+        In a shop, `wanted` is the pick engine's choice among the cards that the run can afford.
+        """
+        ...
+
+
+@dataclass(frozen=True)
+class RulePolicy:
+    """Prices every option in gold and takes the best. HP is priced by a plan of the rest of the act."""
+
+    settings: PolicySettings = field(default_factory=PolicySettings)
+
+    def choose(self, view: View, wanted: DeckCard | None = None) -> Option:
+        if len(view.options) == 1:
+            return view.options[0]
+        appraisal = Appraisal(view, self.settings)
+        if drink := self._drink(view):
+            return drink
+        match view.phase:
+            case Phase.MAP:
+                return _travel(appraisal)
+            case Phase.REWARDS:
+                return _collect(appraisal)
+            case Phase.SHOP:
+                return _shop(appraisal, wanted)
+            case Phase.DECK:
+                return max(_among(view, Select), key=lambda option: appraisal.change(option.purpose, option.card))
+            case Phase.BOSS_RELICS:
+                return max(_among(view, Take), key=lambda take: appraisal.worth(take.reward), default=Leave())
+        if flips := _among(view, Flip):
+            return _flip(appraisal, flips)
+        choices = [option for option in view.options if isinstance(option, Choice | Leave)]
+        return max(choices, key=lambda choice: appraisal.of(choice.outcomes if isinstance(choice, Choice) else ()))
+
+    def _drink(self, view: View) -> Drink | None:
+        for drink in _among(view, Drink):
+            if (
+                drink.potion == "Fruit Juice"
+                or (drink.potion == "BloodPotion" and view.hp < self.settings.drink_below * view.max_hp)
+                or (drink.potion == "EntropicBrew" and None in view.potions and "Sozu" not in view.relics)
+            ):
+                return drink
+        return None
+
+
+def _among(view: View, kind: type[OptionKind]) -> list[OptionKind]:
+    return [option for option in view.options if isinstance(option, kind)]
+
+
+def _travel(appraisal: Appraisal) -> Travel:
+    view, easy = appraisal.view, easy_fights_left(appraisal.view)
+
+    def worth(travel: Travel) -> float:
+        prospects = appraisal.plan.entering(travel.node, easy)
+        return float(appraisal.plan.gain(prospects, -appraisal.settings.wing_charge * travel.flying)[view.hp])
+
+    return max(_among(view, Travel), key=worth)
+
+
+def _collect(appraisal: Appraisal) -> Option:
+    """Card offers come last, so that the pick engine sees the relics and gold that came with them."""
+    view = appraisal.view
+    takes = _among(view, Take)
+    for take in takes:
+        match take.reward:
+            case GainGold() | GainPotion():
+                return take
+            case GainKey() if not take.forgoes:
+                return take
+            case GainKey() | GainRelic():
+                if appraisal.worth(take.reward) >= (appraisal.worth(take.forgoes) if take.forgoes else 0):
+                    return take
+    left_behind = [take.reward.potion for take in view.rewards if isinstance(take.reward, GainPotion)]
+    if left_behind and (room := _make_room(appraisal, max(map(appraisal.potion, left_behind)))):
+        return room
+    return next((take for take in takes if isinstance(take.reward, CardOffer)), Leave())
+
+
+def _make_room(appraisal: Appraisal, worth: float) -> Option | None:
+    """Free a slot for a potion of this worth, by drinking one that heals or by dropping a worse one."""
+    view = appraisal.view
+    discards = _among(view, Discard)
+    if not discards or "Sozu" in view.relics:
+        return None
+    for drink in _among(view, Drink):
+        if drink.potion == "BloodPotion" and view.hp <= 0.8 * view.max_hp:
+            return drink
+    worst = min(discards, key=lambda discard: appraisal.potion(discard.potion))
+    return worst if appraisal.potion(worst.potion) < worth else None
+
+
+def _shop(appraisal: Appraisal, wanted: DeckCard | None) -> Option:
+    def profit(ware: Buy) -> float:
+        if not isinstance(ware.item, GainCard):
+            worth = appraisal.worth(ware.item)
+        elif wanted == ware.item.card:
+            worth = appraisal.settings.shop_card[_SHOP_RARITIES.index(CARDS[ware.item.card.id].rarity)]
+        else:
+            return 0
+        return worth - appraisal.coin * ware.price
+
+    best = max(_among(appraisal.view, Buy), key=profit, default=None)
+    return best if best and profit(best) > 0 else Leave()
+
+
+def _flip(appraisal: Appraisal, flips: Sequence[Flip]) -> Flip:
+    """Match and Keep: complete the pairs worth having, and otherwise look at new cards without matching a bad one."""
+    face_up = flips[0].face_up
+    unseen = [flip for flip in flips if flip.card is None]
+    seen = [flip.card for flip in flips]
+    if face_up is None:
+        pairs = [
+            flip for flip in flips if flip.card and seen.count(flip.card) > 1 and appraisal.new_card(flip.card) > 0
+        ]
+        return (pairs or unseen or flips)[0]
+    if appraisal.new_card(face_up) > 0:
+        return ([flip for flip in flips if flip.card == face_up] or unseen or flips)[0]
+    others = [flip for flip in flips if flip.card not in (None, face_up)]
+    return ((unseen if face_up in seen else others) or others or unseen or flips)[0]

@@ -1,0 +1,38 @@
+"""Prospects: the chance of winning, up to a constant factor, as an array indexed by HP. At 0 HP it is 0.
+
+Each function turns the prospects after something into the prospects before it.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Prospects = NDArray[np.float64]
+
+
+def healing(after: Prospects, amount: int) -> Prospects:
+    """A negative amount is a loss of HP."""
+    return after[_levels_after(len(after), amount)]
+
+
+def fighting(after: Prospects, mean_damage: float, spread: float) -> Prospects:
+    if mean_damage < 1:
+        return after
+    return np.convolve(after, _damage_chances(round(mean_damage), spread)[: len(after)])[: len(after)]
+
+
+@lru_cache(maxsize=4096)
+def _levels_after(size: int, change: int) -> NDArray[np.intp]:
+    levels = np.clip(np.arange(size) + change, 0, size - 1)
+    levels[0] = 0
+    return levels
+
+
+@lru_cache(maxsize=1024)
+def _damage_chances(mean: int, spread: float) -> Prospects:
+    """A gamma distribution: never negative, and with the long tail of a bad draw."""
+    shape = spread**-2
+    damage = (np.arange(round(mean * (1 + 6 * spread)) + 1) + 0.5) / (mean + 0.5)
+    chances: Prospects = damage ** (shape - 1) * np.exp(-shape * damage)
+    return chances / float(chances.sum())

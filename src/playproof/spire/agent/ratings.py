@@ -1,0 +1,117 @@
+"""Rules of thumb for what cards, upgrades, relics and potions are worth, in gold.
+
+They decide what to upgrade, remove, bottle and buy, and are the same whichever engine picks the cards.
+"""
+
+from playproof.spire.content.cards import CARDS
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.vocabulary import Kind
+
+
+def _table(tiers: dict[int, str]) -> dict[str, int]:
+    return {name.strip(): worth for worth, names in tiers.items() for name in names.split(",")}
+
+
+# Having one more in the deck. A card that is not listed is worth nothing either way.
+CARD = _table({
+    200: "Apotheosis",
+    150: """Footwork, Adrenaline, After Image, Wraith Form v2, Corpse Explosion,
+        Offering, Immolate, Demon Form, Impervious""",
+    110: """Noxious Fumes, Leg Sweep, Malaise, Crippling Poison, Die Die Die, Glass Knife, Blade Dance, Backflip,
+        Shockwave, Reaper, Feed, Fiend Fire, Battle Trance, Inflame, Disarm, Shrug It Off, Flame Barrier,
+        Master of Strategy, Ghostly""",
+    75: """Dash, Bouncing Flask, PiercingWail, Predator, Backstab, Cloak And Dagger, Terror, A Thousand Cuts,
+        Deadly Poison, Tools of the Trade, Well Laid Plans, Catalyst,
+        Uppercut, Whirlwind, Carnage, Pommel Strike, Metallicize, Feel No Pain, Corruption, Bludgeon, Spot Weakness,
+        Power Through, HandOfGreed, Dark Shackles, RitualDagger""",
+    40: """Neutralize, Dagger Spray, Dagger Throw, Poisoned Stab, Blur, Dodge and Roll, Caltrops, Accuracy, Envenom,
+        Infinite Blades, All Out Attack, Sucker Punch, Escape Plan, Deflect, Acrobatics, Burst, Endless Agony,
+        Clothesline, Anger, Twin Strike, Headbutt, Armaments, Ghostly Armor, Hemokinesis, Cleave, Iron Wave,
+        Thunderclap, Limit Break, Heavy Blade, True Grit, Dark Embrace, Double Tap, Barricade, Perfected Strike,
+        Flash of Steel, Finesse, Panache, Blind, Trip, PanicButton, Dramatic Entrance, The Bomb, Discovery, J.A.X.""",
+    10: "Survivor, Bash, Bite",
+    -25: """Setup, Grand Finale, Reflex, Tactician, Concentrate, Distraction,
+        Clash, Havoc, Wild Strike, Rupture, Berserk, Forethought, Purity, Enlightenment""",
+    -70: "Defend_G",
+    -85: "Defend_R, Clumsy",
+    -110: "Strike_G, Strike_R",
+    -170: "Injury, Parasite, Writhe, AscendersBane, CurseOfTheBell, Necronomicurse, Pride",
+    -210: "Doubt, Shame, Decay, Regret",
+    -300: "Pain, Normality",
+})  # fmt: skip
+
+UPGRADE = _table({
+    150: "Apotheosis, Footwork, Wraith Form v2, Catalyst, Whirlwind, Limit Break, Armaments",
+    120: """Noxious Fumes, Neutralize, Blade Dance, Crippling Poison, Bouncing Flask, Adrenaline, Accuracy, Malaise,
+        Demon Form, Inflame, Uppercut, Immolate, Bash, True Grit, Shockwave, Body Slam, Ghostly""",
+    95: """Corpse Explosion, Leg Sweep, Cloak And Dagger, Deadly Poison, Terror, Glass Knife, Die Die Die, Dash,
+        A Thousand Cuts, Dagger Spray, Tools of the Trade, Well Laid Plans, Envenom, Burst, Predator, Caltrops,
+        Carnage, Bludgeon, Fiend Fire, Offering, Pommel Strike, Spot Weakness, Disarm, Impervious, Feel No Pain,
+        Metallicize, Barricade, Corruption, Dark Embrace, Flame Barrier, Battle Trance, Feed, Entrench""",
+    40: "Defend_G, Defend_R",
+    30: "Strike_G, Strike_R",
+})  # fmt: skip
+_USUAL_UPGRADE = 70
+
+RELIC = _table({
+    330: """Incense Burner, FossilizedHelix, Torii, TungstenRod, Thread and Needle, Lizard Tail, Kunai, Shuriken,
+        Pocketwatch, CaptainsWheel, Paper Crane, Necronomicon""",
+    270: """Ornamental Fan, HornCleat, Mummified Hand, Meat on the Bone, Toxic Egg 2, Ice Cream, Dead Branch, Mango,
+        Pantograph, Gambling Chip, Paper Frog, Self Forming Clay, Charon's Ashes, Mercury Hourglass, Old Coin,
+        Tough Bandages, Enchiridion""",
+    210: """Anchor, Bag of Preparation, Vajra, Oddly Smooth Stone, Orichalcum, Pen Nib, Lantern, Bronze Scales,
+        PreservedInsect, Happy Flower, Lee's Waffle, ClockworkSouvenir, OrangePellets, Membership Card, Gremlin Horn,
+        Letter Opener, Eternal Feather, Frozen Egg 2, Molten Egg 2, Pear, StoneCalendar, Bird Faced Urn, Calipers,
+        TwistedFunnel, White Beast Statue, Champion Belt, Ginger, Turnip, Girya, Ring of the Snake, Red Mask""",
+    160: """Akabeko, Bag of Marbles, Blood Vial, Centennial Puzzle, Nunchaku, Red Skull, Toy Ornithopter, War Paint,
+        Strawberry, MealTicket, Regal Pillow, Art of War, Ancient Tea Set, InkBottle, Sundial, Ninja Scroll, Sling,
+        TheAbacus, Toolbox, Bottled Tornado, Magic Flower, DollysMirror, Golden Idol, Bloody Idol, WarpedTongs,
+        MutagenicStrength, Nilry's Codex, FaceOfCleric""",
+    50: """Boot, CeramicFish, Dream Catcher, Juzu Bracelet, Tiny Chest, Blue Candle, Darkstone Periapt, Bottled Flame,
+        Frozen Eye, HandDrill, Strange Spoon, Chemical X, Cauldron, Unceasing Top, Brimstone, Nloth's Gift""",
+    0: "CultistMask, Spirit Poop, Circlet, Red Circlet, PrismaticShard",
+    -80: "GremlinMask, NlothsMask",
+    -900: "Mark of the Bloom",
+    # Boss relics, and the starting relic that Neow would swap for one.
+    480: "Coffee Dripper, Fusion Hammer, Cursed Key, Burning Blood",
+    430: "Philosopher's Stone, SlaversCollar, Sozu",
+    380: "Ectoplasm, Runic Pyramid, Astrolabe, Mark of Pain",
+    320: "Busted Crown, Velvet Choker, Calling Bell, Pandora's Box, Black Blood, Snecko Eye",
+    240: "Ring of the Serpent, Empty Cage, Tiny House, Black Star, Runic Cube, WristBlade, HoveringKite",
+    150: "SacredBark, Runic Dome",
+})  # fmt: skip
+USUAL_RELIC = 110
+ENERGY_RELICS = frozenset({
+    "Busted Crown", "Coffee Dripper", "Cursed Key", "Ectoplasm", "Fusion Hammer", "Mark of Pain",
+    "Philosopher's Stone", "Runic Dome", "SlaversCollar", "Sozu", "Velvet Choker",
+})  # fmt: skip
+
+# Against the usual potion, in percent.
+POTION = _table({
+    250: "FairyPotion",
+    180: "GhostInAJar, CultistPotion, HeartOfIron, EntropicBrew, Fruit Juice",
+    130: """Regen Potion, BloodPotion, Dexterity Potion, Strength Potion, EssenceOfSteel, PowerPotion, Fire Potion,
+        Block Potion, DuplicationPotion, LiquidBronze""",
+    50: "SmokeBomb, ElixirPotion, Ancient Potion, BlessingOfTheForge, SneckoOil",
+})  # fmt: skip
+USUAL_POTION = 100
+
+
+def upgrade_rating(card: DeckCard) -> int:
+    return UPGRADE.get(card.id, _USUAL_UPGRADE)
+
+
+def card_rating(card: DeckCard) -> float:
+    return CARD.get(card.id, 0) + (upgrade_rating(card) / 2 if card.upgrades else 0)
+
+
+def opening_rating(card: DeckCard) -> float:
+    """For a bottle: a card that is already innate or wants a late turn gains little from the first hand."""
+    return card_rating(card) - 200 * (card.id in _POOR_OPENERS)
+
+
+def is_attack(card: DeckCard) -> bool:
+    return CARDS[card.id].kind is Kind.ATTACK
+
+
+_POOR_OPENERS = frozenset({"Backstab", "Dramatic Entrance", "Catalyst", "Wraith Form v2", "Limit Break", "Reaper"})

@@ -1,0 +1,151 @@
+"""Planning over the whole visible map: the prospects in every room, at every level of HP, if the best route follows."""
+
+import math
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from playproof.spire.agent.prospects import Prospects, fighting, healing
+from playproof.spire.agent.ratings import upgrade_rating
+from playproof.spire.agent.settings import PolicySettings
+from playproof.spire.combat.setup import Stakes
+from playproof.spire.run.deck import can_upgrade
+from playproof.spire.run.map import ROWS, Map, Node, Room
+from playproof.spire.run.state import Key
+from playproof.spire.run.view import View
+
+LAST_CHANCE = 20_000  # the worth of a key without which the run cannot be won
+
+_HEALING_AFTER_FIGHTS = {"Burning Blood": 6, "Black Blood": 12, "Blood Vial": 2, "Meat on the Bone": 4}
+_ROUTE_RELICS = frozenset({
+    *_HEALING_AFTER_FIGHTS, "Black Star", "Coffee Dripper", "Ectoplasm", "Eternal Feather", "Fusion Hammer",
+    "Mark of the Bloom", "MealTicket", "Pantograph", "PreservedInsect", "Regal Pillow",
+})  # fmt: skip
+_FIGHT_IN_UNKNOWN_ROOM = 0.2
+_GOLD_STEP, _UPGRADE_STEP = 60, 30  # coarse, so that one plan serves for several floors
+
+
+class Outlook(NamedTuple):
+    """All that a plan depends on."""
+
+    map: Map
+    act: int
+    last_act: bool
+    ascension: int
+    max_hp: int
+    gold_at_foot: int  # the gold held, less the usual income since the foot of the map
+    upgrade: int  # the rating of the next few upgrades
+    relics: frozenset[str]
+    needs_emerald: bool
+
+
+def plan_for(view: View, settings: PolicySettings) -> "Plan":
+    climbed = view.node.y + 1 if view.node else 0
+    upgrades = sorted((upgrade_rating(card) for card in view.deck if can_upgrade(card)), reverse=True)
+    outlook = Outlook(
+        view.map,
+        view.act,
+        view.act == view.acts,
+        view.ascension,
+        view.max_hp,
+        round((view.gold - settings.income * climbed) / _GOLD_STEP) * _GOLD_STEP,
+        round(sum(upgrades[:3]) / 3 / _UPGRADE_STEP) * _UPGRADE_STEP,
+        _ROUTE_RELICS.intersection(view.relics),
+        view.acts == 4 and Key.EMERALD not in view.keys,
+    )
+    return _plan(outlook, settings)
+
+
+def easy_fights_left(view: View) -> int:
+    return max(0, (3 if view.act == 1 else 2) - len(view.monsters_met))
+
+
+class Plan:
+    """Dynamic programming from the boss down, over rooms, HP, easy fights left and whether the gold is spent."""
+
+    def __init__(self, outlook: Outlook, settings: PolicySettings) -> None:
+        self._outlook, self._settings, self._act = outlook, settings, outlook.act - 1
+        self._known: dict[tuple[int, int, int, bool], Prospects] = {}
+        self.life = settings.last_life if outlook.last_act else settings.life
+        self._harder = 1 + settings.damage_per_ascension * outlook.ascension
+        self._recovery = sum(hp for relic, hp in _HEALING_AFTER_FIGHTS.items() if relic in outlook.relics)
+
+    def leaving(self, node: Node | None, easy: int, spent: bool = False) -> Prospects:
+        """The prospects on leaving a room by its best exit."""
+        exits = self._outlook.map.after(node)
+        if not exits:
+            hp = np.arange(self._outlook.max_hp + 1.0)
+            return (hp > 0) * (1 + hp * self._settings.hp / self.life)
+        return reduce(np.maximum, [self.entering(above, easy, spent) for above in exits])
+
+    def entering(self, node: Node, easy: int, spent: bool = False) -> Prospects:
+        key = node.x, node.y, easy, spent
+        if key not in self._known:
+            self._known[key] = self._room(node, easy, spent)
+        return self._known[key]
+
+    def fight(self, after: Prospects, stakes: Stakes, scale: float = 1.0) -> Prospects:
+        """The prospects before one of this act's fights, or before one that is `scale` times as hard."""
+        settings = self._settings
+        damage = (settings.monster_damage, settings.elite_damage, settings.boss_damage)[stakes][self._act]
+        spread = settings.boss_spread if stakes is Stakes.BOSS else settings.fight_spread
+        return fighting(self.heal(after, self._recovery), damage * scale * self._harder, spread)
+
+    def gain(self, after: Prospects, worth: float) -> Prospects:
+        """Gains multiply the chance of winning, so they count for little to a run that is about to die."""
+        return after * math.exp(worth / self.life)
+
+    def heal(self, after: Prospects, amount: int) -> Prospects:
+        return after if not amount or "Mark of the Bloom" in self._outlook.relics else healing(after, amount)
+
+    def _room(self, node: Node, easy: int, spent: bool) -> Prospects:
+        settings, act, relics = self._settings, self._act, self._outlook.relics
+        if node.room is Room.MONSTER:
+            after = self.gain(self.leaving(node, max(0, easy - 1), spent), settings.monster_room[act])
+            scale = settings.easy_damage[act] / settings.monster_damage[act] if easy else 1
+            return self.fight(after, Stakes.NORMAL, scale)
+        if node.room is Room.SHOP:
+            after = self.gain(self.leaving(node, easy, spent=True), 0 if spent else self._shop_profit(node))
+            return self.heal(after, 15 * ("MealTicket" in relics))
+        after = self.leaving(node, easy, spent)
+        match node.room:
+            case Room.UNKNOWN:
+                return self.fight(self.gain(after, settings.unknown_room[act]), Stakes.NORMAL, _FIGHT_IN_UNKNOWN_ROOM)
+            case Room.ELITE:
+                return self._elite(node, after)
+            case Room.REST:
+                return self._rest_site(after)
+            case Room.BOSS:
+                two = self._outlook.act == 3 and self._outlook.ascension >= 20
+                before = self.fight(after, Stakes.BOSS, settings.second_boss if two else 1)
+                return self.heal(before, 25 * ("Pantograph" in relics))
+        return after  # every route has its chest
+
+    def _shop_profit(self, node: Node) -> float:
+        settings = self._settings
+        gold = self._outlook.gold_at_foot + settings.income * node.y
+        return settings.shop_profit * max(0, min(gold, settings.most_gold) - settings.shop_entry)
+
+    def _elite(self, node: Node, after: Prospects) -> Prospects:
+        settings, outlook = self._settings, self._outlook
+        prize = settings.elite_room[self._act] + settings.random_relic * ("Black Star" in outlook.relics)
+        scale = 0.8 if "PreservedInsect" in outlook.relics else 1.0
+        if outlook.act == 1:
+            scale *= 1 + settings.early_elite * (ROWS * 2 // 3 - node.y)
+        if node.burning:
+            scale *= settings.burning_elite
+            if outlook.needs_emerald:
+                prize += LAST_CHANCE if outlook.act == 3 else 2 * settings.key[1]
+        return self.fight(self.gain(after, prize), Stakes.ELITE, scale)
+
+    def _rest_site(self, after: Prospects) -> Prospects:
+        outlook = self._outlook
+        best = self.gain(after, 0 if "Fusion Hammer" in outlook.relics else outlook.upgrade * self._settings.upgrade)
+        if "Coffee Dripper" not in outlook.relics:
+            rest = int(0.3 * outlook.max_hp) + 15 * ("Regal Pillow" in outlook.relics)
+            best = np.maximum(best, self.heal(after, rest))
+        return self.heal(best, 12 * ("Eternal Feather" in outlook.relics))
+
+
+_plan = lru_cache(maxsize=256)(Plan)

@@ -1,0 +1,52 @@
+"""The numbers of the rule-based policy. Worth is counted in gold throughout."""
+
+from dataclasses import dataclass
+
+ByAct = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PolicySettings:
+    # What is at stake.
+    life: float = 1400  # gains of this much multiply the chance of winning by e
+    last_life: float = 3000  # the same in the last act, where they have less time to pay
+    hp: float = 1.0  # each HP left after the boss
+    max_hp: float = 9.0
+    gold: float = 0.8  # a coin, while there are shops to come
+    most_gold: int = 450  # more than this is seldom spent well
+
+    # The mean HP that a fight costs at Ascension 0, by act.
+    easy_damage: ByAct = (3, 9, 8, 0)
+    monster_damage: ByAct = (8, 15, 14, 0)
+    elite_damage: ByAct = (22, 30, 28, 35)
+    boss_damage: ByAct = (36, 52, 55, 80)
+    damage_per_ascension: float = 0.025  # as a share
+    early_elite: float = 0.04  # extra damage for each row below the middle of Act 1, while the deck is still weak
+    burning_elite: float = 1.3
+    second_boss: float = 1.7  # both of Ascension 20's bosses, against one
+    fight_spread: float = 0.65  # the standard deviation of a fight's damage, over its mean
+    boss_spread: float = 0.5
+
+    # What rooms give.
+    monster_room: ByAct = (65, 45, 30, 0)
+    elite_room: ByAct = (240, 220, 170, 0)
+    unknown_room: ByAct = (55, 65, 55, 0)
+    shop_profit: float = 0.5  # on each coin brought to a shop, beyond the first `shop_entry`
+    shop_entry: int = 60
+    income: int = 14  # gold a floor
+    wing_charge: float = 60
+    key: ByAct = (0, 70, 110, 0)  # when going for the Heart; the last chance of one is always taken
+
+    # What things are worth, beside the tables in `ratings.py`.
+    upgrade: float = 1.0  # these three scale the tables
+    removal: float = 1.0
+    relic: float = 1.0
+    random_relic: float = 170
+    random_boss_relic: float = 200
+    random_card: float = 10
+    card_offer: float = 45
+    rare_card_offer: float = 130
+    potion: float = 40
+    shop_card: tuple[float, float, float] = (65, 110, 180)  # a common, uncommon or rare card that the engine wants
+    spare_energy: float = 0.55  # an energy relic, when another is already held
+    drink_below: float = 0.5  # the share of max HP under which a Blood Potion is drunk
