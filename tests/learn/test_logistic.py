@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playproof.learn.logistic import auc, auc_interval, calibration, fit_logistic, sigmoid
+from playproof.learn.logistic import CalibrationBin, auc, auc_interval, calibration, fit_logistic, sigmoid
 
 
 def test_a_two_by_two_table_gives_its_log_odds_ratio_and_woolfs_error():
@@ -57,4 +57,7 @@ def test_the_auc_interval_resamples_groups():
 
 
 def test_calibration_keeps_equal_forecasts_together():
-    assert calibration([0.25] * 4 + [0.5] * 2, [1, 0, 0, 0, 1, 1]) == [(0.25, 0.25, 4), (0.5, 1.0, 2)]
+    assert calibration([0.25] * 4 + [0.5] * 2, [1, 0, 0, 0, 1, 1]) == [
+        CalibrationBin(0.25, 0.25, 4),
+        CalibrationBin(0.5, 1.0, 2),
+    ]

@@ -1,7 +1,6 @@
 """Logistic regression on rows that come in groups, such as the floors of one run, and how to judge its forecasts."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -87,7 +86,8 @@ def auc_interval(scores: ArrayLike, labels: ArrayLike, groups: ArrayLike) -> tup
     return float(low), float(high)
 
 
-class CalibrationBin(NamedTuple):
+@dataclass(frozen=True)
+class CalibrationBin:
     predicted: float
     observed: float
     rows: int

@@ -1,17 +1,21 @@
 """From an ENGINE on the command line to the engine itself."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
 from playproof.spire.content.characters import Character
 from playproof.spire.picks.baselines import AlwaysSkip, RandomPicks
 from playproof.spire.picks.choosing import checked_scores
+from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.picks.published import BOTTLED, SPIRECOMM
 from playproof.spire.situation import PickEngine, Situation
 
 _SILENT_LISTS = {"bottled": BOTTLED, "spirecomm": SPIRECOMM}
 BUILT_IN: dict[str, PickEngine] = {**_SILENT_LISTS, "random": RandomPicks(), "skip": AlwaysSkip()}
+_FORMS = f"{', '.join(BUILT_IN)}, a CSV list, a model file or file.py:Name"
 
 
 def load_engine(spec: str, character: Character | None = None) -> PickEngine:
@@ -26,7 +30,44 @@ def load_engine(spec: str, character: Character | None = None) -> PickEngine:
         return BUILT_IN[name]
     if is_plugin(spec):
         return OwnEngine(spec)
+    path = Path(spec).expanduser()
+    if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
+        raise InputError(f"{spec}: this is a folder. An ENGINE is {_FORMS}.")
+    if os.path.exists(path):  # noqa: PTH110
+        return _read_engine(path, character)
+    if path.suffix or path.name != spec:
+        raise InputError(f"{spec}: no such file. An ENGINE is {_FORMS}.")
+    if name in list(ModelKind):
+        raise InputError(
+            f"{spec} is a kind of model, which has to be trained first."
+            f" Run `playproof spire train SOURCE --model {name} -o FILE`, and give that FILE."
+        )
     raise unknown_name("engine", spec, BUILT_IN)
+
+
+def _read_engine(path: Path, character: Character | None) -> PickEngine:
+    from playproof.spire.picks.list_file import read_list
+    from playproof.spire.picks.models import read_model
+
+    if path.suffix.lower() in (".run", ".gz", ".zip", ".parquet"):
+        raise InputError(f"{path}: this looks like runs, and the ENGINE comes before them. It is {_FORMS}.")
+    if not _is_model(path):
+        return read_list(path, character)
+    engine = read_model(path)
+    if character not in (None, engine.character):
+        name = engine.character.name
+        raise InputError(f"{path}: this model is for the {name.title()}. Add --character {name.lower()}.")
+    return engine
+
+
+def _is_model(path: Path) -> bool:
+    """By its name, or by its start: eight bytes that give the length of a JSON header, and then that header."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(9)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Give a readable file.") from error
+    return start[4:] == b"\0\0\0\0{" or path.suffix.lower() in (".model", ".safetensors")
 
 
 class OwnEngine:

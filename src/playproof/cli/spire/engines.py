@@ -1,0 +1,185 @@
+"""`playproof spire train`, `score` and `tiers`"""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.base.files import expand, refuse_overwrite
+from playproof.cli.common import Jobs, Json, Seed, Strict, print_json
+from playproof.cli.spire.filters import Sources, with_filters
+from playproof.spire.content.characters import Character
+from playproof.spire.history.filters import Filters
+from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
+
+if TYPE_CHECKING:
+    from playproof.spire.history.loading import History
+    from playproof.spire.picks.scoring import Scorecard
+    from playproof.spire.situation import PickEngine
+
+Engine = Annotated[
+    str,
+    typer.Argument(metavar="ENGINE", help="bottled, spirecomm, random, skip, a CSV list, a model or file.py:Name."),
+]
+
+
+@with_filters
+def train(
+    *,
+    sources: Sources,
+    kind: Annotated[
+        ModelKind, typer.Option("--model", case_sensitive=False, help="What to train.")
+    ] = ModelKind.SYNERGY,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")],
+    label: Annotated[
+        Label | None,
+        typer.Option("--label", case_sensitive=False, help="deck-score: what a win is. [default: victory]"),
+    ] = None,
+    adjusted: Annotated[bool, typer.Option("--adjusted", help="deck-score: allow for floor and ascension.")] = False,
+    epochs: Annotated[
+        int | None,
+        typer.Option("--epochs", min=1, help="Other models: passes over the picks. [default: by their number]"),
+    ] = None,
+    filters: Filters,
+    seed: Seed = 0,
+    strict: Strict = False,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Train a pick engine on one character's runs (by default the Silent's), and test it on unseen runs."""
+    from playproof.base.workers import progress
+    from playproof.report import Block, show
+    from playproof.spire.picks import findings
+    from playproof.spire.picks.dataset import Dataset
+    from playproof.spire.picks.models import ChoiceModel
+    from playproof.spire.picks.scoring import score_engine
+    from playproof.spire.picks.training import Trainer
+
+    if kind is not ModelKind.DECK_SCORE and (label or adjusted):
+        raise InputError(f"--label and --adjusted are for deck-score, not {kind}. Add --model deck-score.")
+    if kind is ModelKind.DECK_SCORE and epochs:
+        raise InputError("deck-score is solved exactly, and has no epochs. Leave out --epochs.")
+    options = TrainOptions(seed=seed, epochs=epochs, label=label or Label.VICTORY, adjusted=adjusted)
+    output, character = output.expanduser(), filters.character or Character.SILENT
+    _refuse_as_output(output, expand(sources))
+    history = _load(sources, replace(filters, character=character), jobs, strict)
+    trainer = Trainer(Dataset.of(history.runs, character))
+    with progress(f"Training {kind}", 1) as advance:
+        engine = trainer.train(kind, options, advance)
+    engine.save(output)
+
+    card = score_engine(engine, trainer.dataset.test)
+    warnings = findings.too_few_runs(engine.summary.runs)
+    result: dict[str, Any] = {
+        "model": kind.value,
+        "parameters": engine.parameters,
+        "training_runs": engine.summary.runs,
+    }
+    result |= {"training_picks": engine.summary.picks, **_scorecard_json(card, history), "warnings": warnings}
+    blocks: list[Block] = [
+        f"Trained {kind} ({engine.parameters:,} parameters) on {engine.summary.runs:,} {character.name.title()} runs"
+        f" with {engine.summary.picks:,} picks, and wrote it to {output}.",
+        *warnings,
+        *findings.scorecard_blocks(card),
+    ]
+    if kind is ModelKind.DECK_SCORE:
+        decks = findings.deck_findings(trainer, options.label)
+        own = decks.adjusted if adjusted else decks.plain
+        result |= {"auc": own.auc, "decks": _plain(decks)}
+        blocks += findings.deck_blocks(decks)
+    elif kind is ModelKind.SYNERGY and isinstance(engine, ChoiceModel):
+        synergies = findings.synergy_findings(engine, trainer.dataset)
+        result |= {"synergies": _plain(synergies)}
+        blocks += findings.synergy_blocks(synergies)
+    if as_json:
+        print_json(result)
+    else:
+        show(*blocks)
+
+
+@with_filters
+def score(
+    *,
+    spec: Engine,
+    sources: Sources,
+    filters: Filters,
+    strict: Strict = False,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Measure how often an engine makes the recorded pick. Runs that a model was trained on are left out."""
+    from playproof.report import show
+    from playproof.spire.picks.findings import scorecard_blocks
+    from playproof.spire.picks.scoring import score_engine
+
+    engine, character = _engine_and_character(spec, filters.character)
+    history = _load(sources, replace(filters, character=character), jobs, strict)
+    card = score_engine(engine, history.runs)
+    if as_json:
+        print_json(_scorecard_json(card, history))
+    else:
+        show(*scorecard_blocks(card))
+
+
+def tiers(
+    spec: Engine,
+    character_name: Annotated[
+        str | None, typer.Option("--character", metavar="NAME", help="[default: a model's own, or silent]")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the cards as an engine ranks them, with Skip at 0."""
+    from playproof.report import show
+    from playproof.spire.content.names import character_named
+    from playproof.spire.picks import findings, probes
+
+    engine, character = _engine_and_character(spec, character_named(character_name) if character_name else None)
+    ranked = probes.tiers(engine, character)
+    if as_json:
+        print_json({"cards": [{"id": tier.id, "name": findings.card_name(tier.id)} | _plain(tier) for tier in ranked]})
+    else:
+        show(*findings.tier_notes(engine), findings.tier_table(ranked))
+
+
+def _engine_and_character(spec: str, asked: Character | None) -> tuple["PickEngine", Character]:
+    from playproof.spire.picks import load_engine
+    from playproof.spire.picks.models import TrainedEngine
+
+    engine = load_engine(spec, asked)
+    if isinstance(engine, TrainedEngine):
+        return engine, engine.character
+    return engine, asked or Character.SILENT
+
+
+def _load(sources: list[str], filters: Filters, jobs: int | None, strict: bool) -> "History":
+    from playproof.report import show
+    from playproof.spire.history.loading import load_history
+
+    history = load_history(sources, filters, jobs=jobs, strict=strict)
+    counts = history.counts
+    left_out = [f"{count:,} {reason}" for reason, count in counts.skipped.most_common()]
+    left_out += [f"{counts.duplicates:,} duplicates"] if counts.duplicates else []
+    show(f"Read {counts.runs:,} runs." + (f" Left out: {', '.join(left_out)}." if left_out else ""), stderr=True)
+    return history
+
+
+def _refuse_as_output(output: Path, sources: list[Path]) -> None:
+    """Before the training, not after it."""
+    refuse_overwrite(output, sources)
+    if output.is_dir():
+        raise InputError(f"{output}: this is a folder. Give a file name, such as {output / 'picks.model'}.")
+    if output.suffix.lower() in (".run", ".json", ".gz", ".zip", ".parquet", ".csv", ".py"):
+        raise InputError(f"{output}: a model must not take the place of a {output.suffix} file. Name it NAME.model.")
+
+
+def _scorecard_json(card: "Scorecard", history: "History") -> dict[str, Any]:
+    others = asdict(card)
+    return {**others.pop("overall"), **others, "imported": history.counts.as_json()}
+
+
+def _plain(found: object) -> Any:
+    import msgspec
+
+    return msgspec.to_builtins(found)

@@ -1,0 +1,86 @@
+"""One character's runs, split by run for training, validation and testing."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from playproof.base.errors import InputError
+from playproof.spire.content.characters import Character
+from playproof.spire.situation import Pick, Situation
+
+if TYPE_CHECKING:
+    from playproof.spire.history.runs import Run
+
+TEST_PERCENT, VALIDATION_PERCENT = 15, 10
+FEWEST_RUNS = 3
+
+
+def run_hash(run: "Run") -> int:
+    return int.from_bytes(hashlib.blake2b(run.id.encode(), digest_size=8).digest(), "little")
+
+
+def picks_of(runs: Iterable["Run"], *, final_deck: bool = True) -> list[Pick]:
+    return [pick for run in runs for pick in run.picks(final_deck)]
+
+
+def spread(situations: Sequence[Situation], count: int) -> list[Situation]:
+    """At most `count` situations, evenly spaced."""
+    count = min(count, len(situations))
+    return [situations[index * len(situations) // count] for index in range(count)]
+
+
+def of_character(runs: Sequence["Run"], character: Character) -> list["Run"]:
+    found = [run for run in runs if run.character is character]
+    if not found:
+        counts = Counter(run.character for run in runs).most_common()
+        others = ", ".join(f"{count:,} {other.name.lower()}" for other, count in counts)
+        remedy = f"They hold {others}: choose with --character." if runs else "Check the sources and the filters."
+        raise InputError(f"No {character.name.title()} runs in these sources. {remedy}")
+    return found
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A run's part follows from a hash of its id, so it stays there when runs are added or read in another order."""
+
+    character: Character
+    train: list["Run"]
+    validation: list["Run"]
+    test: list["Run"]
+
+    @classmethod
+    def of(cls, runs: Sequence["Run"], character: Character) -> Self:
+        """Among very few runs, the bounds move as far as it takes to leave no part without a pick."""
+        ordered = sorted(of_character(runs, character), key=lambda run: (run_hash(run) % 100, run_hash(run)))
+        usable = [place for place, run in enumerate(ordered) if run.pick_count]
+        if len(usable) < FEWEST_RUNS:
+            raise InputError(
+                f"Only {len(usable)} {character.name.title()} run(s) with a card pick, and training needs"
+                f" {FEWEST_RUNS}, to keep some unseen. Give more runs, or loosen the filters."
+            )
+        percents = [run_hash(ordered[place]) % 100 for place in usable]
+        test = min(max(sum(percent < TEST_PERCENT for percent in percents), 1), len(usable) - 2)
+        held_out = sum(percent < TEST_PERCENT + VALIDATION_PERCENT for percent in percents)
+        first, second = usable[test], usable[min(max(held_out, test + 1), len(usable) - 1)]
+        return cls(character, train=ordered[second:], validation=ordered[first:second], test=ordered[:first])
+
+    @property
+    def seen(self) -> list["Run"]:
+        """Every run that training may read."""
+        return self.train + self.validation
+
+    @cached_property
+    def train_picks(self) -> list[Pick]:
+        return picks_of(self.train)
+
+    @cached_property
+    def validation_picks(self) -> list[Pick]:
+        return picks_of(self.validation)
+
+    def typical_situations(self, count: int) -> list[Situation]:
+        """A sample of the training situations, to probe an engine with."""
+        situations = [situation for situation, _ in self.train_picks]
+        return spread([one for one in situations if one.can_skip and len(one.cards) >= 3] or situations, count)

@@ -1,0 +1,216 @@
+"""Fitting `deck-score`, and what its weights can and cannot show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from operator import itemgetter
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playproof.base.errors import InputError
+from playproof.learn.logistic import CalibrationBin, Floats, auc, auc_interval, calibration, fit_logistic, sigmoid
+from playproof.spire.content.cards import CARDS
+from playproof.spire.content.characters import Character
+from playproof.spire.history.runs import Run
+from playproof.spire.picks.kinds import Label
+from playproof.spire.picks.models import Tier
+from playproof.spire.picks.vocabulary import Vocabulary, reward_cards
+
+FEWEST_WINS = 5
+ACT_1_BOSS_FLOOR = 16
+
+_CARD_PRIOR = 0.25  # the log odds that one copy of a card is expected to be worth, either way
+_WIDE_PRIOR = 5.0
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class TooFewWinsError(InputError):
+    """Or too few losses. A study reports it and goes on without `deck-score`."""
+
+
+@dataclass(frozen=True)
+class Decks:
+    """Every floor's deck of some runs, each labelled by its run's outcome."""
+
+    character: Character
+    vocabulary: Vocabulary
+    label: Label
+    runs: Sequence[Run]
+    run: NDArray[np.intp]  # each deck's place in `runs`
+    floor: NDArray[np.intp]
+    counts: NDArray[np.uint8]  # [decks, cards and the column of other cards]
+
+    @classmethod
+    def of(cls, runs: Sequence[Run], character: Character, label: Label) -> Self:
+        vocabulary = Vocabulary.of(character)
+        counts = [vocabulary.counts([floor.deck for floor in run.floors()])[:, :-1] for run in runs]
+        run = np.repeat(np.arange(len(runs)), [len(decks) for decks in counts])
+        floor = np.concatenate([np.arange(1, len(decks) + 1) for decks in counts])
+        return cls(character, vocabulary, label, runs, run, floor, np.concatenate(counts))
+
+    @property
+    def won(self) -> NDArray[np.bool_]:
+        return np.array([run.heart_kill if self.label is Label.HEART else run.victory for run in self.runs])[self.run]
+
+    def outcomes(self) -> tuple[int, int]:
+        """The runs won and the runs lost."""
+        won = self.won
+        return len(np.unique(self.run[won])), len(np.unique(self.run[~won]))
+
+    def only(self, runs: Sequence[bool]) -> "Decks":
+        kept = np.array(runs)[self.run]
+        return replace(self, run=self.run[kept], floor=self.floor[kept], counts=self.counts[kept])
+
+    def inputs(self, *, adjusted: bool) -> NDArray[np.float32]:
+        """The counts and a constant. Adjusted, also a line in the floor that bends at each act, and the ascension."""
+        others = [np.ones(len(self.run))]
+        if adjusted:
+            ascension = np.array([run.ascension for run in self.runs])[self.run]
+            others += [np.clip(self.floor - start, 0, 17) / 17 for start in (0, 17, 34, 51)]
+            others += [ascension / 20, np.sign(ascension)]
+        return np.column_stack([self.counts, np.array(others, np.float32).T])
+
+
+@dataclass(frozen=True)
+class DeckFit:
+    decks: Decks
+    adjusted: bool
+    weights: Floats  # of the cards, of other cards, and then of the constant and any adjustments
+    errors: Floats
+
+    def tiers(self) -> list[Tier]:
+        """Each card's weight in log odds, best first, with a 95% interval clustered by run."""
+        held = (len(np.unique(self.decks.run[copies > 0])) for copies in self.decks.counts.T)
+        columns = zip(self.decks.vocabulary.cards, self.weights.tolist(), self.errors.tolist(), held, strict=False)
+        tiers = [Tier(card, weight, _around(weight, error), runs) for card, weight, error, runs in columns]
+        return sorted(tiers, key=lambda tier: -tier.score)
+
+
+def fit_decks(decks: Decks, *, adjusted: bool = False) -> DeckFit:
+    wins, losses = decks.outcomes()
+    if min(wins, losses) < FEWEST_WINS:
+        heart = decks.label is Label.HEART
+        if wins >= FEWEST_WINS:
+            remedy = "Add lost runs, and leave out --wins-only"
+        else:
+            remedy = "Count every victory with --label victory" if heart else "Add runs, or train synergy instead"
+        raise TooFewWinsError(
+            f"Too few {'wins' if wins < FEWEST_WINS else 'losses'} to fit deck-score: it learns by setting won runs"
+            f" against lost ones and needs {FEWEST_WINS} of each, but {wins:,} of the {wins + losses:,} training runs"
+            f" {'killed the Heart' if heart else 'won'}. {remedy}."
+        )
+    inputs = decks.inputs(adjusted=adjusted)
+    prior = np.where(np.arange(inputs.shape[1]) < decks.counts.shape[1], _CARD_PRIOR, _WIDE_PRIOR)
+    fit = fit_logistic(inputs, decks.won, decks.run, prior)
+    return DeckFit(decks, adjusted, fit.weights, fit.errors)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """How well a fit foretells the outcome of unseen runs. An AUC is None unless there are wins and losses."""
+
+    runs: int
+    wins: int
+    auc: float | None
+    auc_interval: tuple[float, float]
+    auc_of_floor: float | None  # of the floor number alone: a late deck has already survived
+    auc_at_act_1_boss: float | None  # among the decks of one floor, where only the cards can tell
+    log_loss: float | None
+    calibration: list[CalibrationBin]
+
+
+def forecast(fit: DeckFit, unseen: Decks) -> Forecast:
+    odds, won = unseen.inputs(adjusted=fit.adjusted) @ fit.weights, unseen.won
+    at_boss = unseen.floor == ACT_1_BOSS_FLOOR
+    losses = np.logaddexp(0, np.where(won, -odds, odds))
+    return Forecast(
+        runs=sum(unseen.outcomes()),
+        wins=unseen.outcomes()[0],
+        auc=auc(odds, won),
+        auc_interval=auc_interval(odds, won, unseen.run),
+        auc_of_floor=auc(unseen.floor, won),
+        auc_at_act_1_boss=auc(odds[at_boss], won[at_boss]),
+        log_loss=float(losses.mean()) if losses.size else None,
+        calibration=calibration(sigmoid(odds), won),
+    )
+
+
+@dataclass(frozen=True)
+class RankShift:
+    card: str
+    plain: int  # ranks, from 1
+    adjusted: int
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """How far allowing for floor and ascension changes the ranking of the character's reward cards."""
+
+    correlation: float  # Spearman's
+    shifts: list[RankShift]  # every card, the largest move first
+    mean_rank: dict[str, tuple[float, float]]  # by rarity: plain, then adjusted
+
+
+def adjustment(plain: DeckFit, adjusted: DeckFit) -> Adjustment:
+    cards = reward_cards(plain.decks.character)
+    before, after = ([tier.id for tier in fit.tiers() if tier.id in cards] for fit in (plain, adjusted))
+    shifts = [RankShift(card, before.index(card) + 1, after.index(card) + 1) for card in cards]
+    by_rarity = defaultdict(list)
+    for shift in shifts:
+        by_rarity[CARDS[shift.card].rarity.lower()].append((shift.plain, shift.adjusted))
+    return Adjustment(
+        correlation=float(np.corrcoef([(shift.plain, shift.adjusted) for shift in shifts], rowvar=False)[0, 1]),
+        shifts=sorted(shifts, key=lambda shift: -abs(shift.plain - shift.adjusted)),
+        mean_rank={rarity: tuple(np.mean(ranks, axis=0).tolist()) for rarity, ranks in sorted(by_rarity.items())},
+    )
+
+
+@dataclass(frozen=True)
+class SourceDifference:
+    card: str
+    source: str
+    weight: float
+    weight_in_largest: float
+    interval: tuple[float, float]  # of the difference, uncorrected
+    clear: bool  # even after Bonferroni's correction for every card and source tried
+
+
+@dataclass(frozen=True)
+class SourceComparison:
+    """The adjusted weights in the largest source, set against those in each other source."""
+
+    largest: str
+    compared: list[str]
+    too_few_wins: list[str]  # or losses
+    differences: list[SourceDifference]  # the surest first
+
+
+def compare_sources(decks: Decks) -> SourceComparison | None:
+    """None when all runs have one source."""
+    sources = [source for source, _ in Counter(run.source for run in decks.runs).most_common()]
+    if len(sources) < 2:
+        return None
+    parts = {source: decks.only([run.source == source for run in decks.runs]) for source in sources}
+    fits = {name: fit_decks(part, adjusted=True) for name, part in parts.items() if min(part.outcomes()) >= FEWEST_WINS}
+    largest, *others = fits or sources[:1]
+    columns = {card: decks.vocabulary.cards.index(card) for card in reward_cards(decks.character)}
+    threshold = NormalDist().inv_cdf(1 - 0.025 / max(len(others) * len(columns), 1))
+    found = []
+    for source in others:
+        for card, column in columns.items():
+            here, there = float(fits[source].weights[column]), float(fits[largest].weights[column])
+            error = float(np.hypot(fits[source].errors[column], fits[largest].errors[column]))
+            sureness = abs(here - there) / error
+            difference = SourceDifference(card, source, here, there, _around(here - there, error), sureness > threshold)
+            found.append((-sureness, difference))
+    too_few = [source for source in sources if source not in fits]
+    return SourceComparison(
+        largest, others, too_few, [difference for _, difference in sorted(found, key=itemgetter(0))]
+    )
+
+
+def _around(value: float, error: float) -> tuple[float, float]:
+    return value - _Z * error, value + _Z * error

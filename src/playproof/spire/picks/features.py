@@ -1,0 +1,137 @@
+"""From situations to the arrays that every choice model reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from playproof.learn.dense import Array
+from playproof.spire.picks.taste import HABITS, Floats, Offers, Taste, crowd_appeal, fit_appeal, tastes
+from playproof.spire.picks.vocabulary import Vocabulary
+from playproof.spire.situation import OfferSource, Pick, Situation
+
+BLOCK = 256
+GAME_VALUES = 20
+OPTION_VALUES = 15
+
+Inputs = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """All that features depend on beside the situation. It is saved with a model, which so outlives a changed card."""
+
+    vocabulary: Vocabulary
+    mechanics: Floats  # [rows, plain or upgraded, mechanics]
+    appeal: Floats  # [2, columns]
+
+    @classmethod
+    def fitted(cls, picks: Sequence[Pick]) -> Self:
+        vocabulary = Vocabulary.of(picks[0].situation.character, [pick.situation for pick in picks])
+        answered = [situation.answered(taken) for situation, taken in picks]
+        return cls(vocabulary, vocabulary.mechanics_table(), fit_appeal(answered, vocabulary))
+
+    @property
+    def state_values(self) -> int:
+        return GAME_VALUES + len(self.vocabulary.bosses)
+
+    @property
+    def profile_values(self) -> int:
+        return len(HABITS) + 2 * len(self.vocabulary.mechanics)
+
+
+def features(situations: Sequence[Situation], encoding: Encoding) -> Inputs:
+    """Arrays whose first axis is the situation. Options are the cards, then Skip, then padding.
+
+    deck       [columns]             copies of each card
+    relics     [relics]              flags
+    values     [state_values]        floor, HP share, act, boss and so on
+    liking     [columns]             taste for each card and for Skip, from the earlier offers
+    profile    [profile_values]      habits, then the mechanics of the deck and of the taste
+    column     [options]
+    mechanics  [options, mechanics]  zero for Skip
+    context    [options, values]     how the option stands to this deck and this player
+    is_card    [options]
+    allowed    [options]
+    """
+    width = max(len(situation.options) for situation in situations)
+    blocks = [_block(situations[start : start + BLOCK], encoding, width) for start in range(0, len(situations), BLOCK)]
+    return (
+        blocks[0] if len(blocks) == 1 else {name: np.concatenate([one[name] for one in blocks]) for name in blocks[0]}
+    )
+
+
+def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> Inputs:
+    vocabulary = encoding.vocabulary
+    offers = Offers.of([situation.cards for situation in situations], vocabulary, width)
+    deck = vocabulary.counts([situation.deck for situation in situations])
+    taste = tastes([situation.earlier for situation in situations], vocabulary, encoding.appeal)
+    floors = [situation.floor for situation in situations]
+    own, plain = slice(vocabulary.other_column), encoding.mechanics[: vocabulary.other_column, 0]
+    deck_mechanics = np.sqrt(np.maximum(deck[:, own] @ plain, 0))
+    can_skip = np.array([situation.can_skip for situation in situations])[:, None]
+    return {
+        "deck": deck,
+        "relics": vocabulary.relic_flags([situation.relics for situation in situations]),
+        "values": np.array([_game_values(situation, vocabulary.bosses) for situation in situations], np.float32),
+        "liking": taste.liking,
+        "profile": np.concatenate([taste.habits, deck_mechanics, taste.liking[:, own] @ plain], axis=1),
+        "column": offers.columns.astype(np.int32),
+        "mechanics": encoding.mechanics[offers.rows, offers.upgraded.astype(np.intp)] * offers.is_card[..., None],
+        "context": _context(offers, deck, taste, crowd_appeal(encoding.appeal, offers, floors), floors),
+        "is_card": offers.is_card,
+        "allowed": offers.is_card | (offers.is_option & can_skip),
+    }
+
+
+def _game_values(situation: Situation, bosses: Sequence[str]) -> list[float]:
+    return [
+        min(situation.floor, 57) / 25,
+        min(situation.floor, 6) / 6,
+        situation.act == 1,
+        situation.act == 2,
+        situation.act >= 3,
+        situation.ascension / 10,
+        situation.ascension == 0,
+        situation.ascension == 20,
+        min(situation.hp / max(situation.max_hp, 1), 1),
+        min(situation.max_hp, 160) / 80,
+        min(situation.gold, 600) / 200,
+        min(len(situation.deck), 80) / 20,
+        min(sum(card.upgrades > 0 for card in situation.deck), 30) / 5,
+        min(len(situation.relics), 40) / 10,
+        situation.bowl,
+        min(len(situation.cards), 4) / 3,
+        situation.source is OfferSource.ELITE,
+        situation.source is OfferSource.BOSS,
+        situation.source is OfferSource.NEOW,
+        situation.source in (OfferSource.REST, OfferSource.SHOP),
+        *(situation.boss == boss for boss in bosses),
+    ]
+
+
+def _context(offers: Offers, deck: Array, taste: Taste, appeal: Floats, floors: Sequence[int]) -> Floats:
+    """Only Skip sees the rest of the offer, so a card's score never depends on the cards beside it."""
+    row = np.arange(len(deck))[:, None]
+    copies, liking, recent, taken, passed = (array[row, offers.columns] for array in (deck, *taste[:4]))
+    habits = dict(zip(HABITS, taste.habits.T[..., None], strict=True))
+    of_cards = [
+        appeal,
+        appeal * habits["follows the crowd"],
+        offers.upgraded,
+        offers.upgraded * habits["likes upgrades"],
+        offers.upgraded * np.minimum(floors, 57)[:, None] / 25,
+        copies >= 1,
+        copies >= 2,
+        copies >= 3,
+        np.minimum(copies, 6) / 3,
+        liking,
+        liking * (taken == 0),
+        recent,
+        taken > 0,
+        np.minimum(passed, 3) / 2,
+    ]
+    best = np.where(offers.is_card, appeal, -3).max(axis=1, keepdims=True)
+    of_skip = ((best - 1) * ~offers.is_card)[..., None]
+    return np.concatenate([np.stack(of_cards, -1, dtype=np.float32) * offers.is_card[..., None], of_skip], axis=-1)

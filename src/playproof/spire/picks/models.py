@@ -1,0 +1,163 @@
+"""Trained engines and their files. Playing one needs only NumPy."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from playproof.base.errors import InputError
+from playproof.learn.dense import Array, Params, count_parameters
+from playproof.learn.model_file import Model, load_model, save_model
+from playproof.spire.content.characters import STARTING_GOLD, Character
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.picks import networks, synergy
+from playproof.spire.picks.features import BLOCK, Encoding, Inputs, features
+from playproof.spire.picks.kinds import ModelKind
+from playproof.spire.picks.vocabulary import Vocabulary
+from playproof.spire.situation import Situation
+
+GAME = "spire"
+FEATURES_VERSION = 1
+FIXED = "fixed."  # the prefix of arrays that training measures and does not optimise
+
+
+class Tier(msgspec.Struct, frozen=True):
+    """A card's score beside Skip's, which is 0."""
+
+    id: str
+    score: float
+    interval: tuple[float, float] | None = None
+    runs: int | None = None  # of the training runs, those that held the card (`deck-score`) or were offered it
+
+
+class Summary(msgspec.Struct, frozen=True):
+    """What a model learnt from."""
+
+    character: Character
+    runs: int
+    picks: int
+    tiers: list[Tier]
+
+
+@dataclass(frozen=True)
+class Network:
+    initial: Callable[[Encoding, np.random.Generator], Params]
+    forward: Callable[[Params, Inputs, ModuleType, networks.Dropout], Array]
+    penalty: Callable[[Params], Array]
+    standards: Callable[[Inputs], Params] = lambda inputs: {}
+
+
+NETWORKS = {
+    ModelKind.PICK_NET: Network(networks.initial_net, networks.forward, networks.penalty),
+    ModelKind.PICK_EMBED: Network(networks.initial_embed, networks.forward, networks.penalty),
+    ModelKind.SYNERGY: Network(synergy.initial, synergy.forward, synergy.penalty, synergy.standards),
+}
+
+
+class TrainedEngine:
+    """What every kind of model has in common."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.kind = ModelKind(model.kind)
+        self.summary = msgspec.convert(model.data, Summary)
+        self.character = self.summary.character
+        self.vocabulary = Vocabulary.from_lists(model.vocabulary)
+        self.seen_runs = model.params[f"{FIXED}seen_runs"]  # hashes of ids
+
+    @property
+    def parameters(self) -> int:
+        return count_parameters({name: one for name, one in self.model.params.items() if not name.startswith(FIXED)})
+
+    def save(self, path: Path) -> None:
+        save_model(self.model, path)
+
+    def score(self, situations: Sequence[Situation]) -> list[list[float]]:
+        raise NotImplementedError
+
+
+class DeckScore(TrainedEngine):
+    """Scores a card by what one more copy adds to the log odds of winning. Skip adds nothing."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._weights = model.params["cards"].reshape(self.vocabulary.other_column + 1)
+
+    def score(self, situations: Sequence[Situation]) -> list[list[float]]:
+        return [[*self._weights[self.vocabulary.columns(one.cards)].tolist(), 0.0] for one in situations]
+
+
+class ChoiceModel(TrainedEngine):
+    """Scores an option by the log odds, against Skip, that a person would take it."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        fixed = {name.removeprefix(FIXED): one for name, one in model.params.items() if name.startswith(FIXED)}
+        shape = len(self.vocabulary.cards + self.vocabulary.other_cards), 2, len(self.vocabulary.mechanics)
+        mechanics, appeal = fixed["card_mechanics"].reshape(shape), fixed["appeal"].reshape(2, self.vocabulary.width)
+        self._encoding = Encoding(self.vocabulary, mechanics, appeal)
+        self._params = fixed | model.params
+
+    def score(self, situations: Sequence[Situation]) -> list[list[float]]:
+        rows = []
+        for start in range(0, len(situations), BLOCK):
+            block = situations[start : start + BLOCK]
+            scores = NETWORKS[self.kind].forward(self._params, features(block, self._encoding), np, networks.no_dropout)
+            for row, situation in zip(scores.tolist(), block, strict=True):
+                rows.append([score - row[len(situation.cards)] for score in row[: len(situation.options)]])
+        return rows
+
+
+def engine_of(
+    kind: ModelKind, params: Params, vocabulary: Vocabulary, summary: Summary, settings: dict[str, Any]
+) -> TrainedEngine:
+    return _engine(
+        Model(
+            game=GAME,
+            kind=kind.value,
+            params=params,
+            rules_version=FEATURES_VERSION,
+            vocabulary=vocabulary.as_lists(),
+            settings=settings,
+            data=msgspec.to_builtins(summary),
+        )
+    )
+
+
+def read_model(path: Path) -> TrainedEngine:
+    model = load_model(path, GAME, rules_version=FEATURES_VERSION)
+    if model.kind not in list(ModelKind):
+        raise InputError(f"{path}: a {model.kind!r} model is no pick engine that this playproof knows. Upgrade it.")
+    try:
+        engine = _engine(model)
+        trial = engine.score([first_offer(engine.character, engine.vocabulary.cards[:3])])
+        if not np.isfinite(trial).all():
+            raise ValueError("scores are not finite")
+    except (KeyError, IndexError, TypeError, ValueError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: its weights do not fit its description. Copy or train it again.") from error
+    return engine
+
+
+def first_offer(character: Character, cards: Sequence[str]) -> Situation:
+    """An offer after the first fight of a run at Ascension 0."""
+    return Situation(
+        character=character,
+        ascension=0,
+        act=1,
+        floor=1,
+        deck=character.starting_deck(),
+        relics=(character.starting_relic,),
+        hp=character.starting_max_hp(),
+        max_hp=character.starting_max_hp(),
+        gold=STARTING_GOLD,
+        boss=None,
+        cards=tuple(map(DeckCard, cards)),
+    )
+
+
+def _engine(model: Model) -> TrainedEngine:
+    return DeckScore(model) if model.kind == ModelKind.DECK_SCORE else ChoiceModel(model)

@@ -1,0 +1,85 @@
+"""`synergy`: a weight for each pair of offered card and held card or relic, a small network, and the player's taste.
+
+With tens of thousands of picks, a strong prior on every weight does more than depth would.
+"""
+
+from types import ModuleType
+
+import numpy as np
+
+from playproof.learn import dense
+from playproof.learn.dense import Array, Params
+from playproof.spire.picks.features import OPTION_VALUES, Encoding, Inputs
+from playproof.spire.picks.networks import Dropout, no_dropout
+
+_HIDDEN, _EMBEDDING, _SCORER = 96, 32, 48
+_SLOW = 0.3  # scales the sparse tables down, so that each step of the optimiser moves them less
+_PRECISION = {
+    "pairs": 100 * _SLOW**2,
+    "card_context": 30 * _SLOW**2,
+    "state.weight0": 100,
+    "state.weight1": 100,
+    "embedding": 100,
+    "mechanics": 100,
+    "sharpness": 30,
+    "context": 1,
+    "card_bias": 1,
+    "scorer.weight0": 3,
+    "scorer.weight1": 3,
+}
+
+
+def initial(encoding: Encoding, rng: np.random.Generator) -> Params:
+    vocabulary = encoding.vocabulary
+    summary = encoding.state_values + encoding.profile_values
+    state = summary + 2 * vocabulary.width + len(vocabulary.relics)
+    params = {
+        **dense.initial([state, _HIDDEN, _EMBEDDING], rng, "state."),
+        **dense.initial([2 * _EMBEDDING + OPTION_VALUES, _SCORER, 1], rng, "scorer."),
+        "embedding": rng.normal(0, 0.1, (vocabulary.width, _EMBEDDING)),
+        "mechanics": rng.normal(0, 0.1, (len(vocabulary.mechanics), _EMBEDDING)),
+        "pairs": np.zeros((state, vocabulary.width)),
+        "card_bias": np.zeros(vocabulary.width),
+        "card_context": np.zeros((vocabulary.width, OPTION_VALUES)),
+        "context": np.zeros(OPTION_VALUES),
+        "sharpness": np.zeros(summary),
+    }
+    params["state.weight1"] *= 0.3
+    params["scorer.weight1"] *= 0.1
+    return {name: array.astype(np.float32) for name, array in params.items()}
+
+
+def standards(inputs: Inputs) -> Params:
+    """What `forward` centres and scales by. They are measured once on the training inputs and never trained."""
+    summary, deck = _summary(inputs, np), np.sqrt(inputs["deck"], dtype=np.float32)
+    return {"summary_mean": summary.mean(0), "summary_spread": summary.std(0) + 0.1, "deck_mean": deck.mean(0)}
+
+
+def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout = no_dropout) -> Array:
+    """[situations, options] scores."""
+    column, context = inputs["column"], inputs["context"]
+    summary = (_summary(inputs, xp) - params["summary_mean"]) / params["summary_spread"] / 2
+    deck = xp.sqrt(inputs["deck"].astype(np.float32)) - params["deck_mean"]
+    held = xp.concatenate([deck, inputs["liking"], inputs["relics"].astype(np.float32) * 0.7], axis=1)
+
+    by_card = params["card_bias"] + _SLOW * xp.concatenate([summary / 2, held], axis=1) @ params["pairs"]
+    by_context = (context * (params["context"] + _SLOW * params["card_context"][column])).sum(axis=-1)
+    linear = context[..., 0] + by_context + xp.take_along_axis(by_card, column, axis=1)
+
+    hidden = xp.concatenate([summary, drop(held, 0.3)], axis=1) @ params["state.weight0"] + params["state.bias0"]
+    state = (drop(xp.maximum(hidden, 0), 0.3) @ params["state.weight1"] + params["state.bias1"])[:, None]
+    cards = params["embedding"][column] + inputs["mechanics"] @ params["mechanics"]
+    both = xp.concatenate([state * cards, state + cards, context], axis=-1)
+    deep = (state * cards).sum(axis=-1) + dense.forward(params, both, xp, "scorer.")[..., 0]
+
+    sharpness = xp.exp(xp.tanh(_SLOW * summary @ params["sharpness"]))  # some players are more predictable than others
+    return (linear + deep) * sharpness[:, None]
+
+
+def penalty(params: Params) -> Array:
+    """Minus the log of the prior."""
+    return sum(precision * (params[name] ** 2).sum() for name, precision in _PRECISION.items()) / 2
+
+
+def _summary(inputs: Inputs, xp: ModuleType) -> Array:
+    return xp.concatenate([inputs["values"], inputs["profile"]], axis=1)

@@ -1,0 +1,59 @@
+import pytest
+
+PIECE = "spire/runs/dump/2020-11-12-02-15#1200.json.gz"
+OTHER_PIECE = "spire/runs/dump/2020-11-12-02-35#1272.json.gz"
+
+
+def test_tiers_lists_a_ranked_list_in_its_order(cli):
+    cards = cli("spire", "tiers", "bottled", "--json").json["cards"]
+    assert (cards[0]["id"], cards[0]["score"], len(cards)) == ("Accuracy", 28, 28)
+    assert {"id": "Underhanded Strike", "name": "Sneaky Strike"}.items() <= cards[14].items()
+    shown = cli("spire", "tiers", "spirecomm").out
+    assert shown.index("Flying Knee") < shown.index("(Skip)") < shown.index("Catalyst")
+
+
+def test_tiers_asks_any_other_engine(cli):
+    cards = cli("spire", "tiers", "skip", "--character", "watcher", "--json").json["cards"]
+    assert [card["score"] for card in cards] == [-1] * 71
+
+
+def test_synergy_on_real_runs_beats_a_list_and_is_scored_on_unseen_runs_only(cli, shared, tmp_path):
+    model = tmp_path / "synergy.model"
+    trained = cli("spire", "train", shared / PIECE, "--model", "synergy", "-o", model, "--jobs", 1, "--json").json
+    again = cli("spire", "score", model, shared / PIECE, "--jobs", 1, "--json").json
+    assert (again["picks"], again["accuracy"]) == (trained["picks"], trained["accuracy"])
+    assert again["training_runs_left_out"] == trained["training_runs"]
+    fresh, listed = (
+        cli("spire", "score", one, shared / OTHER_PIECE, "--jobs", 1, "--json").json for one in (model, "bottled")
+    )
+    assert fresh["picks"] == listed["picks"]
+    assert fresh["interval"][0] > max(listed["interval"][1], 0.44)  # one weight a card reaches 44% with all the data
+    assert "only" in trained["warnings"][0]
+
+
+@pytest.mark.parametrize("character", ["ironclad", "silent", "defect", "watcher"])
+def test_deck_score_trains_for_every_character(cli, shared, tmp_path, character):
+    model = tmp_path / "decks.model"
+    options = ["--model", "deck-score", "--adjusted", "--character", character, "--jobs", 1]
+    outcome = cli("spire", "train", shared / PIECE, shared / OTHER_PIECE, *options, "-o", model)
+    assert "AUC" in outcome.out, outcome.err
+    cards = cli("spire", "tiers", model, "--json").json["cards"]
+    assert len(cards) > 110
+    assert all(card["interval"][0] < card["score"] < card["interval"][1] for card in cards)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "picks.model", "--adjusted"], "for deck-score"),
+        (["-o", "picks.model", "--model", "deck-score", "--epochs", 3], "no epochs"),
+        (["-o", "runs/1.run"], "must not take the place"),
+        (["-o", "."], "this is a folder"),
+    ],
+)
+def test_train_refuses_before_it_starts(cli, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "runs").mkdir()
+    outcome = cli("spire", "train", "runs", *arguments)
+    assert outcome.status == 2
+    assert message in outcome.err
