@@ -20,6 +20,7 @@ def parse(text):
     [
         "card,max_copies\nAfter Image,2\nFootwork,\n",
         "Card;Max Copies\nAfter Image;2\n;\nFootwork",
+        "```csv\ncard,max_copies\nAfter Image,2\nFootwork,\n```",
         "sep=;\nCARD;maxCopies\n After Image ; 2\nFootwork;",
         'My card list, 2024\n\n"card"\t"max copies"\n"After Image"\t"2"\n\n"Footwork"\t""\n',
         "card\ncard|max_copies\n---|---\nAfter Image|2\nFootwork|",

@@ -61,6 +61,8 @@ def parse_table(text: str, columns: Collection[str], *, source: str) -> Table:
     if "\0" in text or text.startswith("PK\3\4"):
         raise InputError(f"{source}: this is not a text file. If it is a workbook, save the sheet as CSV.")
     lines = text.removesuffix("\n").split("\n")
+    if "```" in text:  # Pasted from a chat or a README.
+        lines = ["" if line.startswith("```") else line for line in lines]
     if max(map(len, lines)) > MAX_LINE_LENGTH:
         line = next(number for number, line in enumerate(lines, 1) if len(line) > MAX_LINE_LENGTH)
         raise InputError(f"{source}, line {line}: longer than {MAX_LINE_LENGTH:,} characters. Break it into lines.")

@@ -61,7 +61,7 @@ def sample_games(count: int, *, skill: float = 0.5, seed: int = 0) -> list[Game]
 def _play(x_policy: Array, o_policy: Array, luck: Array) -> tuple[Array, Array]:
     """A game for each row of `luck`: its cells, padded with OVER, and its result."""
     tree = solve()
-    thresholds = np.cumsum(np.where(tree.movers[:, None] == X, x_policy, o_policy), axis=1)
+    thresholds: Array = np.cumsum(np.where(tree.movers[:, None] == X, x_policy, o_policy), axis=1)
     thresholds /= thresholds[:, -1:]
     cells, results = np.full(luck.shape, OVER), np.zeros(len(luck), int)
     playing, rows = np.arange(len(luck)), np.zeros(len(luck), int)

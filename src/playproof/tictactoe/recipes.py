@@ -65,7 +65,7 @@ _IMITATE = Recipe(
     examples.pooled,
     examples.unseen_positions,
     _cross_entropy,
-    FitSettings(epochs=30, batch_size=64, learning_rate=0.005, weight_decay=0.3, anneal=True),
+    FitSettings(epochs=40, batch_size=64, learning_rate=0.015, weight_decay=0.5, anneal=True),
 )
 RECIPES = {
     "plain": _PLAIN,

@@ -85,7 +85,8 @@ def write_study(study: Study, folder: Path, *, records: Records, made_up: bool, 
         + (f" They are made up: {_SKILL:.0%} of moves by a perfect player, the rest at random." * made_up),
         "Optimal and illegal are exact shares of the 4,520 positions. A move is optimal if it keeps the best result "
         "that can still be forced. The solver judges and stops training; it supplies no targets.",
-        "Everyone met everyone, with seats swapped. A win scores 1, a draw a half, and playing a taken cell loses.",
+        "Everyone met everyone, with seats swapped. A win scores 1, a draw a half, and playing a taken cell loses. "
+        "The perfect player picks among its best moves at random, so one that sets traps can outscore it.",
         comparison_method(comparison),
     ]
     title = "Tic-tac-toe: from records to self-play"
@@ -114,7 +115,7 @@ def _learning(study: Study) -> Section:
         blocks.append(lines(f"Loss: {step}", curves, Scale("Epoch"), Scale(), caption=training.validation()))
     curve = study.improvement.curve
     line = Line("", list(curve), list(curve.values()))
-    caption = "It dips at first if the outputs must change from preferences to values."
+    caption = "Of all 4,520 positions. Training stops when every move is optimal."
     blocks.append(
         lines("Optimal moves in self-play", [line], Scale("Gradient steps"), Scale(percent=True), caption=caption)
     )

@@ -66,8 +66,8 @@ def _ask_cell(console: Console, board: Board) -> int:
         if answer == "?":
             hint = advise(Perfect(), board)
             best = hint.values[hint.move]
-            cells = " or ".join(str(cell + 1) for cell, value in enumerate(hint.values) if value == best)
-            console.print("Best play beats every move." if best == -1 else f"{'Win' if best else 'Draw'} with {cells}.")
+            cells = ", ".join(str(cell + 1) for cell, value in enumerate(hint.values) if value == best)
+            console.print("Best play beats every move." if best == -1 else f"To {'win' if best else 'draw'}: {cells}.")
         elif answer not in _KEYS:
             console.print("Type 1-9 or a1-c3, ? for a hint, or q to quit.")
         elif board[_KEYS[answer]] != EMPTY:

@@ -11,9 +11,10 @@ from playproof.tictactoe.notation import brief
 
 MAX_NESTING = 20
 
-_OPENING = re.compile(r"\s*+(?:(?:\#|```).*+\s*+)*+(?:\w++\s*+=\s*+)?[\[({]")
+_OPENING = re.compile(r"\s*+(?:(?:\#|//|```).*+\s*+)*+(?:\w++\s*+=\s*+)?[\[({]")
+_ASSIGNMENT = re.compile(r"^[ \t]*+\w++[ \t]*+=[ \t]*+\[", re.MULTILINE)
 _TOKEN = re.compile(
-    r"""(?P<skip> [\s,;:]++ | (?:\#|```).*+ | \.\.\. | \u2026 | \w++[ \t]*+= )
+    r"""(?P<skip> [\s,;:]++ | (?:\#|//|```).*+ | \.\.\. | \u2026 | \w++[ \t]*+= )
       | (?P<text> "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | [\u2018\u201c][^\u2019\u201d\n]*+[\u2019\u201d] )
       | (?P<open> [\[({] )
       | (?P<close> [\])}] )
@@ -25,7 +26,7 @@ _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
 
 def is_literal(text: str) -> bool:
-    return _OPENING.match(text) is not None
+    return bool(_OPENING.match(text) or _ASSIGNMENT.search(text))
 
 
 def parse_literal(text: str, source: str) -> list[Any]:

@@ -11,18 +11,27 @@ from playproof.tictactoe.records.literal import MAX_NESTING
 from playproof.tictactoe.records.replay import Shown, Transcript, split_moves
 
 
-def from_lists(data: object, source: str) -> list[Transcript]:
-    games = enumerate(_games(data, source, depth=0), 1)
+def from_lists(data: object) -> list[Transcript]:
+    games = enumerate(_games(data), 1)
     return [
         Transcript(f"game {number}", _steps(steps), _field(about, columns.FIRST), _field(about, columns.RESULT))
         for number, (steps, about) in games
     ]
 
 
-def _games(node: Any, source: str, depth: int) -> Iterator[tuple[Any, dict[str, Any]]]:
-    """Each game's steps, and what else its dict says about it."""
+def as_lists(node: Any, depth: int = 0) -> Any:
+    """Python objects as `parse_literal` would give them: tuples and arrays become lists, and `...` is dropped."""
     if depth > MAX_NESTING:
-        raise InputError(f"{source}: nested more than {MAX_NESTING} deep. Give a list of games.")
+        raise InputError(f"The data is nested more than {MAX_NESTING} deep. Give a list of games.")
+    if isinstance(node, dict):
+        return {key: as_lists(value, depth + 1) for key, value in node.items()}
+    if isinstance(node, list | tuple) or getattr(node, "ndim", 0) > 0:
+        return [as_lists(item, depth + 1) for item in node if item is not ...]
+    return node
+
+
+def _games(node: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Each game's steps, and what else its dict says about it."""
     if isinstance(node, dict):
         about = {fold(str(key)): value for key, value in node.items()}
         if keys := [key for key in map(fold, columns.BOARDS + columns.MOVES) if key in about]:
@@ -33,13 +42,15 @@ def _games(node: Any, source: str, depth: int) -> Iterator[tuple[Any, dict[str, 
         yield node, {}
         return
     for item in node:
-        yield from _games(item, source, depth + 1)
+        yield from _games(item)
 
 
 def _is_game(items: Any) -> bool:
     if any(_is_board(item) for item in items):
         return True
-    return not any(_holds_more(item) or len(split_moves(str(item))) > 1 for item in items)
+    if any(map(_holds_more, items)):
+        return False
+    return not items or any(len(split_moves(str(item))) < 2 for item in items)
 
 
 def _is_board(node: object) -> bool:
@@ -50,7 +61,7 @@ def _is_board(node: object) -> bool:
 
 
 def _steps(game: Any) -> list[Shown | str]:
-    if not isinstance(game, list | tuple):
+    if not isinstance(game, list):
         return [*split_moves(brief(game) if _holds_more(game) else str(game))]
     if any(_is_board(step) for step in game):
         return [Shown(step) for step in game if step != []]  # `[...]` leaves an empty list.
@@ -62,4 +73,4 @@ def _field(about: dict[str, Any], names: tuple[str, ...]) -> str:
 
 
 def _holds_more(node: object) -> bool:
-    return isinstance(node, list | tuple | dict)
+    return isinstance(node, list | dict)

@@ -12,7 +12,7 @@ from playproof.base.files import expand, read_text
 from playproof.base.tables import read_table
 from playproof.tictactoe.records import columns, store
 from playproof.tictactoe.records.literal import is_literal, parse_literal
-from playproof.tictactoe.records.nested import from_lists
+from playproof.tictactoe.records.nested import as_lists, from_lists
 from playproof.tictactoe.records.replay import BadGameError, Numbering, Shown, Transcript, cell_numbers, replay
 from playproof.tictactoe.records.tabular import from_table
 from playproof.tictactoe.rules import Game
@@ -55,7 +55,7 @@ class Records:
 
 def parse_games(data: object, *, cells: Numbering | None = None) -> list[Game]:
     """Games from nested lists of boards or of moves. An impossible one raises InputError."""
-    return list(_replayed(from_lists(data, "data"), "data", cells, Records(), strict=True))
+    return list(_replayed(from_lists(as_lists(data)), "data", cells, Records(), strict=True))
 
 
 def read_games(*sources: str | Path, cells: Numbering | None = None, strict: bool = False) -> Records:
@@ -94,7 +94,7 @@ def _transcribe(path: Path, records: Records) -> list[Transcript]:
     if path.suffix == store.SUFFIX:
         return store.read_part(path)
     if is_literal(text := read_text(path)):
-        return from_lists(parse_literal(text, str(path)), str(path))
+        return from_lists(parse_literal(text, str(path)))
     table = read_table(path, columns.KNOWN)
     if table.title:
         records.notes.append(

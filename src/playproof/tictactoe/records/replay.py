@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
+from unicodedata import normalize
 
 from playproof.base.errors import InputError
 from playproof.base.tables import fold
@@ -124,8 +126,9 @@ def _board(step: Shown) -> Board:
         raise BadGameError("unreadable board", str(error)) from None
 
 
+@lru_cache
 def _parse_move(move: str) -> re.Match[str] | None:
-    return _MOVE.fullmatch(move.lower().removesuffix(".0"))  # Data frames write a padded column as 4.0.
+    return _MOVE.fullmatch(normalize("NFKC", move).lower().removesuffix(".0"))  # Data frames write 4 as 4.0.
 
 
 def _cell_and_mark(move: str, numbering: Numbering) -> tuple[int, int | None]:
