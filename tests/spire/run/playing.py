@@ -46,6 +46,10 @@ def names(run):
     return [option.name for option in run.options() if isinstance(option, Choice)]
 
 
+def rewards(run, kind):
+    return [item.reward for item in run.view().rewards if isinstance(item.reward, kind)]
+
+
 def choose(run, *wanted):
     """Press the buttons with these names, or select the cards with these ids."""
     for name in wanted:

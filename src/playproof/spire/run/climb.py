@@ -11,6 +11,7 @@ from playproof.spire.run.campfire import Campfire
 from playproof.spire.run.chests import BossChest, Chest
 from playproof.spire.run.events import SHRINES, begin_event, roll_event
 from playproof.spire.run.fights import Battle, Fight
+from playproof.spire.run.hidden import POTION_CHANCE
 from playproof.spire.run.log import Cause
 from playproof.spire.run.map import Room, generate_map
 from playproof.spire.run.options import Travel
@@ -131,6 +132,6 @@ def begin_act(run: RunState, act: int) -> None:
     hidden.colorless = COLORLESS
     run.monsters_met = run.elites_met = run.bosses_beaten = 0
     run.events_met = run.events_met.difference(SHRINES)
-    run.potion_chance = 40
+    hidden.potion_chance = run.potion_chance_seen = POTION_CHANCE
     run.unknown_room_odds = UNKNOWN_ROOM_STEPS
     run.do(Crossroads())

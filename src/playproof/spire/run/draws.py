@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection
 
-from playproof.spire.content import cards
 from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards import COLORLESS as ANY_COLORLESS
 from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.pools import COLORLESS, COLORLESS_BY_RARITY, CURSES
@@ -92,7 +92,7 @@ def transformed(run: RunState, card: str, stream: Stream) -> str:
     if CARDS[card].kind is Kind.CURSE:
         pool = CURSES
     else:
-        pool = COLORLESS[::-1] if card in cards.COLORLESS else run.pools.transforms
+        pool = COLORLESS[::-1] if card in ANY_COLORLESS else run.pools.transforms
     return stream.pick([other for other in pool if other != card])
 
 

@@ -75,6 +75,7 @@ class Battle(Screen, frozen=True):
         )
 
     def finish(self, run: RunState, result: FightResult) -> None:
+        """Take the result in, and offer the rewards."""
         name = "Mind Bloom Boss Battle" if run.event == "MindBloom" else self.fight.encounter
         run.cause = Cause.REWARD
         run.note("fights", DamageTaken(run.floor, result.damage_taken, result.turns, name))
@@ -95,10 +96,14 @@ class Battle(Screen, frozen=True):
         if run.room is Room.BOSS and run.act >= min(run.acts, 3):
             return
         # The game rolls all but the cards even where it then shows nothing.
+        seen = run.relics_seen
         rewards = self._roll_rewards(run, result)
-        if self.fight.spoils and result.ending is Ending.WON:
-            offers = 1 + (run.room is Room.MONSTER and "Prayer Wheel" in run.relics)
-            run.do(Rewards.of(*rewards, *(CardOffer(draws.card_offer(run)) for _ in range(offers))))
+        if result.ending is Ending.SMOKED or not self.fight.spoils:
+            run.relics_seen = seen
+            return
+        run.potion_chance_seen += -10 if any(isinstance(reward, GainPotion) for reward in rewards) else 10
+        offers = 1 + (run.room is Room.MONSTER and "Prayer Wheel" in run.relics)
+        run.do(Rewards.of(*rewards, *(CardOffer(draws.card_offer(run)) for _ in range(offers))))
 
     def _roll_rewards(self, run: RunState, result: FightResult) -> list[Outcome]:
         fled = result.all_escaped and run.room is Room.MONSTER
@@ -108,13 +113,13 @@ class Battle(Screen, frozen=True):
         rewards += [relic.draw(run) if isinstance(relic, GainRandomRelic) else relic for relic in self.fight.relics]
         if run.room is Room.ELITE:
             rewards += _elite_rewards(run)
-        chance = 100 if "White Beast Statue" in run.relics else 0 if fled else run.potion_chance
+        chance = 100 if "White Beast Statue" in run.relics else 0 if fled else run.hidden.potion_chance
         if run.streams.potion.below(100) < chance and len(rewards) < 4:
             rewards.append(GainPotion(draws.potion(run)))
             run.note("potions_floor_spawned", run.floor)
-            run.potion_chance -= 10
+            run.hidden.potion_chance -= 10
         else:
-            run.potion_chance += 10
+            run.hidden.potion_chance += 10
         return rewards
 
 

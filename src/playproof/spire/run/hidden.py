@@ -13,6 +13,7 @@ from playproof.spire.rng import Stream
 from playproof.spire.run.dungeon import THE_ENDING, Encounters
 
 RARITY_OFFSET = 5
+POTION_CHANCE = 40
 _RUN_STREAMS = ("card", "event", "merchant", "monster", "neow", "potion", "relic", "treasure", "unseeded")
 _FLOOR_STREAMS = ("ai", "card_random", "misc", "monster_hp", "shuffle")
 
@@ -63,6 +64,7 @@ class Hidden(Struct):
     burning: Burning = Burning.NONE
     colorless: tuple[str, ...] = COLORLESS  # events shuffle this pool in place
     rarity_offset: int = RARITY_OFFSET  # added to each roll for a card's rarity, where low is rare
+    potion_chance: int = POTION_CHANCE
     dealt: tuple[int, ...] = ()  # the branches that an event's next gambles will take, where it has settled them
 
     @classmethod

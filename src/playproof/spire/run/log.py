@@ -14,6 +14,7 @@ class Cause(StrEnum):
     REWARD = "reward"
     BOSS_CHEST = "boss chest"
     MAP = "map"
+    POTION = "potion"
     WRITHING_MASS = "Writhing Mass"
 
 

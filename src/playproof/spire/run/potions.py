@@ -2,6 +2,7 @@
 
 from playproof.spire.rng import times
 from playproof.spire.run import draws
+from playproof.spire.run.log import Cause
 from playproof.spire.run.options import Discard, Drink
 from playproof.spire.run.state import Option, Phase, RunState
 
@@ -23,6 +24,7 @@ def belt_options(run: RunState, phase: Phase) -> list[Option]:
 
 def drink(run: RunState, slot: int) -> None:
     potion = run.potions[slot]
+    run.cause = Cause.POTION
     run.set_potion(slot, None)
     run.note("potions_floor_usage", run.floor)
     if potion == "BloodPotion":

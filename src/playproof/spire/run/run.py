@@ -6,7 +6,7 @@ from typing import Self
 
 from playproof.base.errors import InputError, unknown_name
 from playproof.spire.combat.setup import Ending, FightResult, FightSetup
-from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.potions import POTIONS
@@ -68,7 +68,7 @@ class Run(RunState):
             raise InputError(f"The simulator cannot play {character}. Choose the Silent or the Ironclad.")
         _check_range("ascension", ascension, 0, 20)
         _check_range("number of acts", acts, 1, 4)
-        _check_known("card", [profile.note_card], CARDS)
+        _check_known("card", [profile.note_card], SIMULATED_CARDS)
         super().__init__(Character(character), signed(seed), ascension, acts, profile)
         self._listed: tuple[Option, ...] = ()
         if start:
@@ -158,7 +158,7 @@ class Run(RunState):
             boss=self.boss,
             monsters_met=encounters.monsters[: self.monsters_met],
             elites_met=encounters.elites[: self.elites_met],
-            potion_chance=self.potion_chance,
+            potion_chance=self.potion_chance_seen,
             unknown_room_odds=self.unknown_room_odds,
             removal_price=removal_price(self),
             phase=self.phase,
@@ -202,9 +202,11 @@ class Run(RunState):
     def _begin_at(self, start: Start) -> None:
         _check_range("starting act", start.act, 1, self.acts)
         self.deck = self.deck if start.deck is None else tuple(start.deck)
-        _check_known("card", (card.id for card in self.deck), CARDS)
+        _check_known("card", (card.id for card in self.deck), SIMULATED_CARDS)
         if start.relics is not None:
             _check_known("relic", start.relics, RELICS)
+            if "PrismaticShard" in start.relics:
+                raise InputError("Prismatic Shard is not simulated. Leave it out of the relics.")
             self.relics = {relic: FIRST_COUNTERS.get(relic, 0) for relic in start.relics}
         self.relics_seen = frozenset(self.relics)
         for tier, pool in self.hidden.relic_pools.items():

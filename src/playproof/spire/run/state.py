@@ -12,7 +12,7 @@ from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.pools import pools
 from playproof.spire.content.vocabulary import Kind
 from playproof.spire.rng import round_half_up, times
-from playproof.spire.run.hidden import RARITY_OFFSET, Hidden, Streams
+from playproof.spire.run.hidden import POTION_CHANCE, RARITY_OFFSET, Hidden, Streams
 from playproof.spire.run.log import Cause, Fact
 from playproof.spire.run.map import THE_ENDING, Node, Room
 from playproof.spire.run.profile import Profile
@@ -114,8 +114,9 @@ class RunState:
         self.relics_seen: frozenset[str] = frozenset()
         self.earlier: tuple[PastOffer, ...] = ()
         self.removals_bought = 0
-        self.potion_chance = 40
-        self.rarity_offset_seen = RARITY_OFFSET  # the true one also counts offers that were rolled and never shown
+        # The true odds, in `hidden`, also count rewards that were rolled and never shown.
+        self.potion_chance_seen = POTION_CHANCE
+        self.rarity_offset_seen = RARITY_OFFSET
         self.unknown_room_odds: tuple[float, ...] = UNKNOWN_ROOM_STEPS  # of a monster, a shop and a chest
 
         self.agenda: list[Outcome] = []  # the last is next

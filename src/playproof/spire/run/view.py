@@ -54,7 +54,7 @@ def redraw(run: RunState, generator: Stream) -> None:
     old, boss = run.hidden, run.boss
     run.hidden = hidden = Hidden.roll(generator.word(), run.pools.relics, without=run.relics_seen)
     hidden.streams.enter_floor(hidden.seed, run.floor)
-    hidden.rarity_offset = run.rarity_offset_seen
+    hidden.rarity_offset, hidden.potion_chance = run.rarity_offset_seen, run.potion_chance_seen
     hidden.dealt = tuple(generator.below(left) for left in range(len(old.dealt), 0, -1))
     if old.burning is not Burning.NONE:
         # Its buff is in plain sight once the fight has begun.

@@ -16,15 +16,15 @@ _FIRST_SHRINES = (SHRINES[0], *SHRINES[2:], SHRINES[1])
 def roll_event(run: RunState) -> str:
     stream = run.streams.event.copy()  # the game chooses with a copy, so the next ? room reuses the first word
     ordinary, special = (
-        [name for name in pool if name not in run.events_met and EVENTS[name].when(run)]
+        [event for event in pool if event not in run.events_met and EVENTS[event].when(run)]
         for pool in (_BY_ACT[run.act], (*(_FIRST_SHRINES if run.act == 1 else SHRINES), *shrines.ONCE_A_RUN))
     )
     return stream.pick((special or ordinary) if stream.chance(SHRINE_CHANCE) else (ordinary or special))
 
 
-def begin_event(run: RunState, name: str) -> Outcome:
+def begin_event(run: RunState, event: str) -> Outcome:
     """The event's first page."""
-    run.event = name
-    run.events_met |= {name}
-    run.note("event_name", name)
-    return EVENTS[name].first_page(run)
+    run.event = event
+    run.events_met |= {event}
+    run.note("event_name", event)
+    return EVENTS[event].first_page(run)

@@ -26,7 +26,7 @@ def falling(run: RunState) -> Outcome:
     return page(*sorted(choices, key=lambda option: option.name == "Strike"))
 
 
-@EVENTS.add("MindBloom")
+@EVENTS.add("MindBloom", "Mind Bloom")
 def mind_bloom(run: RunState) -> Outcome:
     prizes = GainGold(25 if run.ascension >= 13 else 50), (GainRandomRelic(Tier.RARE, screenless=False),)
     war = Gamble(tuple(Branch(1, (Fight(boss, Stakes.BOSS, *prizes),)) for boss in ACTS[0].bosses), Die.SHUFFLE)
@@ -55,7 +55,7 @@ def mysterious_sphere(run: RunState) -> Outcome:
     return page(choice("Open Sphere", guards, logged="Fight"), LEAVE)
 
 
-@EVENTS.add("SensoryStone")
+@EVENTS.add("SensoryStone", "Sensory Stone")
 def sensory_stone(run: RunState) -> Outcome:
     return page(
         choice("Recall 1", OfferCards(1, colorless=True), logged="Memory 1"),

@@ -18,7 +18,7 @@ from playproof.spire.run.state import Outcome, RunState
 EVENTS = Pool()
 
 
-@EVENTS.add("Addict")
+@EVENTS.add("Addict", "Pleading Vagrant")
 def pleading_vagrant(run: RunState) -> Outcome:
     return page(
         choice("Offer Gold", LoseGold(85), GainRandomRelic(), logged="Obtained Relic"),
@@ -27,17 +27,17 @@ def pleading_vagrant(run: RunState) -> Outcome:
     )
 
 
-@EVENTS.add("Back to Basics")
+@EVENTS.add("Back to Basics", "Ancient Writing")
 def ancient_writing(run: RunState) -> Outcome:
     return page(choice("Elegance", RemoveCards()), choice("Simplicity", UpgradeAll(Cards.STRIKES_AND_DEFENDS)))
 
 
-@EVENTS.add("Beggar", when=lambda run: run.gold >= 75)
+@EVENTS.add("Beggar", "Old Beggar", when=lambda run: run.gold >= 75)
 def old_beggar(run: RunState) -> Outcome:
     return page(choice("Offer Gold", LoseGold(75), RemoveCards(), logged="Gave Gold"), LEAVE)
 
 
-@EVENTS.add("Colosseum", when=lambda run: run.node is not None and run.node.y > 7)
+@EVENTS.add("Colosseum", "The Colosseum", when=lambda run: run.node is not None and run.node.y > 7)
 def the_colosseum(run: RunState) -> Outcome:
     relics = tuple(GainRandomRelic(tier, screenless=False) for tier in (Tier.RARE, Tier.UNCOMMON))
     second_bout = page(
@@ -58,7 +58,7 @@ def cursed_tome(run: RunState) -> Outcome:
     return page(choice("Read", LoseHp(1), LoseHp(2), LoseHp(3), last_page, logged=""), LEAVE)
 
 
-@EVENTS.add("Drug Dealer")
+@EVENTS.add("Drug Dealer", "Augmenter")
 def augmenter(run: RunState) -> Outcome:
     return page(
         choice("Test J.A.X.", card("J.A.X."), logged="Obtain J.A.X."),
@@ -76,7 +76,7 @@ def forgotten_altar(run: RunState) -> Outcome:
     )
 
 
-@EVENTS.add("Ghosts")
+@EVENTS.add("Ghosts", "Council of Ghosts")
 def council_of_ghosts(run: RunState) -> Outcome:
     cost = LoseMaxHp(min(share(run, 0.5, ceil), run.max_hp - 1))
     return page(choice("Accept", cost, card("Ghostly", a15(run, 5, 3)), logged="Became a Ghost"), LEAVE)
@@ -91,7 +91,7 @@ def masked_bandits(run: RunState) -> Outcome:
     )
 
 
-@EVENTS.add("Nest")
+@EVENTS.add("Nest", "The Nest")
 def the_nest(run: RunState) -> Outcome:
     return page(
         choice("Smash and Grab", GainGold(a15(run, 99, 50)), logged="Stole From Cult"),
@@ -119,10 +119,9 @@ def the_library(run: RunState) -> Outcome:
 
 @EVENTS.add("The Mausoleum")
 def the_mausoleum(run: RunState) -> Outcome:
-    curse = a15(run, Gamble((Branch(1), Branch(1, (card("Writhe"),))), Die.COIN), None)
-    if curse is None:
-        run.streams.misc.coin()  # tossed even though the curse is certain
-    return page(choice("Open Coffin", curse or card("Writhe"), GainRandomRelic(), logged="Opened"), LEAVE)
+    cursed = Branch(1, (card("Writhe"),))
+    curse = Gamble(a15(run, (Branch(1), cursed), (cursed,)), Die.COIN)
+    return page(choice("Open Coffin", curse, GainRandomRelic(), logged="Opened"), LEAVE)
 
 
 @EVENTS.add("Vampires")

@@ -14,16 +14,19 @@ FirstPage = Callable[[RunState], Outcome]
 
 
 class Event(NamedTuple):
+    name: str  # as the game shows it
     first_page: FirstPage
     when: Callable[[RunState], bool]
 
 
 class Pool(dict[str, Event]):
-    """Events by their names in run files. The game's rolls depend on the order in which they are declared."""
+    """Events by their ids in run files. The game's rolls depend on the order in which they are declared."""
 
-    def add(self, name: str, when: Callable[[RunState], bool] = lambda run: True) -> Callable[[FirstPage], FirstPage]:
+    def add(
+        self, event_id: str, name: str = "", *, when: Callable[[RunState], bool] = lambda run: True
+    ) -> Callable[[FirstPage], FirstPage]:
         def declare(first_page: FirstPage) -> FirstPage:
-            self[name] = Event(first_page, when)
+            self[event_id] = Event(name or event_id, first_page, when)
             return first_page
 
         return declare

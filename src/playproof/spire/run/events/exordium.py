@@ -1,7 +1,7 @@
 """The events of Act 1."""
 
 from playproof.spire.combat.setup import Stakes
-from playproof.spire.content.amounts import Reading, number
+from playproof.spire.content.amounts import printed
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.effects import Effect
@@ -75,7 +75,7 @@ def golden_idol(run: RunState) -> Outcome:
     return page(choice("Take", GainRelic("Golden Idol"), boulder, logged=""), LEAVE)
 
 
-@EVENTS.add("Golden Wing")
+@EVENTS.add("Golden Wing", "Wing Statue")
 def wing_statue(run: RunState) -> Outcome:
     destroy = [choice("Destroy", GainGold(50, 80), logged="Gained Gold")] * any(map(_hits_for_ten, run.deck))
     return page(choice("Pray", LoseHp(7), RemoveCards(), logged="Card Removal"), *destroy, LEAVE)
@@ -83,9 +83,8 @@ def wing_statue(run: RunState) -> Outcome:
 
 def _hits_for_ten(held: DeckCard) -> bool:
     """By the damage printed on the card, for one hit."""
-    hits = [step.amount for step in CARDS[held.id].effects if isinstance(step, Effect) and step.op is Op.ATTACK]
-    printed = (hit.base if isinstance(hit, Reading) else hit for hit in hits)
-    return any(number(damage, upgraded=held.upgrades > 0) >= 10 for damage in printed)
+    hits = (step for step in CARDS[held.id].effects if isinstance(step, Effect) and step.op is Op.ATTACK)
+    return any(printed(hit.amount, upgraded=held.upgrades > 0) >= 10 for hit in hits)
 
 
 @EVENTS.add("World of Goop")
@@ -97,7 +96,7 @@ def world_of_goop(run: RunState) -> Outcome:
     )
 
 
-@EVENTS.add("Liars Game")
+@EVENTS.add("Liars Game", "The Ssssserpent")
 def the_ssssserpent(run: RunState) -> Outcome:
     return page(choice("Agree", GainGold(a15(run, 175, 150)), card("Doubt"), logged="AGREE"), LEAVE)
 
@@ -107,7 +106,7 @@ def living_wall(run: RunState) -> Outcome:
     return page(choice("Forget", RemoveCards()), choice("Change", TransformCards()), choice("Grow", UpgradeCard()))
 
 
-@EVENTS.add("Mushrooms", when=lambda run: run.floor > 6)
+@EVENTS.add("Mushrooms", "Hypnotizing Colored Mushrooms", when=lambda run: run.floor > 6)
 def mushrooms(run: RunState) -> Outcome:
     lair = Fight("The Mushroom Lair", gold=GainGold(20, 30), relics=(GainRelic("Odd Mushroom"),))
     return page(

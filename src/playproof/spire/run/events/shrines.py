@@ -67,7 +67,7 @@ def golden_shrine(run: RunState) -> Outcome:
     return page(choice("Pray", GainGold(a15(run, 100, 50))), choice("Desecrate", GainGold(275), card("Regret")), LEAVE)
 
 
-@SHRINES.add("Transmorgrifier")
+@SHRINES.add("Transmorgrifier", "Transmogrifier")
 def transmogrifier(run: RunState) -> Outcome:
     return page(choice("Pray", TransformCards(), logged="Transformed"), LEAVE)
 
@@ -82,7 +82,7 @@ def upgrade_shrine(run: RunState) -> Outcome:
     return page(choice("Pray", UpgradeCard(), logged="Upgraded"), LEAVE)
 
 
-@ONCE_A_RUN.add("Accursed Blacksmith")
+@ONCE_A_RUN.add("Accursed Blacksmith", "Ominous Forge")
 def ominous_forge(run: RunState) -> Outcome:
     return page(choice("Forge", UpgradeCard()), choice("Rummage", card("Pain"), GainRelic("WarpedTongs")), LEAVE)
 
@@ -107,12 +107,12 @@ class SacrificeCard(ChangeCards, frozen=True):
         run.do(*BONFIRE_REWARDS[rarity])
 
 
-@ONCE_A_RUN.add("Bonfire Elementals")
+@ONCE_A_RUN.add("Bonfire Elementals", "Bonfire Spirits")
 def bonfire_spirits(run: RunState) -> Outcome:
     return page(choice("Offer", SacrificeCard(), logged=""))
 
 
-@ONCE_A_RUN.add("Designer", when=lambda run: run.act > 1 and run.gold >= 75)
+@ONCE_A_RUN.add("Designer", "Designer In-Spire", when=lambda run: run.act > 1 and run.gold >= 75)
 def designer_in_spire(run: RunState) -> Outcome:
     upgrades_one, removes = run.streams.misc.coin(), run.streams.misc.coin()
     adjust, clean, full = map(LoseGold, a15(run, (40, 60, 90), (50, 75, 110)))
@@ -134,7 +134,7 @@ def duplicator(run: RunState) -> Outcome:
     return page(choice("Pray", DuplicateCard(), logged="Copied"), LEAVE)
 
 
-@ONCE_A_RUN.add("FaceTrader", when=lambda run: run.act < 3)
+@ONCE_A_RUN.add("FaceTrader", "Face Trader", when=lambda run: run.act < 3)
 def face_trader(run: RunState) -> Outcome:
     faces = ("CultistMask", "FaceOfCleric", "GremlinMask", "NlothsMask", "SsserpentHead")
     new = [face for face in faces if face not in run.relics] or ["Circlet"]
@@ -145,7 +145,7 @@ def face_trader(run: RunState) -> Outcome:
     )
 
 
-@ONCE_A_RUN.add("Fountain of Cleansing", when=lambda run: bool(Cards.CURSES.among(run.deck)))
+@ONCE_A_RUN.add("Fountain of Cleansing", "The Divine Fountain", when=lambda run: bool(Cards.CURSES.among(run.deck)))
 def the_divine_fountain(run: RunState) -> Outcome:
     return page(choice("Drink", RemoveAll(Cards.CURSES), logged="Removed Curses"), LEAVE)
 
@@ -185,7 +185,11 @@ def nloth(run: RunState) -> Outcome:
     return page(*(choice("Offer", LoseRelic(relic), gift, logged="Traded Relic") for relic in relics[:2]), LEAVE)
 
 
-@ONCE_A_RUN.add("NoteForYourself", when=lambda run: run.ascension < min(15, max(1, run.profile.highest_ascension)))
+def _note_was_left(run: RunState) -> bool:
+    return run.ascension == 0 or run.ascension < min(15, run.profile.highest_ascension)
+
+
+@ONCE_A_RUN.add("NoteForYourself", "A Note For Yourself", when=_note_was_left)
 def a_note_for_yourself(run: RunState) -> Outcome:
     return page(choice("Take and Give", card(run.profile.note_card), RemoveCards(), logged="Took Card"), LEAVE)
 
@@ -198,7 +202,7 @@ class SkipToBoss(Outcome, frozen=True):
         run.node = run.map.row(ROWS - 1)[0]
 
 
-@ONCE_A_RUN.add("SecretPortal", when=lambda run: run.act == 3 and not run.profile.speedrun)
+@ONCE_A_RUN.add("SecretPortal", "Secret Portal", when=lambda run: run.act == 3 and not run.profile.speedrun)
 def secret_portal(run: RunState) -> Outcome:
     return page(choice("Enter the Portal", SkipToBoss(), logged="Took Portal"), LEAVE)
 
@@ -206,12 +210,17 @@ def secret_portal(run: RunState) -> Outcome:
 @ONCE_A_RUN.add("The Joust", when=lambda run: run.act == 2 and run.gold >= 50)
 def the_joust(run: RunState) -> Outcome:
     return page(
-        choice("Bet on Murderer", LoseGold(50), Gamble((Branch(3), Branch(7, (GainGold(100),))), Die.FRACTION)),
-        choice("Bet on Owner", LoseGold(50), Gamble((Branch(3, (GainGold(250),)), Branch(7)), Die.FRACTION)),
+        choice("Bet on Murderer", LoseGold(50), _joust(murderer=(GainGold(100),)), logged=""),
+        choice("Bet on Owner", LoseGold(50), _joust(owner=(GainGold(250),)), logged=""),
     )
 
 
-@ONCE_A_RUN.add("WeMeetAgain")
+def _joust(owner: tuple[Outcome, ...] = (), murderer: tuple[Outcome, ...] = ()) -> Gamble:
+    """Run files name whoever won as the bet, whatever the bet was."""
+    return Gamble((Branch(3, owner, "Bet on Owner"), Branch(7, murderer, "Bet on Murderer")), Die.FRACTION)
+
+
+@ONCE_A_RUN.add("WeMeetAgain", "We Meet Again!")
 def we_meet_again(run: RunState) -> Outcome:
     stream, choices = run.streams.misc, []
     if potions := [LosePotion(slot, potion) for slot, potion in enumerate(run.potions) if potion]:
