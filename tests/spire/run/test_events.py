@@ -124,6 +124,15 @@ def test_a_relic_for_a_price(event, press, cost):
     assert changes(choose(meet(run, event), press)) == cost | {"relics": ["Anchor"]}
 
 
+@pytest.mark.parametrize(("found", "max_hp"), [("Omamori", 70), ("Darkstone Periapt", 76)])
+def test_a_curse_lands_after_its_relic(found, max_hp):
+    run = new_run(deck=())
+    run.hidden.relic_pools = dict.fromkeys(Tier, (found,))
+    choose(meet(run, "Big Fish"), "Box")
+    assert (run.deck, run.max_hp) == (cards("Regret"), max_hp)
+    assert visit("Big Fish", "Box", relics=["Omamori"], deck=()).deck == ()
+
+
 def test_the_mausoleum_curses_half_of_the_time():
     assert share(DeckCard("Writhe") in run.deck for run in visits("The Mausoleum", "Open Coffin")) == pytest.approx(
         0.5, abs=0.08

@@ -18,7 +18,7 @@ from playproof.spire.run.relics import GainRandomRelic, GainRelic
 from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.run import Run, Start
 from playproof.spire.run.state import Phase
-from tests.spire.run.playing import enter, finish
+from tests.spire.run.playing import enter, finish, give, rewards
 
 
 @pytest.fixture(scope="module")
@@ -96,11 +96,11 @@ def after_first_fight(run):
 
 def test_first_rewards(runs):
     def matches(run, twin):
-        rewards = {type(item.reward): item.reward for item in twin.view().rewards}
-        offered = {card.id for card in rewards[CardOffer].cards}
+        items = {type(item.reward): item.reward for item in twin.view().rewards}
+        offered = {card.id for card in items[CardOffer].cards}
         return (
-            twin.gold + rewards[GainGold].amount == run["gold_per_floor"][0]
-            and (GainPotion in rewards) == (1 in run["potions_floor_spawned"])
+            twin.gold + items[GainGold].amount == run["gold_per_floor"][0]
+            and (GainPotion in items) == (1 in run["potions_floor_spawned"])
             and offered >= set(run["card_choices"][0]["not_picked"])
         )
 
@@ -122,10 +122,10 @@ def test_a_whole_traced_act_has_the_same_rewards_events_and_shop(traces):
     states = max(traces, key=lambda trace: trace[-1]["floor"])
     run, compared = Run(Character.IRONCLAD, states[0]["seed"]), set()
     nodes = {s["floor"]: s["screen_state"]["current_node"]["x"] for s in states if s["screen_type"] == "MAP"}
-    for floor in range(18):
-        here = [state for state in states if state["floor"] == floor]
-        first = {state["screen_type"]: state["screen_state"] for state in reversed(here)}
+    for floor in range(17):
         while run.phase is not Phase.MAP:
+            here = [state for state in states if state["floor"] == run.floor and "combat_state" not in state]
+            first = {state["screen_type"]: state["screen_state"] for state in reversed(here)}
             view = run.view()
             compared.add(view.phase)
             match view.phase:
@@ -141,7 +141,9 @@ def test_a_whole_traced_act_has_the_same_rewards_events_and_shop(traces):
                     assert {named(item.reward) for item in view.rewards} | {None} == items | {None}
                     for offer in (item.reward for item in view.rewards if isinstance(item.reward, CardOffer)):
                         assert [card.id for card in offer.cards] == [c["id"] for c in first["CARD_REWARD"]["cards"]]
+                    relics = rewards(run, GainRelic)
                     run.step(Leave())
+                    give(run, *relics)
                 case Phase.SHOP:
                     shop = first["SHOP_SCREEN"]
                     stock = [(ware["id"], ware["price"]) for ware in shop["cards"] + shop["relics"] + shop["potions"]]

@@ -105,6 +105,21 @@ class GainCard(Outcome, frozen=True):
             run.gain_card(self.card)
 
 
+class CurseWithRelic(GainCard, frozen=True):
+    """It lands after the relic that follows: a new Darkstone Periapt sees it, but a new Omamori is too late."""
+
+    def happen(self, run: RunState) -> None:
+        if not run.spend_charge("Omamori"):
+            run.agenda.insert(-1, _CurseLands(self.card))
+
+
+class _CurseLands(Outcome, frozen=True):
+    card: DeckCard
+
+    def happen(self, run: RunState) -> None:
+        run.gain_card(self.card, past_omamori=True)
+
+
 class GainRandomCurse(Outcome, frozen=True):
     def __str__(self) -> str:
         return "obtain a random curse"

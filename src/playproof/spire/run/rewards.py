@@ -69,9 +69,7 @@ class CardOffer(Screen, frozen=True):
     def choose(self, run: RunState, option: Option) -> None:
         assert isinstance(option, PickCard)
         cards = self._shown(run)
-        before = None
-        if run.room is Room.SHOP:
-            before = Holdings(tuple(map(str, run.deck)), tuple(run.relics), run.hp, run.max_hp, run.gold)
+        before = Holdings(tuple(map(str, run.deck)), tuple(run.relics), run.hp, run.max_hp, run.gold)
         picked = str(option.card) if option.card else BOWL if option.bowl else SKIP
         passed = tuple(str(card) for card in cards if card != option.card)
         run.note("card_choices", CardChoice(run.floor, picked, passed, before))

@@ -200,9 +200,9 @@ class RunState:
             return card
         return card._replace(upgrades=1)
 
-    def gain_card(self, card: DeckCard) -> None:
+    def gain_card(self, card: DeckCard, *, past_omamori: bool = False) -> None:
         if CARDS[card.id].kind is Kind.CURSE:
-            if self.spend_charge("Omamori"):
+            if not past_omamori and self.spend_charge("Omamori"):
                 return
             if "Darkstone Periapt" in self.relics:
                 self.gain_max_hp(6)

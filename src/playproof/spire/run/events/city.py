@@ -8,7 +8,7 @@ from playproof.spire.content.relics import Tier
 from playproof.spire.rng import round_half_up
 from playproof.spire.run import draws
 from playproof.spire.run.deck import Cards, RemoveAll, RemoveCards, TransformCards, UpgradeAll
-from playproof.spire.run.events.declare import LEAVE, Pool, a15, card, choice, page, share
+from playproof.spire.run.events.declare import LEAVE, Pool, a15, card, choice, cursed_with, page, share
 from playproof.spire.run.fights import Fight
 from playproof.spire.run.outcomes import Branch, Die, GainGold, GainMaxHp, Gamble, Heal, LoseGold, LoseHp, LoseMaxHp
 from playproof.spire.run.relics import GainRandomRelic, GainRelic, LoseRelic
@@ -22,7 +22,7 @@ EVENTS = Pool()
 def pleading_vagrant(run: RunState) -> Outcome:
     return page(
         choice("Offer Gold", LoseGold(85), GainRandomRelic(), logged="Obtained Relic"),
-        choice("Rob", card("Shame"), GainRandomRelic(), logged="Stole Relic"),
+        choice("Rob", cursed_with("Shame"), GainRandomRelic(), logged="Stole Relic"),
         LEAVE,
     )
 
@@ -119,7 +119,7 @@ def the_library(run: RunState) -> Outcome:
 
 @EVENTS.add("The Mausoleum")
 def the_mausoleum(run: RunState) -> Outcome:
-    cursed = Branch(1, (card("Writhe"),))
+    cursed = Branch(1, (cursed_with("Writhe"),))
     curse = Gamble(a15(run, (Branch(1), cursed), (cursed,)), Die.COIN)
     return page(choice("Open Coffin", curse, GainRandomRelic(), logged="Opened"), LEAVE)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.rng import times
 from playproof.spire.run.options import Choice
-from playproof.spire.run.outcomes import Choose, GainCard
+from playproof.spire.run.outcomes import Choose, CurseWithRelic, GainCard
 from playproof.spire.run.state import Outcome, RunState
 
 T = TypeVar("T")
@@ -45,6 +45,11 @@ LEAVE = choice("Leave", logged="Ignored")
 
 def card(card_id: str, copies: int = 1) -> GainCard:
     return GainCard(DeckCard(card_id), copies)
+
+
+def cursed_with(curse: str) -> GainCard:
+    """The curse on the relic that comes next."""
+    return CurseWithRelic(DeckCard(curse))
 
 
 def a15(run: RunState, usual: T, unfavorable: T) -> T:

@@ -8,7 +8,7 @@ from playproof.spire.content.effects import Effect
 from playproof.spire.content.vocabulary import Op
 from playproof.spire.rng import round_half_up
 from playproof.spire.run.deck import RemoveCards, TransformCards, UpgradeCard, UpgradeRandom
-from playproof.spire.run.events.declare import LEAVE, Pool, a15, card, choice, page, share
+from playproof.spire.run.events.declare import LEAVE, Pool, a15, card, choice, cursed_with, page, share
 from playproof.spire.run.fights import Fight
 from playproof.spire.run.outcomes import Branch, Die, GainGold, GainMaxHp, Gamble, Heal, LoseGold, LoseHp, LoseMaxHp
 from playproof.spire.run.relics import GainRandomRelic, GainRelic
@@ -22,7 +22,7 @@ def big_fish(run: RunState) -> Outcome:
     return page(
         choice("Banana", Heal(run.max_hp // 3)),
         choice("Donut", GainMaxHp(5)),
-        choice("Box", card("Regret"), GainRandomRelic()),
+        choice("Box", cursed_with("Regret"), GainRandomRelic()),
     )
 
 
