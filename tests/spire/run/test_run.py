@@ -21,7 +21,7 @@ from playproof.spire.run.options import Leave
 from playproof.spire.run.profile import Profile
 from playproof.spire.run.run import Run, Start
 from playproof.spire.run.state import Phase
-from tests.spire.run.playing import cards, enter, finish, meet, new_run, random_steps
+from tests.spire.run.playing import cards, choose, enter, finish, meet, new_run, random_steps
 
 late_starts = st.builds(
     Start,
@@ -96,7 +96,7 @@ def test_a_copy_has_the_same_future_and_leaves_the_run_alone(run, dice):
 
 
 def check_redrawing(run):
-    """If anything hidden survived a redraw, two runs that differ only in that would have different futures."""
+    """What a redraw gives must not depend on what was hidden before it."""
     scrambled = run.redrawn(Stream(1))
     assert scrambled.view() == run.view()
     assert story(scrambled.redrawn(Stream(2))) == story(run.redrawn(Stream(2)))
@@ -129,6 +129,24 @@ def test_a_redraw_changes_what_is_hidden():
     assert len({twin.fight().streams for twin in twins}) == 20
     assert len({twin.hidden.encounters.bosses for twin in twins}) == 2
     assert len({twin.hidden.encounters.elites for twin in twins}) > 10
+
+
+@pytest.mark.parametrize(
+    ("reach", "secret"),
+    [
+        (lambda run: meet(run, "Match and Keep!"), lambda run: run.screen.cards),
+        (lambda run: meet(run, "Match and Keep!"), lambda run: run.screen.pairs),
+        (lambda run: meet(run, "Dead Adventurer"), lambda run: run.hidden.dealt),
+        (lambda run: choose(meet(run, "Mushrooms"), "Stomp"), lambda run: finish(run).view().rewards[0]),
+        (lambda run: enter(run, Room.TREASURE), lambda run: choose(run, "Open").view().rewards),
+        (lambda run: run, lambda run: enter(run, Room.ELITE, burning=True).fight().burning),
+        (lambda run: run, lambda run: enter(run, Room.SHOP).view().wares),
+        (lambda run: run, lambda run: enter(run, Room.UNKNOWN).event),
+    ],
+)
+def test_a_redraw_reaches_each_secret(reach, secret):
+    run = reach(new_run())
+    assert len({secret(run.redrawn(Stream(seed))) for seed in range(20)}) > 2
 
 
 def test_the_first_of_two_bosses_does_not_name_the_second():
