@@ -28,7 +28,7 @@ class Measure:
     sample: str = field(default="seeds", kw_only=True)  # what the game calls them: episodes, pairs of games
 
     def show(self, value: float, *, signed: bool = False) -> str:
-        return f"{value:{'+' if signed else ''}z,.{self.decimals}{'%' if self.percent else 'f'}}"
+        return f"{value:{'+' if signed and value else ''}z,.{self.decimals}{'%' if self.percent else 'f'}}"
 
     def show_interval(self, interval: Interval, *, signed: bool = False) -> str:
         return " to ".join(self.show(end, signed=signed) for end in interval)

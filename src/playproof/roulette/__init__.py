@@ -1,1 +1,1 @@
-"""Roulette: the table, wheels, spin logs and betting agents."""
+"""Roulette: auditing spin logs, training betting agents, and back-tests that carry their own control."""

@@ -1,0 +1,239 @@
+"""`playproof roulette ...`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.base.files import expand, refuse_overwrite
+from playproof.cli.common import Jobs, Json, Seed, print_json
+from playproof.cli.groups import typed_words, with_options
+from playproof.cli.roulette.options import (
+    Control,
+    LayoutName,
+    SpinCount,
+    TestShare,
+    Watch,
+    WheelChoice,
+    reading_options,
+    recipe_options,
+    table_options,
+    wheel_options,
+)
+
+if TYPE_CHECKING:
+    from playproof.roulette.agents import Recipe
+    from playproof.roulette.backtest import Outcome, Trial
+    from playproof.roulette.layouts import Layout
+    from playproof.roulette.logs import Log, Reading
+    from playproof.roulette.table import Table
+
+app = typer.Typer(no_args_is_help=True, help="Roulette: audit spin logs, train betting agents and test systems.")
+
+_LOG = "Winning numbers in order: one a line, separated by commas, or a table."
+_PLAYER = "bet:BET, martingale, pass, random, counts, dqn, oracle, a system's TOML file, a model file or file.py:Name."
+_trial_options = with_options(table=table_options, choice=wheel_options, reading=reading_options, recipe=recipe_options)
+
+LogPath = Annotated[Path, typer.Argument(metavar="LOG", help=_LOG)]
+
+
+@app.command()
+@_trial_options
+def study(
+    context: typer.Context,
+    table: "Table",
+    choice: WheelChoice,
+    reading: "Reading",
+    recipe: "Recipe",
+    log: Annotated[Path | None, typer.Argument(metavar="[LOG]", help=_LOG)] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
+        "roulette-study"
+    ),
+    own: Annotated[
+        list[str] | None, typer.Option("--player", metavar="PLAYER", help="Another player. May be repeated.")
+    ] = None,
+    spins: SpinCount = 100_000,
+    test_share: TestShare = 0.1,
+    control: Control = 10_000,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """Audit a log, train the agents, back-test them and write a report. With no LOG, simulate the study's wheel."""
+    from playproof.roulette.backtest import run_trial, study_players
+    from playproof.roulette.findings import outcome_json
+    from playproof.roulette.study_report import study_report
+
+    report = output / "report.html"
+    refuse_overwrite(report, [log] if log else [])
+    source = _source(log, choice, reading, spins, seed)
+    trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, json)
+    outcome = run_trial(trial, study_players(trial, own or []), jobs=jobs, against="pass")
+    study_report(outcome, source.notes, typed_words(context), own=bool(own)).write(report)
+    if json:
+        print_json({"report": str(report), **outcome_json(outcome)})
+    else:
+        _print_outcome(outcome, f"Report: {report}")
+
+
+@app.command()
+@_trial_options
+def compare(
+    table: "Table",
+    choice: WheelChoice,
+    reading: "Reading",
+    recipe: "Recipe",
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=_PLAYER)],
+    log: Annotated[Path | None, typer.Option("--log", metavar="LOG", help=_LOG)] = None,
+    spins: SpinCount = 100_000,
+    test_share: TestShare = 0.1,
+    control: Control = 10_000,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> None:
+    """Back-test players on the same episodes, each beside its own results on a fair wheel."""
+    from playproof.roulette.backtest import run_trial
+    from playproof.roulette.findings import outcome_json
+
+    if not (log or choice.wheel or choice.layout):
+        raise InputError("There are no spins to play. Give --log LOG, or simulate them with --wheel fair.")
+    source = _source(log, choice, reading, spins, seed)
+    trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, json)
+    specs = [str(found) for spec in players for found in (expand([spec]) if "*" in spec else [spec])]
+    outcome = run_trial(trial, specs, jobs=jobs)
+    if json:
+        print_json(outcome_json(outcome))
+    else:
+        _print_outcome(outcome)
+
+
+@app.command()
+@with_options(reading=reading_options)
+def audit(reading: "Reading", log: LogPath, layout: LayoutName = None, json: Json = False) -> None:
+    """Say whether a log holds an edge big enough to beat the house."""
+    from playproof.report import show
+    from playproof.roulette import findings
+    from playproof.roulette.audit import audit
+
+    source = _read(log, wheel_options(layout=layout).layout, reading)
+    show(*source.notes, stderr=json)
+    result = audit(source.spins)
+    if json:
+        print_json(findings.audit_json(result) | {"notes": source.notes})
+    else:
+        show(findings.audit_table(result), findings.audit_verdict(result), *findings.audit_details(result))
+
+
+@app.command()
+@with_options(reading=reading_options, recipe=recipe_options)
+def train(
+    reading: "Reading",
+    recipe: "Recipe",
+    log: LogPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")],
+    model: Annotated[str, typer.Option("--model", metavar="KIND", help="counts or dqn.")] = "counts",
+    bets: Annotated[str, typer.Option("--bets", metavar="BETS", help="straight, even, dozens or all.")] = "straight",
+    test_share: TestShare = 0.1,
+    watch: Watch = 20,
+    layout: LayoutName = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Train an agent on the start of a log, keeping its end for `compare`."""
+    from playproof.base.workers import progress
+    from playproof.report import show
+    from playproof.roulette.agents import train
+    from playproof.roulette.backtest import training_spins
+
+    recipe = replace(_seeded(recipe, watch, seed), model=model.lower(), bets=bets.lower())
+    refuse_overwrite(output, expand([log]))
+    source = _read(log, wheel_options(layout=layout).layout, reading)
+    show(*source.notes, stderr=json)
+    count = training_spins(len(source.spins), test_share)
+    with progress("Training", 1) as advance:
+        agent = train(source.spins.part(0, count), recipe, advance)
+    agent.save(output)
+    show(f"Trained {recipe.model} on the first {count:,} spins. It {agent.finding()}.", f"Model: {output}", stderr=json)
+    if json:
+        print_json({"model": str(output), "spins": count, "fair_chance": agent.training.fair_chance})
+
+
+@app.command()
+@with_options(choice=wheel_options)
+def simulate(
+    choice: WheelChoice,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="LOG", help="The log to write.")],
+    spins: SpinCount = 100_000,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Write a log of simulated spins, by default from the study's wheel."""
+    from playproof.report import show
+    from playproof.roulette.logs import write_log
+    from playproof.roulette.wheels import simulate
+
+    wheel = choice.simulated()
+    write_log(simulate(wheel, spins, "log", seed), output)
+    show(f"Wrote {spins:,} spins of {wheel.describe()} to {output}.", stderr=json)
+    if json:
+        print_json({"spins": spins, "log": str(output)})
+
+
+def _read(path: Path, layout: "Layout | None", reading: "Reading") -> "Log":
+    from playproof.report import public_path
+    from playproof.roulette.logs import read_log
+
+    first, *others = expand([path])
+    if others:
+        raise InputError(f"{path}: matches {len(others) + 1} files. Give one log.")
+    log = read_log(first, layout, reading)
+    summary = f"{public_path(first)}: {len(log.spins):,} spins of the {log.spins.layout.name} wheel."
+    return replace(log, notes=[summary, *log.notes])
+
+
+def _source(path: Path | None, choice: WheelChoice, reading: "Reading", spins: int, seed: int) -> "Log":
+    from playproof.roulette.logs import Log
+    from playproof.roulette.wheels import simulate
+
+    if path is None:
+        simulated = choice.simulated()
+        return Log(simulate(simulated, spins, "trial", seed), [f"{spins:,} spins of {simulated.describe()}."])
+    log = _read(path, choice.layout, reading)
+    if wheel := choice.on(log.spins.layout):
+        return Log(wheel.explain(log.spins), [*log.notes, f"Exact edges assume that it came from {wheel.describe()}."])
+    return log
+
+
+def _seeded(recipe: "Recipe", watch: int, seed: int) -> "Recipe":
+    return replace(recipe, seed=seed, dqn=replace(recipe.dqn, window=max(1, watch)))
+
+
+def _trial(source: "Log", table: "Table", recipe: "Recipe", test_share: float, control: int, json: bool) -> "Trial":
+    from playproof.report import show
+    from playproof.roulette.backtest import Trial
+    from playproof.roulette.findings import split_note
+
+    trial = Trial(source.spins, replace(table, layout=source.spins.layout), recipe, test_share, control)
+    show(*source.notes, split_note(trial), stderr=json)
+    return trial
+
+
+def _print_outcome(outcome: "Outcome", *closing: str) -> None:
+    from playproof.report import pairs_table, show
+    from playproof.roulette import findings
+
+    show(
+        findings.results_table(outcome),
+        *findings.player_notes(outcome),
+        findings.expected_table(outcome),
+        pairs_table(outcome.comparison),
+        findings.control_table(outcome),
+        findings.RUIN,
+        " ".join([findings.audit_verdict(outcome.audit), *findings.audit_details(outcome.audit)]),
+        f"{findings.play_verdict(outcome)} {findings.worth_verdict(outcome)}".strip(),
+        findings.NO_SYSTEM,
+        *closing,
+    )

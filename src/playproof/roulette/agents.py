@@ -1,0 +1,146 @@
+"""Agents that learn from spins: training them, their model files, and seating them at a table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+
+from playproof.base.errors import InputError, unknown_name
+from playproof.learn.dense import Params
+from playproof.learn.model_file import Model, load_model, save_model
+from playproof.roulette.bets import family
+from playproof.roulette.counts import MOST_FAIR_CHANCE, Counts
+from playproof.roulette.dqn import Brain, DqnRecipe, learn
+from playproof.roulette.episodes import Player
+from playproof.roulette.layouts import LAYOUTS, Layout
+from playproof.roulette.players import Greedy, Pass, forecasting
+from playproof.roulette.spins import Spins
+from playproof.roulette.table import Table
+from playproof.roulette.views import VIEWS
+
+GAME = "roulette"
+RULES_VERSION = 1
+MODELS = ("counts", "dqn")
+FEWEST_FOR_DQN = 50
+_HELD_OUT = 0.2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    model: str = "counts"
+    bets: str = "straight"
+    kelly: float = 0.5  # the fraction of Kelly's stakes, when `bets` is `all`
+    dqn: DqnRecipe = field(default_factory=DqnRecipe)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.model not in MODELS:
+            raise unknown_name("model", self.model, MODELS)
+        if not 0 < self.kelly <= 1:
+            raise InputError(f"--kelly {self.kelly:g}: give a fraction above 0, up to 1.")
+
+    def brain(self, layout: Layout) -> Brain:
+        return Brain(self.dqn, Table(layout=layout).profits(family(self.bets, layout)))
+
+
+@dataclass(frozen=True)
+class Training:
+    spins: Annotated[int, msgspec.Meta(ge=0)]
+    digest: str  # recognises those spins at the start of a log, so that they are never used to test the agent
+    fair_chance: float | None  # that the wheel is fair, by the agent's own check; the study's plain DQNs make none
+
+    @property
+    def passes(self) -> bool:
+        return self.fair_chance is not None and self.fair_chance >= MOST_FAIR_CHANCE
+
+
+@dataclass(frozen=True)
+class Agent:
+    recipe: Recipe
+    layout: Layout
+    params: Params
+    training: Training
+
+    def player(self, table: Table) -> Player:
+        recipe = self.recipe
+        if self.training.passes:
+            return Pass()
+        if recipe.model == "counts":
+            return forecasting(Counts(self.params["counts"]).forecaster, recipe.bets, table, recipe.kelly)
+        brain = recipe.brain(self.layout)
+        if recipe.bets == "all":
+            return forecasting(partial(brain.chances, self.params), recipe.bets, table, recipe.kelly)
+        return Greedy(family(recipe.bets, self.layout), partial(brain.edges, self.params))
+
+    def seen(self, spins: Spins) -> int:
+        """How many of these spins, from the start, it was trained on."""
+        count = self.training.spins
+        return count if spins.part(0, count).digest() == self.training.digest else 0
+
+    def finding(self) -> str:
+        if self.training.fair_chance is None:
+            return "bets wherever its learnt values favour a bet, with no check that they are more than noise"
+        if self.training.passes:
+            return "found no edge in its training spins, so it always passes"
+        return "found that the wheel is not fair, and bets wherever its forecast beats the house"
+
+    def save(self, path: Path) -> None:
+        model = Model(
+            game=GAME,
+            kind=self.recipe.model,
+            params=self.params,
+            rules_version=RULES_VERSION,
+            vocabulary={"pockets": list(self.layout.numbers), "views": [view.name for view in VIEWS]},
+            settings=msgspec.to_builtins(self.recipe),
+            data=msgspec.to_builtins(self.training),
+        )
+        save_model(model, path)
+
+
+def train(spins: Spins, recipe: Recipe, advance: Callable[[float], None] = lambda _: None) -> Agent:
+    """`advance` is told each share of the work as it is done."""
+    family(recipe.bets, spins.layout)
+    if recipe.model == "counts":
+        counts = Counts.fit(spins)
+        params, fair_chance = {"counts": counts.counts}, counts.fair_chance
+        return Agent(recipe, spins.layout, params, Training(len(spins), spins.digest(), fair_chance))
+    if len(spins) < FEWEST_FOR_DQN:
+        raise InputError(
+            f"A DQN needs at least {FEWEST_FOR_DQN} training spins, and this log gives {len(spins)}. "
+            "Use counts, or a longer log."
+        )
+    brain, training = recipe.brain(spins.layout), Training(len(spins), spins.digest(), None)
+    if recipe.bets != "all":
+        return Agent(recipe, spins.layout, learn(brain, spins, recipe.seed, advance), training)
+    # Kelly's stakes trust the forecast, so it must first beat a fair wheel on spins that it has not learnt from.
+    held_out = np.arange(round(len(spins) * (1 - _HELD_OUT)), len(spins))
+    params = learn(brain, spins.part(0, int(held_out[0])), recipe.seed, advance)
+    forecast = brain.chances(params, spins)
+    evidence = sum(
+        np.log(spins.layout.size * forecast(at)[np.arange(len(at)), spins.pockets[at]]).sum()
+        for at in np.array_split(held_out, len(held_out) // 10_000 + 1)
+    )
+    return Agent(recipe, spins.layout, params, replace(training, fair_chance=float(np.exp(-np.logaddexp(0, evidence)))))
+
+
+def load_agent(path: Path) -> Agent:
+    model = load_model(path, GAME, rules_version=RULES_VERSION)
+    layouts = {layout.numbers: layout for layout in LAYOUTS.values()}
+    try:
+        recipe, training = msgspec.convert(model.settings, Recipe), msgspec.convert(model.data, Training)
+        layout = layouts[tuple(model.vocabulary["pockets"])]
+        shapes: dict[str, tuple[int, ...]] | None
+        if recipe.model == "counts":
+            family(recipe.bets, layout)
+            shapes = {"counts": (len(VIEWS), layout.size)} if (model.params["counts"] >= 0).all() else None
+        else:
+            shapes = recipe.brain(layout).shapes()
+        if shapes != {name: array.shape for name, array in model.params.items()}:
+            raise ValueError("its weights do not fit its settings")
+    except (ValueError, KeyError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: a damaged roulette model ({error}). Train it again.") from error
+    return Agent(recipe, layout, model.params, training)

@@ -1,0 +1,160 @@
+"""Back-tests: every player on the same episodes of a log, each with its control, beside the audit of that log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from playproof.base.errors import InputError
+from playproof.base.workers import progress, run_blocks
+from playproof.judge import Comparison, Interval, Measure, compare, hashed_seed
+from playproof.judge.intervals import ERROR_RATE
+from playproof.roulette.agents import Recipe
+from playproof.roulette.audit import Audit, audit
+from playproof.roulette.control import Control, run_control
+from playproof.roulette.episodes import Episodes, play
+from playproof.roulette.layouts import Ints
+from playproof.roulette.roster import Entrant, enter, learner_recipe
+from playproof.roulette.spins import Spins
+from playproof.roulette.table import Table
+
+STUDY_AGENTS = ("dqn:straight", "dqn:even", "dqn:dozens", "dqn:all", "counts:straight", "counts:all")
+STUDY_BASELINES = ("pass", "random", "bet:28", "bet:25-36", "bet:red", "martingale")
+
+
+def training_spins(spins: int, test_share: float) -> int:
+    if not 0 <= test_share <= 1:
+        raise InputError(f"--test-share {test_share:g}: give a share from 0 to 1.")
+    return spins - round(spins * test_share)
+
+
+@dataclass(frozen=True)
+class Backtest:
+    name: str
+    episodes: Episodes
+    bounds: Interval
+    control: Control
+    found_no_edge: bool
+    sat_out: int  # spins of the test on which it had been trained
+
+    @property
+    def profit(self) -> float:
+        return round(float(self.episodes.profits.sum()), 6)
+
+    @property
+    def wins(self) -> int:
+        return int((self.episodes.profits > 0).sum())
+
+    @property
+    def staked(self) -> float:
+        return float(self.episodes.staked.sum())
+
+    @property
+    def bet_share(self) -> float:
+        return int(self.episodes.spins_bet.sum()) / max(1, int(self.episodes.steps.sum()))
+
+    @property
+    def expected_profit(self) -> float | None:
+        return None if self.episodes.expected is None else float(self.episodes.expected.sum())
+
+    @property
+    def expected_edge(self) -> float | None:
+        """For each unit staked."""
+        return None if self.expected_profit is None else self.expected_profit / (self.staked or 1)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A log cut into training spins and test episodes, and the terms on which all players meet it."""
+
+    spins: Spins
+    table: Table = field(default_factory=Table)
+    recipe: Recipe = field(default_factory=Recipe)
+    test_share: float = 0.1
+    control_episodes: int = 10_000
+
+    @property
+    def training_spins(self) -> int:
+        return training_spins(len(self.spins), self.test_share)
+
+    @property
+    def short(self) -> bool:
+        """The test part would not hold one episode, so the whole log is played and none of it is only watched."""
+        return len(self.spins) - self.training_spins < self.table.watch + self.table.play
+
+    @cached_property
+    def starts(self) -> Ints:
+        table, count = self.table, len(self.spins)
+        if self.short:
+            return np.arange(0, count, table.play)
+        return np.arange(self.training_spins + table.watch, count - table.play + 1, table.watch + table.play)
+
+    def enter(self, spec: str) -> Entrant:
+        return enter(spec, self.spins, self.training_spins, self.table, self.recipe)
+
+    def backtest(self, spec: str) -> Backtest:
+        entrant, seed = self.enter(spec), self.recipe.seed
+        rng = np.random.default_rng(hashed_seed("roulette player", seed))
+        episodes = play(entrant.player, self.spins, self.starts, self.table, rng, entrant.first_bet)
+        ends = np.minimum(self.starts + self.table.play, len(self.spins))
+        lengths = (ends - np.maximum(self.starts, entrant.first_bet)).clip(0)
+        profit = float(episodes.profits.sum())
+        control = run_control(entrant.player, self.table, lengths, profit, self.control_episodes, seed)
+        sat_out = int((ends - self.starts - lengths).sum())
+        return Backtest(
+            entrant.name, episodes, entrant.player.bounds(self.table), control, entrant.found_no_edge, sat_out
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    trial: Trial
+    audit: Audit
+    backtests: tuple[Backtest, ...]
+    comparison: Comparison  # of total profit
+
+    @property
+    def bettors(self) -> list[Backtest]:
+        return [backtest for backtest in self.backtests if backtest.staked]
+
+    @property
+    def mispaid(self) -> list[Backtest]:
+        return [backtest for backtest in self.backtests if not backtest.control.table_pays_correctly]
+
+    def beyond_luck(self, backtest: Backtest) -> bool:
+        """Whether a profit is more than the luckiest of this many players would make on a fair wheel."""
+        unlikely = backtest.control.luck * len(self.bettors) <= ERROR_RATE
+        return backtest.profit > 0 and unlikely and not self.mispaid
+
+
+def study_players(trial: Trial, own: Sequence[str]) -> list[str]:
+    agents = () if trial.short or not trial.training_spins else STUDY_AGENTS
+    oracle = () if trial.spins.law is None else ("oracle",)
+    return list(dict.fromkeys([*own, *agents, *oracle, *STUDY_BASELINES]))
+
+
+def run_trial(trial: Trial, specs: Sequence[str], *, jobs: int | None = None, against: str | None = None) -> Outcome:
+    for spec in specs:  # a mistyped player is reported before any training starts
+        if not learner_recipe(spec, trial.table, trial.recipe):
+            trial.enter(spec)
+    backtests: dict[str, Backtest] = {}
+    with progress("Training and playing", len(specs)) as advance:
+        for backtest in run_blocks(trial.backtest, specs, jobs=jobs if len(specs) > 1 else 1):
+            names = (backtest.name, *(f"{backtest.name} #{copy}" for copy in range(2, len(specs) + 1)))
+            name = next(name for name in names if name not in backtests)
+            backtests[name] = replace(backtest, name=name)
+            advance(1)
+    return Outcome(trial, audit(trial.spins), tuple(backtests.values()), _compared(backtests, against))
+
+
+def _compared(backtests: dict[str, Backtest], against: str | None) -> Comparison:
+    """Each episode's profit is multiplied by the number of episodes, so that means and intervals are of the total."""
+    scores, bounds = {}, {}
+    for name, backtest in backtests.items():
+        profits, (low, high) = backtest.episodes.profits, backtest.bounds
+        scores[name] = profits * len(profits)
+        bounds[name] = min(low, profits.min()) * len(profits), max(high, profits.max()) * len(profits)
+    lows, highs = zip(*bounds.values(), strict=True)
+    measure = Measure("profit", min(lows), max(highs), decimals=0, sample="episodes")
+    return compare(scores, measure, against=against, bounds=bounds)

@@ -1,0 +1,177 @@
+"""The study's report."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from playproof.report import Block, Chart, Report, Section, comparison_method, pairs_table
+from playproof.report.charts import Dot, Line, Scale, bars, dots, lines
+from playproof.roulette import findings
+from playproof.roulette.audit import CONFIRMING_EVIDENCE, Audit
+from playproof.roulette.backtest import STUDY_BASELINES, Backtest, Outcome, Trial
+from playproof.roulette.layouts import colour
+from playproof.roulette.spins import Spins
+
+_CURVES_SHOWN = 25
+_MOST_POINTS = 200
+_ZERO_RULES = {"lose": "lose", "partage": "lose half (la partage)", "prison": "go to prison"}
+
+
+def study_report(outcome: Outcome, notes: Sequence[str], command: Sequence[object], *, own: bool = False) -> Report:
+    """With `own`, the first player is the user's, and the verdict is about it."""
+    lead = findings.fair_verdict(outcome.backtests[0]) if own else findings.worth_verdict(outcome)
+    if not lead or outcome.mispaid:
+        lead = findings.play_verdict(outcome)
+    verdict = f"{findings.audit_verdict(outcome.audit)} {lead}"
+    sections = [_profits(outcome), _control(outcome), _bankrolls(outcome), _audit(outcome.audit), _spins(outcome.trial)]
+    return Report("Roulette study", verdict, sections, [*notes, *_method(outcome)], command)
+
+
+def _profits(outcome: Outcome) -> Section:
+    rows = [
+        Dot(player.name, player.mean, player.interval, "green" if outcome.beyond_luck(backtest) else "grey")
+        for player, backtest in zip(outcome.comparison.players, outcome.backtests, strict=True)
+    ]
+    caption = "With 95% intervals. Green is a profit that luck on a fair wheel does not explain."
+    blocks: list[Block] = [
+        findings.NO_SYSTEM + " Only a wheel that can be forecast can be beaten.",
+        f"{findings.split_note(outcome.trial)} {findings.play_verdict(outcome)}",
+        dots("Total profit", rows, Scale(reference=0), caption=caption),
+    ]
+    if edges := [
+        Dot(backtest.name, edge, colour="green" if edge > 0 else "red")
+        for backtest in outcome.bettors
+        if (edge := backtest.expected_edge) is not None
+    ]:
+        caption = "What each unit staked was worth by the wheel's own law. There is no luck in this figure."
+        blocks.append(dots("Exact expected edge", edges, Scale(percent=True, reference=0), caption=caption))
+    blocks += [
+        findings.results_table(outcome),
+        '"By luck" is the chance that the same player makes at least that profit on fair spins.',
+        *findings.player_notes(outcome),
+        findings.expected_table(outcome),
+        pairs_table(outcome.comparison),
+    ]
+    return Section("Who made money", blocks)
+
+
+def _control(outcome: Outcome) -> Section:
+    rows = [Dot(b.name, b.profit, b.control.luck_range) for b in outcome.bettors]
+    caption = "The bar holds 19 in 20 of the same player's back-tests on fair spins. The dot is this back-test."
+    charts = [dots("Each profit against luck", rows, Scale(reference=0), caption=caption)] if rows else []
+    return Section(
+        "The control",
+        [
+            "Every player also played fair spins at the same table. Its mean loss there must match the house edge on "
+            "what it staked, so a table that paid wrongly would show here.",
+            *charts,
+            findings.control_table(outcome),
+            findings.RUIN,
+        ],
+    )
+
+
+def _bankrolls(outcome: Outcome) -> Section:
+    featured = [b for b in outcome.backtests if b.name not in STUDY_BASELINES and not b.found_no_edge]
+    featured += [b for b in outcome.backtests if b.name == "martingale"]
+    count = outcome.comparison.seeds
+    shown = np.unique(np.linspace(0, count, _MOST_POINTS).astype(int))
+    totals = [Line(b.name, shown, np.cumsum(np.r_[0, b.episodes.profits])[shown]) for b in featured if b.staked]
+    running = lines("Running profit", totals, Scale("Episodes"), Scale(reference=0))
+    return Section("Bankrolls", [running, *(_bankroll(b, outcome.trial.table.bankroll) for b in featured)])
+
+
+def _bankroll(backtest: Backtest, bankroll: float) -> Chart:
+    curves, steps = bankroll + backtest.episodes.curves, backtest.episodes.steps
+    shown = [
+        Line("", np.arange(last + 1), curve[: last + 1], colour="blue", faint=True)
+        for curve, last in zip(curves[:_CURVES_SHOWN], steps, strict=False)
+    ]
+    mean = Line("", np.arange(steps.max() + 1), curves.mean(axis=0)[: steps.max() + 1], colour="orange")
+    caption = f"Episodes in blue ({len(shown)} of {len(curves):,}), and the mean of all in orange."
+    scale = Scale("Bankroll", limits=(0, max(2 * bankroll, 1.05 * curves[:_CURVES_SHOWN].max())))
+    return lines(
+        backtest.name, [*shown, mean], Scale("Spins"), scale, caption=caption if backtest.staked else "No bets."
+    )
+
+
+def _audit(audit: Audit) -> Section:
+    size, counts = audit.layout.size, audit.slot_counts["signed offsets"]
+    offsets = {f"{offset:+d}": int(counts[offset]) for offset in range(-(size // 2), size - size // 2)}
+    caption = "Pockets from one number to the next, with the sign reversed on every other spin."
+    needed = float(np.log10(CONFIRMING_EVIDENCE))
+    evidence = lines(
+        "Forecasts against a fair wheel",
+        [Line("", audit.checkpoints, audit.evidence)],
+        Scale("Spins"),
+        Scale("Evidence, in powers of ten", reference=needed),
+        caption="Each spin is forecast from those before it. Ending above the dashed line confirms a pattern.",
+    )
+    return Section(
+        "Is there an edge?",
+        [
+            " ".join([findings.audit_verdict(audit), *findings.audit_details(audit)]),
+            evidence,
+            _counted("Signed offsets", offsets, None, caption),
+            findings.audit_table(audit),
+        ],
+    )
+
+
+def _spins(trial: Trial) -> Section:
+    spins, cut = trial.spins, trial.training_spins
+    parts = {"All spins": spins}
+    if not trial.short and cut:
+        parts = {"Training": spins.part(0, cut), "Test": spins.part(cut, len(spins))}
+    charts = [chart(name, part) for chart in (_numbers, _colours) for name, part in parts.items()]
+    return Section("The spins", charts)
+
+
+def _tally(spins: Spins) -> dict[str, int]:
+    counts = np.bincount(spins.pockets, minlength=spins.layout.size)
+    return {number: int(counts[spins.layout.pockets[number]]) for number in spins.layout.in_table_order}
+
+
+def _numbers(name: str, spins: Spins) -> Chart:
+    counts = _tally(spins)
+    return _counted(f"{name}: numbers", counts, [colour(number) for number in counts], f"{len(spins):,} spins.")
+
+
+def _colours(name: str, spins: Spins) -> Chart:
+    counts = Counter(dict.fromkeys(("red", "black", "green"), 0))
+    for number, count in _tally(spins).items():
+        counts[colour(number)] += count
+    named = {f"{shade} ({count / len(spins):.1%})": count for shade, count in counts.items()}
+    caption = f"A fair wheel gives {18 / spins.layout.size:.1%} each to red and black."
+    return bars(f"{name}: colours", named, Scale("Spins"), colours=list(counts), caption=caption)
+
+
+def _counted(title: str, counts: dict[str, int], colours: list[str] | None, caption: str) -> Chart:
+    fair = sum(counts.values()) / len(counts)
+    margin = 1.96 * (fair * (1 - 1 / len(counts))) ** 0.5
+    caption += " On a fair wheel about 19 bars in 20 end within the band."
+    band = max(0, fair - margin), fair + margin
+    return bars(title, counts, Scale("Spins"), upright=True, colours=colours, band=band, caption=caption)
+
+
+def _method(outcome: Outcome) -> list[str]:
+    table, recipe = outcome.trial.table, outcome.trial.recipe
+    paragraphs = [
+        f"The wheel is {table.layout.name}, and on a zero even-money bets {_ZERO_RULES[table.zero_rule]}. An episode "
+        f"ends when the bankroll cannot cover the next stake, when its profit is above {table.target:,.0f}, or after "
+        f"{table.play} spins. It is won if it ends in profit. Steps are the mean number of spins until it ended.",
+        comparison_method(outcome.comparison),
+        "The audit tests every bet against the chance at which it breaks even, by an exact binomial test, and corrects "
+        "for all the bets tried. It reports an edge only when forecasts made spin by spin confirm it.",
+    ]
+    if any(backtest.name.startswith(("dqn", "counts")) for backtest in outcome.backtests):
+        paragraphs.append(
+            f"Each dqn sees the last {recipe.dqn.window} spins ({recipe.dqn.features} features), and took "
+            f"{recipe.dqn.updates:,} gradient steps with replay, a target network and exploration. It may pass, or bet "
+            "a single number (straight), even money (even), or a dozen or column (dozens). counts is a Bayesian model "
+            f"of pockets and offsets. The :all agents cover several numbers with {recipe.kelly:g} of Kelly's stakes."
+        )
+    if outcome.trial.spins.law is not None:
+        paragraphs.append("The oracle knows the wheel's law, and bets the best single number whenever it has an edge.")
+    return paragraphs

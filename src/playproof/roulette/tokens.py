@@ -1,0 +1,95 @@
+"""What one line of a spin log says."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from playproof.roulette.layouts import colour
+
+NUMBERS = (*map(str, range(37)), "00")
+BREAK, BLANK = len(NUMBERS), len(NUMBERS) + 1
+
+MISSING = "\0"  # stands for a table's empty cell; no text file holds it
+
+Entries = bytes  # each an index into NUMBERS, or BREAK or BLANK
+
+_COLOURS = {
+    word: name
+    for name, words in {"red": "r rouge rot 红", "black": "b noir schwarz 黑", "green": "g vert grün 绿"}.items()
+    for word in (name, *words.split())
+}
+_MARK = (
+    r"(?:dealer|croupier)[ _-]?changed?|(?:new|change of)[ _-](?:dealer|croupier)|handwechsel"
+    r"|void(?:[ _-]spin)?|no[ _-]?spin|break"
+)
+_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?t?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z| ?[ap]m)?"
+_TOKEN = re.compile(
+    rf"""(?P<mark>\b(?:{_MARK}|dealer|dc|x)\b|(?<![^\s,;|"])[-=*/]{{1,200}}(?![^\s,;|]))|{_DATE}|{_TIME}"""
+    r"|(?P<number>(?<![\w.])-\d+|\d+(?:\.\d+)?)"
+    r"""|(?P<word>[^\W\d_]+|[^\s,;|"'()\[\]=.、\ufeff])"""
+)
+_COUNTER = re.compile(r"""[\s"]*([0-9]{1,18})"?(?:[.):]\s|[\s,;|])[\s,;|]*(?=[^\s,;|])""")
+
+
+class LineError(ValueError):
+    """Why a line cannot be read."""
+
+
+def read_entries(line: str) -> Entries:
+    """The spins and marks on a line. A colour may stand before or after its number, and `#` starts a comment."""
+    if line == MISSING:
+        raise LineError("the winning number is missing")
+    text = unicodedata.normalize("NFKC", line).lower()
+    if not text.strip(' \t,;|"'):
+        return bytes([BLANK])
+    text, _, comment = text.partition("#")
+    entries = bytearray()
+    colours_lead = None
+    waiting = ""  # a colour whose number is still to come
+    for token in _TOKEN.finditer(text):
+        if token["mark"]:
+            entries.append(BREAK)
+        elif token["number"]:
+            entries.append(_number(token["number"]))
+            _check_colour(entries[-1], waiting)
+            waiting, colours_lead = "", bool(colours_lead)
+        elif token["word"] in _COLOURS and not waiting:
+            colours_lead = colours_lead is not False
+            if colours_lead:
+                waiting = _COLOURS[token["word"]]
+            else:
+                _check_colour(entries[-1], _COLOURS[token["word"]])
+        elif token["word"]:
+            raise LineError(f"{_word_at(text, token.start())!r} is not a number, a colour or a mark")
+    if waiting:
+        raise LineError(f"the colour {waiting} has no number")
+    return bytes(entries) + (bytes([BREAK]) if is_mark(comment) else b"")
+
+
+@lru_cache(maxsize=1024)
+def is_mark(text: str) -> bool:
+    """Whether a cell or comment marks a change of dealer or a void spin."""
+    return re.match(rf"\W*(?:{_MARK})\b", text[:80], re.IGNORECASE) is not None
+
+
+def split_counter(line: str) -> tuple[str, str]:
+    """A line's first number and the rest, if more follows it."""
+    found = _COUNTER.match(line)
+    return (found[1], line[found.end() :]) if found else ("", line)
+
+
+def _number(text: str) -> int:
+    digits = re.fullmatch(r"([0-9]{1,2})(?:\.0+)?", text)
+    if digits and int(digits[1]) <= 36:
+        return NUMBERS.index("00") if digits[1] == "00" else int(digits[1])
+    raise LineError(f"{text[:20]} is not on the wheel" + " (write a double zero as 00)" * (text == "37"))
+
+
+def _check_colour(entry: int, written: str) -> None:
+    if written and entry < BREAK and colour(NUMBERS[entry]) != written:
+        raise LineError(f"{NUMBERS[entry]} is {colour(NUMBERS[entry])}, not {written}")
+
+
+def _word_at(text: str, start: int) -> str:
+    return re.split(r"[\s,;|]", text[start : start + 20])[0]

@@ -1,0 +1,162 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from playproof.base.errors import InputError
+from playproof.roulette.layouts import AMERICAN, EUROPEAN
+from playproof.roulette.logs import Reading, read_log, write_log
+from playproof.roulette.wheels import DealerWheel, simulate
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("轮盘 logs") / "spins.txt"
+
+    def run(text, layout=None, encoding="utf-8", **reading):
+        path.write_bytes(text.encode(encoding))
+        return read_log(path, layout, Reading(**reading))
+
+    return run
+
+
+def shown(log):
+    spins = log.spins
+    words = ["|" * int(broken) + spins.layout.numbers[p] for p, broken in zip(spins.pockets, spins.breaks, strict=True)]
+    return " ".join(words)[1:]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "17\n0\n5\n32\n",
+        "17, 0, 5, 32",
+        "17 0\r\n5\t32,\r\n",
+        "[17, 0, 5, 32]",
+        "17\N{FULLWIDTH COMMA}0、5\N{FULLWIDTH COMMA}32",
+        "17 black\n0 green\n5 RED\n32 Red",
+        "black,17\ngreen,0\nred,5\nred,32",
+        "17B 0G 5R 32R",
+        '"17.0"\n"0.0"\n"05"\n"32"',
+        "Table 4, Friday\nwinning numbers:\n17\n0\n5\n32",
+        "# my spins\n17 # first\n0\n5\n32",
+        "1;17\n2;0\n3;5\n4;32",
+        "1. 17\n2. 0\n3. 5\n4. 32",
+        "2024-01-31 20:15:03,17\n2024-01-31 20:16:00,0\n20:17,5\n20:18,32",
+        "number\n17\n0\n5\n32",
+        "\ufeffid;extraction;color;position\n1;17;;\n2;0;;\n3;5;;\n4;32;;",
+        "My spins,,\nSpin,Number,Colour\n1,17,Black\n2,0,Green\n3,5,Red\n4,32,Red\n,,",
+        "number,result\n1,17\n2,0\n3,5\n4,32",
+        "id\tZahl\n1001\t17\n1005\t0\n1006\t5\n1010\t32",
+        "Nr;Zahl\n1;17\n2;0\n3;5\n4;32",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_every_usual_form_gives_the_same_spins(read, text, encoding):
+    assert shown(read(text, encoding=encoding)) == "17 0 5 32"
+
+
+@pytest.mark.parametrize(
+    ("name", "spins", "pockets"),
+    [
+        ("american.txt", 1589, 38),
+        ("casino-1.txt", 44, 37),
+        ("casino-2.txt", 594, 37),
+        ("db4000.txt", 3981, 37),
+        ("dqn-study-100k.txt", 100_000, 37),
+        ("online.csv", 4462, 37),
+    ],
+)
+def test_the_recorded_logs_are_read_whole(shared, name, spins, pockets):
+    log = read_log(shared / "roulette/spins" / name)
+    assert (len(log.spins), log.spins.layout.size) == (spins, pockets)
+
+
+@pytest.mark.parametrize("text", ["0\n00", "0,'00", 'id,number\n1,0\n2,="00"'])
+def test_double_zero_is_never_zero(read, text):
+    log = read(text)
+    assert (shown(log), log.spins.layout) == ("0 00", AMERICAN)
+    with pytest.raises(InputError, match="00 is not on the European wheel"):
+        read(text, EUROPEAN)
+
+
+def test_a_spreadsheet_that_merged_the_zeros_is_suspected(read):
+    assert "turned each 00 into 0" in read(" ".join(map(str, [0, *range(37)] * 30))).notes[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4\n9\nDealer change\n2\nvoid\n7",
+        "4, 9, --, 2, no spin, 7",
+        "4\n9\n# new dealer: Ann\n2\nX\n7",
+        "number,dealer\n4,Ann\n9,Ann\n2,Bo\n7,Ann",
+        "number,note\n4,\n9,\n2,new dealer\n11,void\n7,",
+        "id,number\n1,4\n2,9\ndealer change\n3,2\n4,void\n5,7",
+        "1,4\n2,9\ndealer change\n3,2\n4,void\n5,7",
+    ],
+)
+def test_marks_break_the_sequence(read, text):
+    assert shown(read(text)) == "4 9 |2 |7"
+
+
+def test_newest_first_reverses_spins_and_breaks(read):
+    assert shown(read("1, 20\nvoid\n3, 14, 5", newest_first=True)) == "5 14 3 |20 1"
+
+
+def test_blank_lines_are_explained_and_can_be_breaks(read):
+    ignored, breaking = read("\n4\n\n9\n\n"), read("\n4\n\n9\n\n", blank_breaks=True)
+    assert (shown(ignored), shown(breaking)) == ("4 9", "4 |9")
+    assert "1 blank line was ignored" in ignored.notes[0]
+    assert "1 blank line was read as breaks" in breaking.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("4 black\n17 red", "line 2: 17 is black, not red"),
+        ("number;color\n4;black\n0;red", "line 3: 0 is green, not red"),
+        ("4\n\n37", "line 3: 37 is not on the wheel"),
+        ("99\n4", "line 1: 99 is not on the wheel"),
+        ("1234\n4", "line 1: 1234 is not on the wheel"),
+        ("4\n-3", "line 2: -3 is not on the wheel"),
+        ("4\n3.5", "line 2: 3.5 is not on the wheel"),
+        ("4\n1O", "line 2: 'o' is not a number"),
+        ("17 rde\n4", "line 1: 'rde' is not a number"),
+        ("id,number\n1,4\n2,\n3,9", "line 3: the winning number is missing"),
+        ("id,left,right\n1,4,7\n2,9,30\n3,0,2", "--column"),
+        ("", "holds no spins"),
+    ],
+)
+def test_a_fault_is_reported_with_its_line(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_bad_lines_can_be_counted_and_read_as_breaks(read):
+    log = read("4\n99\n9", skip_bad=True)
+    assert shown(log) == "4 |9"
+    assert "line 2: 99" in log.notes[0]
+
+
+def test_a_column_can_be_named(read):
+    assert shown(read("left,right\n4,7\n9,30", column="Right")) == "7 30"
+
+
+def test_a_simulated_log_reads_back_with_its_breaks(tmp_path):
+    spins = simulate(DealerWheel(layout=AMERICAN, dealer_every=70), 500, "test", 0)
+    write_log(spins, tmp_path / "log.txt")
+    back = read_log(tmp_path / "log.txt").spins
+    assert (back.pockets.tolist(), back.breaks.tolist()) == (spins.pockets.tolist(), spins.breaks.tolist())
+
+
+PIECES = ["17", "00", "99", "red", "void", "id", "number", "color", "dealer", ",", ";", "\n", "\n", '"', "#", " ", "²"]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=25), st.booleans())
+def test_any_text_gives_spins_or_a_clear_error(read, pieces, skip_bad):
+    try:
+        outcome = len(read("".join(pieces), skip_bad=skip_bad).spins)
+    except InputError as error:
+        outcome = "spins.txt" in str(error)
+    assert outcome
