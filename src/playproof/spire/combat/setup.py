@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
+from playproof.spire.rng import Stream
 
 StreamState = tuple[int, int]
 
@@ -20,6 +21,11 @@ class FightStreams(NamedTuple):
     card_random: StreamState
     misc: StreamState
     potion: StreamState
+
+    @classmethod
+    def seeded(cls, seed: int) -> Self:
+        """As the game seeds a floor's streams: all alike, from the run's seed plus the floor."""
+        return cls(*6 * [Stream(seed).state])
 
 
 class Stakes(IntEnum):

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from playproof.spire.content.amounts import ACT, MAX_HP
+from playproof.spire.content.effects import apply, each, on, raise_max_hp, when
 from playproof.spire.content.monsters.gremlins import GANG
+from playproof.spire.content.vocabulary import Hook, Power, Who
 from playproof.spire.rng import Stream
 
 UNUSED = 0
@@ -159,3 +162,19 @@ _BY_ACT: dict[int, dict[str, Lineup]] = {
     4: {"Shield and Spear": _fixed("SpireShield", "SpireSpear"), "The Heart": _fixed("CorruptHeart")},
 }
 ENCOUNTERS = {name: Encounter(act, lineup) for act, lineups in _BY_ACT.items() for name, lineup in lineups.items()}
+
+
+_QUARTER = MAX_HP.of(Who.TARGET) // 4
+_QUARTER_MORE_HP = when(
+    MAX_HP.of(Who.TARGET) % 4 < 2, raise_max_hp(_QUARTER, Who.TARGET), otherwise=raise_max_hp(_QUARTER + 1, Who.TARGET)
+)
+BURNING_BUFFS = [
+    on(Hook.BEFORE_BATTLE, each(Who.MONSTERS, buff))
+    for buff in (
+        apply(Power.STRENGTH, ACT + 1),
+        _QUARTER_MORE_HP,
+        apply(Power.METALLICIZE, ACT * 2 + 2),
+        apply(Power.REGENERATE, ACT * 2 + 1),
+    )
+]
+"""What a burning elite may have, in the order that the game rolls among them."""

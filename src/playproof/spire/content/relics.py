@@ -388,4 +388,5 @@ _NOT_SIMULATED = [
     Relic("VioletLotus", BOSS, name="Violet Lotus"),
 ]
 
-RELICS = {relic.id: relic for relic in _IN_FIGHTS + _BETWEEN_FIGHTS + _NOT_SIMULATED}
+SIMULATED_RELICS = {relic.id: relic for relic in _IN_FIGHTS + _BETWEEN_FIGHTS}
+RELICS = SIMULATED_RELICS | {relic.id: relic for relic in _NOT_SIMULATED}

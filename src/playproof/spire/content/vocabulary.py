@@ -12,32 +12,26 @@ class _Numbered(IntEnum):
 
 
 class Op(_Numbered):
-    """What one effect does. Those up to `GROW` still happen once the last monster has fallen."""
+    """What one effect does, in groups: flow, then acting on creatures, on cards, as a monster, and as the player."""
 
     END = auto()
     JUMP = auto()
     TEST = auto()
     EACH = auto()
-    SET_COUNTER = auto()
-    DAMAGE = auto()
-    HEAL = auto()
-    RAISE_MAX_HP = auto()
-    GAIN_GOLD = auto()
-    GROW = auto()
 
     ATTACK = auto()
+    DAMAGE = auto()
     LOSE_HP = auto()
     CAP_HP = auto()
+    HEAL = auto()
+    RAISE_MAX_HP = auto()
     BLOCK = auto()
     PLAIN_BLOCK = auto()
     APPLY = auto()
     ADJUST = auto()
     SET = auto()
     CLEANSE = auto()
-    ENERGY = auto()
-    END_TURN = auto()
-    GAIN_POTION = auto()
-    FLEE = auto()
+    ESCAPE = auto()
 
     DRAW = auto()
     FINISH_CARD = auto()
@@ -59,9 +53,16 @@ class Op(_Numbered):
     SPLIT_OFF = auto()
     MUSTER = auto()
     STEAL = auto()
-    ESCAPE = auto()
     DIE = auto()
     REVIVE = auto()
+
+    ENERGY = auto()
+    SET_COUNTER = auto()
+    GROW = auto()
+    END_TURN = auto()
+    GAIN_POTION = auto()
+    GAIN_GOLD = auto()
+    FLEE = auto()
 
     MENTION = auto()  # describes a card of a character that is not simulated
 

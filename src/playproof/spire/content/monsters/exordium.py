@@ -27,6 +27,7 @@ from playproof.spire.content.effects import (
 from playproof.spire.content.monsters.monster import (
     FIRST_MOVE,
     MOVES,
+    RECONSIDER,
     ROLL,
     SECRET,
     SLOT,
@@ -179,13 +180,13 @@ MONSTERS = [
                 Intent.ATTACK,
                 STEAL,
                 attack(Asc(10, a2=11)),
-                then=either(MOVES < 2, [SPEAK, use("mug")], chance(0.5, "smoke bomb", "lunge")),
+                then=[when(MOVES < 2, SPEAK), RECONSIDER],
             ),
             "smoke bomb": Move(2, Intent.DEFEND, plain_block(6), then="escape"),
             "escape": Move(3, Intent.ESCAPE, escape(), then="escape"),
             "lunge": Move(4, Intent.ATTACK, STEAL, attack(Asc(12, a2=14)), then="smoke bomb"),
         },
-        "mug",
+        either(MOVES < 2, "mug", chance(0.5, "smoke bomb", "lunge")),
         opening=[gain(Power.THIEVERY, Asc(15, a17=20))],
     ),
     Monster(

@@ -12,6 +12,7 @@ Plan: TypeAlias = str | Step | Sequence[Step]
 """The name of a move to intend, or steps that come to one."""
 
 ROLL_MOVE = Effect(Op.ROLL_MOVE)
+RECONSIDER = Effect(Op.RECONSIDER)  # choose a move without a fresh roll
 
 
 class Move:
@@ -103,7 +104,7 @@ def reroll(low: int, high: int) -> Effect:
 
 def reconsider(low: int, high: int) -> tuple[Step, ...]:
     """Choose again from the top, with a roll in this range."""
-    return reroll(low, high), Effect(Op.RECONSIDER)
+    return reroll(low, high), RECONSIDER
 
 
 def summon(monster: str, *slots: int) -> Effect:

@@ -1,0 +1,127 @@
+"""Flattens declared effects into the numbered steps that the kernel runs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from playproof.spire.combat.kernel.state import NONE
+from playproof.spire.content.amounts import Amount, Both, Comparison, Condition, Not, Number, Reading, number
+from playproof.spire.content.effects import Each, Effect, Step, Trigger, When
+from playproof.spire.content.vocabulary import Hook, Measure, Op, Relation
+
+_OPPOSITE = {
+    Relation.AT_LEAST: Relation.BELOW,
+    Relation.BELOW: Relation.AT_LEAST,
+    Relation.EQUAL: Relation.UNEQUAL,
+    Relation.UNEQUAL: Relation.EQUAL,
+}
+_WITH_RESULT = {Op.ATTACK, Op.BLOCK, Op.DRAW, Op.SELECT}
+_LINGERING = {Op.DAMAGE, Op.HEAL, Op.RAISE_MAX_HP, Op.SET_COUNTER, Op.GROW, Op.GAIN_GOLD}
+_OP, _JUMP = 0, 6  # positions in a row of `tables.Step`
+
+
+@dataclass
+class Assembler:
+    """`upgraded` and `names` say how to read the declaration at hand; set them before adding it."""
+
+    ascension: int
+    names: Mapping[str, int]  # the rows of the cards, monsters and moves that effects may name
+    upgraded: bool = False
+    rows: list[list[Any]] = field(default_factory=list)
+
+    def number(self, value: Number | str) -> int:
+        if isinstance(value, str):
+            return self.names[value]
+        return number(value, upgraded=self.upgraded, ascension=self.ascension)
+
+    def effects(self, steps: Iterable[Step]) -> int:
+        """Add a list of effects, and return its first step."""
+        first = len(self.rows)
+        self._add_all(steps)
+        self._add(Effect(Op.END))
+        return first
+
+    def requirement(self, condition: Condition | None) -> int:
+        """Add comparisons joined by `&`, and return the first."""
+        if condition is None:
+            return NONE
+        first = len(self.rows)
+        self._test(condition)
+        if any(row[_OP] != Op.TEST for row in self.rows[first:]):
+            raise ValueError("A requirement may join its comparisons only with `&`.")
+        self._add(Effect(Op.END))
+        return first
+
+    def triggers(self, triggers: Iterable[Trigger], *, matters: bool = False) -> tuple[Any, ...]:
+        """A row of `tables.Triggers`."""
+        hooks = interrupting = 0
+        steps = [NONE] * len(Hook)
+        for trigger in triggers:
+            if steps[trigger.hook] != NONE:
+                raise ValueError(f"Two triggers answer {trigger.hook.name}. Join them into one.")
+            steps[trigger.hook] = self.effects(trigger.steps)
+            hooks |= 1 << trigger.hook
+            interrupting |= trigger.interrupts << trigger.hook
+        return hooks, interrupting, matters, steps
+
+    def first_attack(self, first: int) -> int:
+        """The first ATTACK among the steps added since `first`."""
+        return next((step for step in range(first, len(self.rows)) if self.rows[step][_OP] == Op.ATTACK), NONE)
+
+    def _amount(self, amount: Amount) -> tuple[int, ...]:
+        if not isinstance(amount, Reading):
+            return 0, self.number(amount), 0, 1, 0, 0, Measure.NOTHING, 0
+        base, per, subject = map(self.number, (amount.base, amount.per, amount.subject))
+        return amount.tags, base, per, amount.over, amount.period, subject, amount.measure, amount.who
+
+    def _add(self, effect: Effect) -> int:
+        op = effect.op
+        flags = effect.times != 1, op in _WITH_RESULT, op in _LINGERING
+        amounts = self._amount(effect.amount), self._amount(effect.times)
+        cards = effect.tags, effect.source, effect.to, effect.picking, effect.price
+        made = self.number(effect.copies), self.number(effect.upgraded)
+        self.rows.append([op, effect.who, *flags, self.number(effect.subject), NONE, *amounts, *cards, *made])
+        return len(self.rows) - 1
+
+    def _land(self, jumps: Iterable[int]) -> None:
+        for jump in jumps:
+            self.rows[jump][_JUMP] = len(self.rows)
+
+    def _test(self, condition: Condition, *, wanted: bool = True) -> list[int]:
+        """Add steps that fall through when the condition is as wanted, and return those that jump when it is not."""
+        match condition:
+            case Not(inner):
+                return self._test(inner, wanted=not wanted)
+            case Both(first, second) if wanted:
+                return self._test(first) + self._test(second)
+            case Both(first, second):
+                either_fails = self._test(first) + self._test(second)
+                both_hold = self._add(Effect(Op.JUMP))
+                self._land(either_fails)
+                return [both_hold]
+            case Comparison(reading, relation, limit):
+                return [
+                    self._add(
+                        Effect(Op.TEST, reading, subject=relation if wanted else _OPPOSITE[relation], times=limit)
+                    )
+                ]
+        raise TypeError(condition)
+
+    def _add_all(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            match step:
+                case When(condition, then, otherwise):
+                    jumps = self._test(condition)
+                    self._add_all(then)
+                    if otherwise:
+                        past = self._add(Effect(Op.JUMP))
+                        self._land(jumps)
+                        self._add_all(otherwise)
+                        jumps = [past]
+                    self._land(jumps)
+                case Each(who, then):
+                    past = self._add(Effect(Op.EACH, who=who))
+                    self.effects(then)
+                    self._land([past])
+                case _:
+                    self._add(step)

@@ -1,0 +1,1 @@
+"""Everything that is compiled. Python reaches it only through `requests.serve`."""

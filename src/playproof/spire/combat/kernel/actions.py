@@ -1,0 +1,111 @@
+"""What the player may do, as small integers."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from playproof.spire.combat.kernel import creatures, piles, readings, selection, turns
+from playproof.spire.combat.kernel.jit import I16, Struct, rule
+from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, SLOTS, Card, Fight, Manner
+from playproof.spire.combat.kernel.tables import Rules
+from playproof.spire.content.vocabulary import Picking, Place, Tag
+
+
+class Deed(IntEnum):
+    """An action is `deed << 11 | subject << 3 | target`. The subject is a card's index or a potion's slot."""
+
+    PASS = 0  # end the turn, or stop picking
+    PLAY = 1
+    DRINK = 2
+    PICK = 3
+
+
+PASS = 0
+
+
+class Actions(Struct):
+    count: I16
+    items: Annotated[list[I16], MAX_CARDS + 1]
+
+
+@rule
+def _offer(fight: Fight, found: Actions, deed: int, subject: int, aimed: bool) -> None:
+    for target in range(aimed, SLOTS if aimed else 1):
+        if creatures.alive(fight, target):
+            found.items[found.count] = deed << 11 | subject << 3 | target
+            found.count += 1
+
+
+@rule
+def _repeats(fight: Fight, found: Actions, card: Card) -> bool:
+    """Whether a card just like this one has been offered already."""
+    for position in range(found.count):
+        other = fight.cards[found.items[position] >> 3 & 255]
+        alike = other.row == card.row and other.bonus == card.bonus and other.free_once == card.free_once
+        if alike and other.cost == card.cost and other.cost_this_turn == card.cost_this_turn:
+            return True
+    return False
+
+
+@rule
+def _list_picks(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> bool:
+    step = rules.steps[fight.selection]
+    pile = fight.piles[step.source]
+    previous = NONE
+    for _ in range(pile.size):  # by index, so that the order of the draw pile stays hidden
+        index = MAX_CARDS
+        for position in range(pile.size):
+            if previous < pile.cards[position] < index:
+                index = pile.cards[position]
+        previous = index
+        if piles.passes(fight, rules, index, step.tags) and not (
+            distinct and _repeats(fight, found, fight.cards[index])
+        ):
+            _offer(fight, found, Deed.PICK, index, False)
+    return step.picking == Picking.UP_TO or found.count == 0
+
+
+@rule
+def _list_plays(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> None:
+    hand = fight.piles[Place.HAND]
+    for position in range(hand.size):
+        card = fight.cards[hand.cards[position]]
+        affordable = piles.cost_of(fight, rules, card) <= fight.energy
+        if affordable and turns.playable(fight, rules, card) and not (distinct and _repeats(fight, found, card)):
+            _offer(fight, found, Deed.PLAY, hand.cards[position], rules.cards[card.row].tags & Tag.TARGETED != 0)
+    for slot in range(fight.potion_slots):
+        if fight.potions[slot] != NONE:
+            row = rules.potions[2 * fight.potions[slot]]
+            if not row.revives_to and readings.allows(fight, rules, row.requires):
+                _offer(fight, found, Deed.DRINK, slot, row.targeted > 0)
+
+
+@rule
+def list_legal(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> None:
+    """Every legal action, with PASS last. If `distinct`, only the first of cards that are alike is offered."""
+    found.count = 0
+    may_pass = True
+    if fight.picks_left:
+        may_pass = _list_picks(fight, rules, found, distinct)
+    else:
+        _list_plays(fight, rules, found, distinct)
+    if may_pass:
+        found.items[found.count] = PASS
+        found.count += 1
+
+
+@rule
+def take(fight: Fight, rules: Rules, action: int) -> None:
+    """Take a legal action, and carry on to the next decision."""
+    deed, subject, target = action >> 11, action >> 3 & 255, action & 7
+    if deed == Deed.PLAY:
+        piles.take(fight, Place.HAND, subject)
+        turns.play(fight, rules, subject, target, Manner.FROM_HAND)
+    elif deed == Deed.PICK:
+        selection.pick(fight, rules, subject)
+    elif deed == Deed.DRINK:
+        turns.drink(fight, rules, subject, target)
+    elif fight.picks_left:
+        fight.picks_left = 0
+    else:
+        turns.end_turn(fight, rules)
+    turns.settle(fight, rules)

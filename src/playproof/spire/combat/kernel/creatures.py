@@ -1,0 +1,132 @@
+"""Powers, Block and healing, for the player and monsters alike."""
+
+from playproof.spire.combat.kernel import chance
+from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.state import (
+    MAX_AMOUNT,
+    MAX_NUMBER,
+    MAX_POWERS,
+    NONE,
+    PLAYER,
+    SLOTS,
+    Creature,
+    Fight,
+    Phase,
+    Status,
+    Stream,
+)
+from playproof.spire.combat.kernel.tables import Rules
+from playproof.spire.combat.kernel.tasks import announce
+from playproof.spire.content.vocabulary import Hook, Perk, Power
+
+
+@rule
+def alive(fight: Fight, slot: int) -> bool:
+    return fight.creatures[slot].status == Status.ALIVE
+
+
+@rule
+def monsters_alive(fight: Fight) -> int:
+    count = 0
+    for slot in range(1, SLOTS):
+        count += alive(fight, slot)
+    return count
+
+
+@rule
+def random_monster(fight: Fight, stream: Stream, other_than: int) -> int:
+    """A living monster, or NONE."""
+    count = monsters_alive(fight) - (other_than != PLAYER and alive(fight, other_than))
+    if count > 0:
+        passed = chance.below(fight, stream, count)
+        for slot in range(1, SLOTS):
+            if slot != other_than and alive(fight, slot):
+                if passed == 0:
+                    return slot
+                passed -= 1
+    return NONE
+
+
+@rule
+def set_power(fight: Fight, rules: Rules, creature: Creature, power: int, amount: int) -> None:
+    row = rules.powers[power]
+    most = 1 if row.single else MAX_AMOUNT if row.signed else MAX_NUMBER
+    amount = max(-most if row.signed else 0, min(amount, most))
+    if creature.powers[power] == 0 and amount != 0:
+        if creature.held_count == MAX_POWERS:
+            return
+        creature.held[creature.held_count] = power
+        creature.fresh[creature.held_count] = fight.phase > Phase.PLAYING
+        creature.held_count += 1
+        creature.hooks |= row.triggers.hooks
+    elif creature.powers[power] != 0 and amount == 0:
+        kept = 0
+        for index in range(creature.held_count):
+            creature.held[kept], creature.fresh[kept] = creature.held[index], creature.fresh[index]
+            kept += creature.held[index] != power
+        creature.held_count = kept
+    creature.powers[power] = amount
+
+
+@rule
+def adjust_power(fight: Fight, rules: Rules, creature: Creature, power: int, change: int) -> None:
+    set_power(fight, rules, creature, power, creature.powers[power] + change)
+
+
+@rule
+def is_debuff(rules: Rules, power: int, amount: int) -> bool:
+    return rules.powers[power].debuff > 0 or amount < 0
+
+
+@rule
+def apply_power(fight: Fight, rules: Rules, source: int, target: int, power: int, amount: int) -> None:
+    creature = fight.creatures[target]
+    if amount == 0:
+        return
+    if is_debuff(rules, power, amount):
+        if target == PLAYER and (
+            (power == Power.WEAK and fight.perks[Perk.NO_WEAK]) or (power == Power.FRAIL and fight.perks[Perk.NO_FRAIL])
+        ):
+            return
+        if creature.powers[Power.ARTIFACT]:
+            adjust_power(fight, rules, creature, Power.ARTIFACT, -1)
+            return
+        if source == PLAYER and target != PLAYER:
+            amount += fight.perks[Perk.EXTRA_POISON] if power == Power.POISON else 0
+            announce(fight, rules, Hook.DEBUFFS, PLAYER, target, power)
+    adjust_power(fight, rules, creature, power, amount)
+
+
+@rule
+def cleanse(fight: Fight, rules: Rules, creature: Creature, buffs_too: bool) -> None:
+    for index in range(creature.held_count - 1, -1, -1):
+        power = creature.held[index]
+        if is_debuff(rules, power, creature.powers[power]) or (buffs_too and rules.powers[power].shown):
+            set_power(fight, rules, creature, power, 0)
+
+
+@rule
+def card_block(player: Creature, base: int) -> int:
+    if player.powers[Power.NO_BLOCK]:
+        return 0
+    amount = max(0, base + player.powers[Power.DEXTERITY])
+    return amount * 3 // 4 if player.powers[Power.FRAIL] else amount
+
+
+@rule
+def gain_block(fight: Fight, rules: Rules, slot: int, amount: int) -> None:
+    if amount > 0:
+        creature = fight.creatures[slot]
+        creature.block = min(creature.block + amount, MAX_AMOUNT)
+        announce(fight, rules, Hook.BLOCK_GAINED, slot, slot, amount)
+
+
+@rule
+def heal(fight: Fight, rules: Rules, slot: int, amount: int) -> None:
+    creature = fight.creatures[slot]
+    if slot == PLAYER and fight.perks[Perk.NO_HEALING]:
+        return
+    if slot == PLAYER and fight.perks[Perk.MORE_HEALING]:
+        amount = (amount * 3 + 1) // 2
+    creature.hp = min(creature.hp + max(0, amount), creature.max_hp)
+    announce(fight, rules, Hook.HEALED, slot, slot, amount)

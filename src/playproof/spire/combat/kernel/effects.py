@@ -1,0 +1,267 @@
+"""Carrying out the queue of pending effects."""
+
+from playproof.spire.combat.kernel import chance, creatures, harm, monsters, piles, readings, selection
+from playproof.spire.combat.kernel.jit import copy_record, rule
+from playproof.spire.combat.kernel.state import (
+    MAX_AMOUNT,
+    MAX_CARDS,
+    MAX_NUMBER,
+    MAX_PLAYS,
+    MAX_TASKS,
+    NONE,
+    PLAYER,
+    SLOTS,
+    Fight,
+    Manner,
+    Status,
+    Task,
+)
+from playproof.spire.combat.kernel.tables import Rules, Step
+from playproof.spire.combat.kernel.tasks import announce, queue
+from playproof.spire.combat.setup import Ending
+from playproof.spire.content.vocabulary import (
+    Hook,
+    Kind,
+    Measure,
+    Op,
+    Perk,
+    Place,
+    Power,
+    Price,
+    Tag,
+    Who,
+)
+
+_MOST_STEPS = 100_000  # an endless chain of triggers loses the fight instead of hanging
+
+
+@rule
+def _brew(fight: Fight, rules: Rules) -> None:
+    """A random potion, drawn even when there is no room for it."""
+    stream, pool = fight.streams.potion, rules.potion_pool
+    roll = chance.below(fight, stream, 100)
+    rarity = 1 + (roll >= 65) + (roll >= 90)
+    chance.below(fight, stream, pool.size)  # the game throws its first draw away
+    potion = pool.rows[chance.below(fight, stream, pool.size)]
+    while rules.potions[2 * potion].rarity != rarity or rules.potions[2 * potion].lasting:
+        potion = pool.rows[chance.below(fight, stream, pool.size)]
+    for slot in range(0 if fight.perks[Perk.NO_POTIONS] else fight.potion_slots):
+        if fight.potions[slot] == NONE:
+            fight.potions[slot] = potion
+            return
+
+
+@rule
+def _affect(fight: Fight, rules: Rules, task: Task, step: Step, amount: int, slot: int) -> None:
+    op, creature = step.op, fight.creatures[slot]
+    if op == Op.ADJUST:
+        creatures.adjust_power(fight, rules, creature, step.subject, amount)
+    elif op == Op.SET:
+        creatures.set_power(fight, rules, creature, step.subject, amount)
+    elif op == Op.CLEANSE:
+        creatures.cleanse(fight, rules, creature, amount > 0)
+    elif creature.status != Status.ALIVE:
+        return
+    elif op == Op.ATTACK:
+        if task.owner == PLAYER:
+            amount = harm.player_damage(fight, rules, fight.cards[task.subject], creature, amount, step.subject)
+        elif creatures.alive(fight, task.owner):
+            fight.creatures[task.owner].secret_shown |= step.amount.measure == Measure.SECRET
+            amount = harm.monster_damage(fight, task.owner, amount)
+        else:
+            return
+        task.result = min(task.result + harm.hit(fight, rules, task.owner, slot, amount, op), MAX_NUMBER)
+    elif op == Op.DAMAGE or op == Op.LOSE_HP:
+        harm.hit(fight, rules, task.owner, slot, amount, op)
+    elif op == Op.BLOCK:
+        task.result = creatures.card_block(creature, amount)
+        creatures.gain_block(fight, rules, slot, task.result)
+    elif op == Op.PLAIN_BLOCK:
+        creatures.gain_block(fight, rules, slot, amount)
+    elif op == Op.APPLY:
+        creatures.apply_power(fight, rules, task.owner, slot, step.subject, amount)
+    elif op == Op.CAP_HP:
+        creature.hp = min(creature.hp, amount)
+    elif op == Op.ESCAPE:
+        creature.status = Status.ESCAPED
+        harm.check_cleared(fight)
+    else:
+        if op == Op.RAISE_MAX_HP:
+            creature.max_hp = min(creature.max_hp + amount, MAX_NUMBER)
+        creatures.heal(fight, rules, slot, amount)
+
+
+@rule
+def _affect_creatures(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
+    who = step.who
+    first = last = task.owner if who == Who.SELF else task.target if who == Who.TARGET else PLAYER
+    if who >= Who.MONSTERS:
+        first, last = 1, SLOTS - 1
+    elif who == Who.RANDOM_MONSTER:
+        first = last = creatures.random_monster(fight, fight.streams.card_random, PLAYER)
+    elif who == Who.RANDOM_ALLY:
+        ally = creatures.random_monster(fight, fight.streams.ai, task.owner)
+        first = last = task.owner if ally == NONE else ally
+    for slot in range(max(first, 0), last + 1):
+        if who != Who.ALLIES or slot != task.owner:
+            _affect(fight, rules, task, step, amount, slot)
+
+
+@rule
+def _queue_play(fight: Fight, index: int, target: int, manner: int) -> None:
+    """A repeat is played next, and a card from the top after those already waiting."""
+    position = fight.play_count if manner == Manner.AGAIN else 0
+    for later in range(fight.play_count, position, -1):
+        copy_record(fight.plays[later], fight.plays[later - 1])
+    play = fight.plays[position]
+    play.card, play.target, play.manner = index, target, manner
+    fight.play_count += 1
+
+
+@rule
+def _finish_card(fight: Fight, rules: Rules, index: int, manner: int) -> None:
+    card = fight.cards[index]
+    row = rules.cards[card.row]
+    exhausts = (
+        row.tags & Tag.EXHAUSTS != 0
+        or manner == Manner.FROM_TOP_EXHAUSTING
+        or (row.kind == Kind.SKILL and fight.creatures[PLAYER].powers[Power.CORRUPTION] > 0)
+        or (
+            row.kind >= Kind.STATUS
+            and fight.perks[Perk.PLAY_CURSES if row.kind == Kind.CURSE else Perk.PLAY_STATUSES] > 0
+        )
+    )
+    card.free_once = False
+    if row.kind == Kind.POWER:
+        piles.put(fight, rules, index, Place.GONE)
+    elif exhausts and not (fight.perks[Perk.SPARE_EXHAUST] and chance.coin(fight, fight.streams.card_random)):
+        piles.put(fight, rules, index, Place.EXHAUST)
+    else:
+        piles.put(fight, rules, index, Place.DISCARD)
+
+
+@rule
+def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
+    op = step.op
+    if op == Op.FINISH_CARD:
+        _finish_card(fight, rules, task.subject, task.stacks)
+    elif op == Op.DRAW:
+        task.result = piles.draw(fight, rules, amount, step.tags)
+    elif op == Op.SELECT:
+        fight.selection, fight.selector = task.step - 1, fight.first_task
+        task.result += selection.select(fight, rules, step, amount)
+    elif op == Op.MAKE or op == Op.GENERATE:
+        for _ in range(min(amount, MAX_CARDS)):
+            row = step.subject if op == Op.MAKE else piles.random_row(fight, rules, step.tags)
+            piles.make(fight, rules, row, step.upgraded > 0, step.to, step.price)
+    elif op == Op.COPY_SELF:
+        piles.duplicate(fight, rules, task.subject, step.to, Price.SAME)
+    elif op == Op.SHUFFLE:
+        piles.reshuffle(fight, rules)
+    elif op == Op.SEIZE_CARD:
+        selection.seize(fight, rules, fight.creatures[task.owner])
+    elif op == Op.RETURN_CARD:
+        piles.put(fight, rules, task.stacks - 1, Place.HAND)
+        creatures.set_power(fight, rules, fight.creatures[task.owner], Power.STASIS, 0)
+    elif fight.play_count == MAX_PLAYS:
+        return
+    elif op == Op.REPLAY:
+        _queue_play(fight, fight.card, task.target, Manner.AGAIN)
+    elif piles.can_draw(fight):
+        target = creatures.random_monster(fight, fight.streams.card_random, PLAYER)
+        _queue_play(fight, piles.take_top(fight, rules), max(target, PLAYER), Manner.FROM_TOP + amount)
+
+
+@rule
+def _affect_monster(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
+    op, monster = step.op, fight.creatures[task.owner]
+    if op == Op.INTEND:
+        row = rules.monsters[monster.kind]
+        monsters.intend(fight, rules, monster, step.subject, row.chooses < task.step < row.chooses_end)
+    elif op == Op.REROLL:
+        fight.roll = amount + chance.below(fight, fight.streams.ai, step.subject - amount + 1)
+    elif op == Op.ROLL_MOVE or op == Op.RECONSIDER:
+        task.step = rules.monsters[monster.kind].chooses + (op == Op.RECONSIDER)  # its first step is the roll
+    elif op == Op.MUSTER:
+        monsters.muster(fight, rules)
+    elif op == Op.SUMMON:
+        monsters.summon(fight, rules, step.subject, amount)
+    elif op == Op.SPLIT_OFF:
+        monsters.spawn(fight, rules, step.subject, task.owner + amount, monster.hp)
+    elif op == Op.STEAL:
+        monsters.steal(fight, rules, monster, amount)
+    elif op == Op.REVIVE:
+        monster.status, monster.hp = Status.ALIVE, amount
+        if not monster.powers[Power.REGENERATE]:  # a Darkling joins afresh, while the Awakened One never left
+            announce(fight, rules, Hook.MONSTER_JOINED, PLAYER, task.owner, 0)
+    elif monster.status == Status.ALIVE:
+        harm.kill_monster(fight, rules, task.owner)
+
+
+@rule
+def _affect_player(fight: Fight, rules: Rules, task: Task, op: int, amount: int) -> None:
+    if op == Op.ENERGY:
+        fight.energy = max(0, min(fight.energy + amount, MAX_AMOUNT))
+    elif op == Op.SET_COUNTER:
+        fight.relics[task.subject].counter = amount
+    elif op == Op.GROW:
+        fight.cards[task.subject].bonus = min(fight.cards[task.subject].bonus + amount, MAX_NUMBER)
+    elif op == Op.END_TURN:
+        fight.must_end_turn = True
+    elif op == Op.GAIN_POTION:
+        _brew(fight, rules)
+    elif op == Op.FLEE:
+        fight.ending = Ending.SMOKED
+    elif not fight.perks[Perk.NO_GOLD]:
+        fight.gold += amount
+        announce(fight, rules, Hook.GOLD_GAINED, PLAYER, PLAYER, amount)
+
+
+@rule
+def _perform(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
+    """Do one repeat of a step. Whatever it triggers to interrupt comes before the next."""
+    starting = task.repeats == 0
+    if step.repeated:
+        task.repeats = (max(0, readings.read(fight, rules, task, step.times)) if starting else task.repeats) - 1
+        if task.repeats < 0:
+            task.step, task.repeats, task.result = task.step + 1, 0, 0
+            return
+    task.step += task.repeats == 0
+    amount = readings.read(fight, rules, task, step.amount)
+    if starting and step.has_result:
+        task.result = 0
+    if step.op <= Op.ESCAPE:
+        _affect_creatures(fight, rules, task, step, amount)
+    elif step.op <= Op.RETURN_CARD:
+        _affect_cards(fight, rules, task, step, amount)
+    elif step.op <= Op.REVIVE:
+        _affect_monster(fight, rules, task, step, amount)
+    else:
+        _affect_player(fight, rules, task, step.op, amount)
+
+
+@rule
+def run(fight: Fight, rules: Rules, keep: int) -> None:
+    """Work through the queue until only `keep` tasks are left, the player must choose, or the fight ends."""
+    for _ in range(_MOST_STEPS):
+        if fight.task_count <= keep or fight.picks_left or fight.ending:
+            return
+        task = fight.tasks[fight.first_task]
+        step = rules.steps[task.step]
+        if step.op == Op.END:
+            fight.first_task = (fight.first_task + 1) % MAX_TASKS
+            fight.task_count -= 1
+        elif step.op == Op.TEST:
+            task.step = task.step + 1 if readings.holds(fight, rules, task, step) else step.jump
+        elif step.op == Op.JUMP:
+            task.step = step.jump
+        elif step.op == Op.EACH:
+            for slot in range(SLOTS - 1, 0, -1):
+                if creatures.alive(fight, slot) and (step.who != Who.ALLIES or slot != task.owner):
+                    queue(fight, task.step + 1, task.owner, slot, task.subject, task.stacks, task.result, True)
+            task.step = step.jump
+        elif fight.cleared and not step.lingers:
+            task.step, task.repeats = task.step + 1, 0
+        else:
+            _perform(fight, rules, task, step)
+    fight.ending = Ending.DIED

@@ -1,0 +1,226 @@
+"""How good a fight looks as a turn opens: its features, and the compiled twin of the network that scores them."""
+
+import math
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from playproof.spire.combat.kernel import (
+    creatures,
+    readings,
+)
+from playproof.spire.combat.kernel.jit import (
+    F32,
+    I16,
+    Struct,
+    add_rows,
+    clear_record,
+    copy_record,
+    rule,
+)
+from playproof.spire.combat.kernel.state import (
+    HAND_SIZE,
+    NONE,
+    PLAYER,
+    SLOTS,
+    Creature,
+    Fight,
+    Status,
+)
+from playproof.spire.combat.kernel.tables import (
+    CARD_ROWS,
+    MONSTER_ROWS,
+    MOVE_ROWS,
+    POTION_ROWS,
+    RELIC_ROWS,
+    Rules,
+)
+from playproof.spire.content.vocabulary import (
+    Place,
+    Power,
+)
+
+WIDTH = 64
+HIDDEN = 32
+MAX_FEATURES = 640
+_POWER_ROWS = 128
+_NUMBERS = 16
+
+
+class Feature(IntEnum):
+    """Where each kind of feature starts. Those before MONSTER describe the player, and are seen with every monster."""
+
+    PLAYER = 0
+    PLAYER_POWER = PLAYER + _NUMBERS
+    RELIC = PLAYER_POWER + _POWER_ROWS
+    POTION = RELIC + RELIC_ROWS
+    IN_DECK = POTION + POTION_ROWS
+    COMING = IN_DECK + CARD_ROWS
+    MONSTER = COMING + CARD_ROWS
+    MONSTER_POWER = MONSTER + _NUMBERS
+    KIND = MONSTER_POWER + _POWER_ROWS
+    MOVE = KIND + MONSTER_ROWS
+    COUNT = MOVE + MOVE_ROWS
+
+
+class Features(Struct):
+    """A sparse vector for the player, then one for each monster. Group `g` ends at `ends[g]`."""
+
+    count: I16
+    groups: I16
+    ends: Annotated[list[I16], SLOTS]
+    wealth: F32
+    index: Annotated[list[I16], MAX_FEATURES]
+    value: Annotated[list[F32], MAX_FEATURES]
+
+
+class Wide(Struct):
+    units: Annotated[list[F32], WIDTH]
+
+
+class Narrow(Struct):
+    units: Annotated[list[F32], HIDDEN]
+
+
+class Network(Struct):
+    embedding: Annotated[list[Wide], Feature.COUNT]
+    hidden: Annotated[list[Narrow], WIDTH]
+    hidden_bias: Narrow
+    survival: Narrow
+    keeping: Narrow
+    survival_bias: F32
+    keeping_bias: F32
+    potion_worth: Annotated[list[F32], POTION_ROWS]
+    every_unit: Annotated[list[I16], WIDTH]  # 0, 1, 2 and so on
+
+
+class Appraisal(Struct):
+    """Room to work in, and the last result."""
+
+    shared: Wide
+    own: Wide
+    pooled: Wide
+    hidden: Narrow
+    survival: F32  # the chance of winning the fight
+    keeping: F32  # the share of `wealth` left after a win
+    features: Features
+
+
+@rule
+def wealth(fight: Fight, network: Network) -> float:
+    """What the player has to lose short of dying, in HP."""
+    player = fight.creatures[PLAYER]
+    total = float(player.hp) + 25.0 * player.powers[Power.SECOND_LIFE]
+    for slot in range(fight.potion_slots):
+        if fight.potions[slot] != NONE:
+            total += network.potion_worth[fight.potions[slot]]
+    return total
+
+
+@rule
+def _note(features: Features, index: int, value: float) -> None:
+    if features.count < MAX_FEATURES and value != 0:
+        features.index[features.count], features.value[features.count] = index, value
+        features.count += 1
+
+
+@rule
+def _close_group(features: Features, creature: Creature, first_power: int) -> None:
+    for position in range(creature.held_count):
+        power = creature.held[position]
+        amount = 1 if power == Power.STASIS else creature.powers[power]
+        _note(features, first_power + power, math.copysign(math.sqrt(min(abs(amount), 100)), amount) / 2)
+    features.ends[features.groups] = features.count
+    features.groups += 1
+
+
+@rule
+def _note_pile(fight: Fight, features: Features, place: int, first: int, value: float) -> None:
+    pile = fight.piles[place]
+    for position in range(pile.size):
+        _note(features, first + fight.cards[pile.cards[position]].row, value)
+
+
+@rule
+def _describe_player(fight: Fight, rules: Rules, features: Features) -> None:
+    player, in_hand = fight.creatures[PLAYER], fight.piles[Place.HAND].size
+    to_draw = fight.piles[Place.DRAW].size
+    cards = in_hand + to_draw + fight.piles[Place.DISCARD].size
+    _note(features, Feature.PLAYER, 1.0)
+    _note(features, Feature.PLAYER + 1, min(player.hp, 150) / 50)
+    _note(features, Feature.PLAYER + 2, math.log(player.hp) - 3.5)
+    _note(features, Feature.PLAYER + 3, min(player.block, 120) / 20)
+    _note(features, Feature.PLAYER + 4, (min(fight.energy, 9) - 3) / 2)
+    _note(features, Feature.PLAYER + 5, rules.ascension / 20)
+    _note(features, Feature.PLAYER + 6, math.sqrt(cards) / 2 - 2)
+    _note(features, Feature.PLAYER + 7, min(to_draw, 30) / 15)
+    _note(features, Feature.PLAYER + 8, max(-10, min(player.powers[Power.STRENGTH], 30)) / 8)
+    _note(features, Feature.PLAYER + 9, max(-10, min(player.powers[Power.DEXTERITY], 20)) / 6)
+    _note(features, Feature.PLAYER + 10, creatures.monsters_alive(fight) / 2 - 0.5)
+    for index in range(fight.relic_count):
+        if rules.relics[fight.relics[index].row].matters:
+            _note(features, Feature.RELIC + fight.relics[index].row, 0.5)
+    for slot in range(fight.potion_slots):
+        if fight.potions[slot] != NONE:
+            _note(features, Feature.POTION + fight.potions[slot], 0.5)
+    for place in range(Place.DISCARD + 1):
+        _note_pile(fight, features, place, Feature.IN_DECK, 5 / max(cards, 5))
+    _note_pile(fight, features, Place.HAND, Feature.COMING, 0.7)
+    if to_draw <= HAND_SIZE:  # a longer draw pile tells little more than the deck does
+        _note_pile(fight, features, Place.DRAW, Feature.COMING, 3.5 / max(to_draw, 5))
+    _close_group(features, player, Feature.PLAYER_POWER)
+
+
+@rule
+def _describe_monster(fight: Fight, rules: Rules, features: Features, slot: int) -> None:
+    monster = fight.creatures[slot]
+    poison, hits = monster.powers[Power.POISON], readings.shown_hits(fight, rules, slot)
+    after_poison = max(0, monster.hp - poison)
+    _note(features, Feature.MONSTER, monster.hp / 100)
+    _note(features, Feature.MONSTER + 1, math.sqrt(monster.hp) / 5)
+    _note(features, Feature.MONSTER + 2, math.log(after_poison + 3) - 3.5)
+    _note(features, Feature.MONSTER + 3, math.sqrt(max(0, after_poison - max(0, 3 * poison - 6))) / 5)
+    _note(features, Feature.MONSTER + 4, monster.hp / monster.max_hp)
+    _note(features, Feature.MONSTER + 5, min(monster.block, 100) / 20)
+    _note(features, Feature.MONSTER + 6, min(hits * readings.shown_damage(fight, rules, slot), 100) / 20)
+    _note(features, Feature.MONSTER + 7, max(-10, min(monster.powers[Power.STRENGTH], 30)) / 6)
+    _note(features, Feature.MONSTER + 8, min(poison, 100) / 20)
+    _note(features, Feature.MONSTER + 9, after_poison == 0)
+    _note(features, Feature.KIND + monster.kind, 1.0)
+    _note(features, Feature.MOVE + monster.move, 1.0)
+    _close_group(features, monster, Feature.MONSTER_POWER)
+
+
+@rule
+def describe(fight: Fight, rules: Rules, network: Network, features: Features) -> None:
+    features.count = features.groups = 0
+    features.wealth = wealth(fight, network)
+    _describe_player(fight, rules, features)
+    for slot in range(1, SLOTS):
+        if Status.ALIVE <= fight.creatures[slot].status <= Status.DORMANT:
+            _describe_monster(fight, rules, features, slot)
+
+
+@rule
+def forward(network: Network, work: Appraisal) -> None:
+    features = work.features
+    clear_record(work.shared)
+    clear_record(work.pooled)
+    start = 0
+    for group in range(features.groups):
+        copy_record(work.own, work.shared)
+        add_rows(work.own, network.embedding, features.index, features.value, start, features.ends[group])
+        start = features.ends[group]
+        if group == 0:
+            copy_record(work.shared, work.own)
+        for unit in range(WIDTH):
+            work.pooled.units[unit] += work.own.units[unit] * (work.own.units[unit] > 0)
+    copy_record(work.hidden, network.hidden_bias)
+    add_rows(work.hidden, network.hidden, network.every_unit, work.pooled.units, 0, WIDTH)
+    survival, keeping = network.survival_bias, network.keeping_bias
+    for unit in range(HIDDEN):
+        active = max(work.hidden.units[unit], 0.0)
+        survival += active * network.survival.units[unit]
+        keeping += active * network.keeping.units[unit]
+    work.survival, work.keeping = 1 / (1 + math.exp(-survival)), 1 / (1 + math.exp(-keeping))

@@ -1,0 +1,265 @@
+"""Cards and their piles: making, moving, pricing and drawing them."""
+
+from playproof.spire.combat.kernel import chance
+from playproof.spire.combat.kernel.jit import clear_record, copy_record, rule
+from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_CARDS, MAX_PLAYS, NONE, PLAYER, Card, Fight, Pile
+from playproof.spire.combat.kernel.tables import Rules
+from playproof.spire.combat.kernel.tasks import announce, announce_card
+from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, Price, Tag
+
+
+@rule
+def cost_of(fight: Fight, rules: Rules, card: Card) -> int:
+    """What a card costs now: energy, X_COST or UNPLAYABLE."""
+    row = rules.cards[card.row]
+    if card.cost < 0:
+        return card.cost
+    if card.free_once or (row.kind == Kind.SKILL and fight.creatures[PLAYER].powers[Power.CORRUPTION]):
+        return 0
+    return max(0, card.cost_this_turn + row.cost_per_discard * fight.discards)
+
+
+@rule
+def passes(fight: Fight, rules: Rules, index: int, wanted: int) -> bool:
+    card = fight.cards[index]
+    tags = rules.cards[card.row].tags
+    if wanted & Tag.COSTLY and cost_of(fight, rules, card) > 0:
+        return True
+    if wanted & Tag.UNRETAINED:
+        return not (card.retained or tags & Tag.ETHEREAL or fight.perks[Perk.KEEP_HAND])
+    return tags & wanted != 0
+
+
+@rule
+def count(fight: Fight, rules: Rules, pile: Pile, wanted: int) -> int:
+    found = 0
+    for position in range(pile.size):
+        found += passes(fight, rules, pile.cards[position], wanted)
+    return found
+
+
+@rule
+def insert(pile: Pile, position: int, index: int) -> None:
+    for above in range(pile.size, position, -1):
+        pile.cards[above] = pile.cards[above - 1]
+    pile.cards[position] = index
+    pile.size += 1
+
+
+@rule
+def append(pile: Pile, index: int) -> None:
+    pile.cards[pile.size] = index
+    pile.size += 1
+
+
+@rule
+def take(fight: Fight, place: int, index: int) -> None:
+    pile = fight.piles[place]
+    position = pile.size - 1
+    while pile.cards[position] != index:
+        position -= 1
+    if place == Place.DRAW and position >= pile.size - fight.known_top:
+        fight.known_top -= 1
+    pile.size -= 1
+    for above in range(position, pile.size):
+        pile.cards[above] = pile.cards[above + 1]
+
+
+@rule
+def put(fight: Fight, rules: Rules, index: int, place: int) -> None:
+    """Send a card that is in no pile to a place."""
+    if place == Place.HAND and fight.piles[Place.HAND].size == HAND_SIZE:
+        place = Place.DISCARD.value
+    if place == Place.SHUFFLED_IN or place == Place.BOTTOM:
+        pile, position = fight.piles[Place.DRAW], 0
+        if place == Place.SHUFFLED_IN and pile.size:
+            position = chance.below(fight, fight.streams.card_random, pile.size)
+            fight.known_top = min(fight.known_top, 1)  # it never lands on the very top
+        insert(pile, position, index)
+        return
+    append(fight.piles[place], index)
+    if place == Place.DRAW:
+        fight.known_top += 1
+    elif place != Place.HAND and place <= Place.EXHAUST:
+        fight.cards[index].cost_this_turn = fight.cards[index].cost
+    if place == Place.EXHAUST:
+        announce(fight, rules, Hook.EXHAUSTED, PLAYER, PLAYER, 0)
+        announce_card(fight, rules, Hook.EXHAUSTED, index)
+
+
+@rule
+def _spare_index(fight: Fight) -> int:
+    if fight.card_count < MAX_CARDS:
+        fight.card_count += 1
+        return fight.card_count - 1
+    for place in (Place.GONE.value, Place.EXHAUST.value):
+        pile = fight.piles[place]
+        for position in range(pile.size - MAX_PLAYS):  # the latest may still have effects pending
+            index = pile.cards[position]
+            if index >= fight.deck_size:
+                take(fight, place, index)
+                return index
+    return NONE
+
+
+@rule
+def create(fight: Fight, rules: Rules, row: int) -> int:
+    """A new card, in no pile yet; NONE when there is no room for one."""
+    index = _spare_index(fight)
+    if index != NONE:
+        card, printed = fight.cards[index], rules.cards[row]
+        clear_record(card)
+        card.row, card.cost = row, printed.cost
+        if printed.cost_per_hurt:
+            card.cost = max(0, min(printed.cost + printed.cost_per_hurt * fight.times_hurt, 99))
+        card.cost_this_turn = card.cost
+        fight.card_hooks |= printed.triggers.hooks
+    return index
+
+
+@rule
+def reprice(fight: Fight, card: Card, price: int) -> None:
+    if price == Price.FREE_ONCE:
+        card.free_once = card.cost > 0
+    elif card.cost < 0 or price == Price.SAME:
+        return
+    elif price == Price.RANDOM:
+        card.cost = card.cost_this_turn = chance.below(fight, fight.streams.card_random, 4)
+        card.free_once = False
+    else:
+        most = 0 if price <= Price.FREE else 1
+        card.cost_this_turn = min(card.cost_this_turn, most)
+        if price == Price.FREE or price == Price.ONE:
+            card.cost = min(card.cost, most)
+
+
+@rule
+def duplicate(fight: Fight, rules: Rules, original: int, place: int, price: int) -> None:
+    index = create(fight, rules, fight.cards[original].row)
+    if index != NONE:
+        card = fight.cards[index]
+        copy_record(card, fight.cards[original])
+        card.retained = False
+        if place != Place.HAND:
+            card.cost_this_turn = card.cost
+        reprice(fight, card, price)
+        put(fight, rules, index, place)
+
+
+@rule
+def upgrade(rules: Rules, card: Card) -> None:
+    before, after = rules.cards[card.row], rules.cards[card.row | 1]
+    card.row |= 1
+    if before.tags & Tag.ALWAYS_UPGRADABLE:
+        card.bonus = min(card.bonus + 1, 200)
+    if after.cost != before.cost:
+        saved = before.cost - after.cost
+        card.cost, card.cost_this_turn = max(0, card.cost - saved), max(0, card.cost_this_turn - saved)
+
+
+@rule
+def make(fight: Fight, rules: Rules, row: int, upgraded: bool, place: int, price: int) -> None:
+    index = create(fight, rules, row)
+    if index != NONE:
+        if upgraded:
+            upgrade(rules, fight.cards[index])
+        reprice(fight, fight.cards[index], price)
+        put(fight, rules, index, place)
+
+
+@rule
+def random_row(fight: Fight, rules: Rules, wanted: int) -> int:
+    """A card to generate that passes the filter, and that is not on offer already."""
+    pool = rules.colorless_cards if wanted == Tag.COLORLESS else rules.own_cards
+    offer = fight.piles[Place.OFFER]
+    matches = 0
+    for position in range(pool.size):
+        matches += rules.cards[pool.rows[position]].tags & wanted != 0
+    while True:
+        passed, position = chance.below(fight, fight.streams.card_random, matches), -1
+        while passed >= 0:
+            position += 1
+            passed -= rules.cards[pool.rows[position]].tags & wanted != 0
+        repeats = 0
+        for offered in range(offer.size):
+            repeats += fight.cards[offer.cards[offered]].row == pool.rows[position]
+        if repeats == 0 or offer.size >= matches:
+            return pool.rows[position]
+
+
+@rule
+def reshuffle(fight: Fight, rules: Rules) -> None:
+    """Shuffle the discard pile into the draw pile."""
+    draw_pile, discards = fight.piles[Place.DRAW], fight.piles[Place.DISCARD]
+    announce(fight, rules, Hook.SHUFFLED, PLAYER, PLAYER, 0)
+    chance.shuffle(fight.streams.shuffle, discards, discards.size)
+    mixes = draw_pile.size > 0
+    for position in range(discards.size):
+        append(draw_pile, discards.cards[position])
+    if mixes:
+        chance.shuffle(fight.streams.shuffle, draw_pile, draw_pile.size)
+    discards.size = fight.known_top = 0
+    fight.surprises += 1
+
+
+@rule
+def take_top(fight: Fight, rules: Rules) -> int:
+    """The top card of the draw pile, reshuffling for it if need be, or NONE."""
+    pile = fight.piles[Place.DRAW]
+    if pile.size == 0:
+        reshuffle(fight, rules)
+    if pile.size == 0:
+        return NONE
+    fight.surprises += fight.known_top == 0 and not fight.perks[Perk.OPEN_DRAW_PILE]
+    fight.known_top = max(0, fight.known_top - 1)
+    pile.size -= 1
+    return pile.cards[pile.size]
+
+
+@rule
+def can_draw(fight: Fight) -> bool:
+    return fight.piles[Place.DRAW].size + fight.piles[Place.DISCARD].size > 0
+
+
+@rule
+def draw(fight: Fight, rules: Rules, amount: int, counted: int) -> int:
+    """Draw cards, and count those that pass the filter."""
+    hand, player = fight.piles[Place.HAND], fight.creatures[PLAYER]
+    found = 0
+    if player.powers[Power.NO_DRAW] or not can_draw(fight):
+        return 0
+    for _ in range(min(amount, HAND_SIZE - hand.size)):
+        index = take_top(fight, rules)
+        if index == NONE:
+            break
+        append(hand, index)
+        row = rules.cards[fight.cards[index].row]
+        found += row.tags & counted != 0
+        if player.powers[Power.CONFUSED]:
+            reprice(fight, fight.cards[index], Price.RANDOM)
+        announce_card(fight, rules, Hook.DRAWN, index)
+        if row.kind >= Kind.STATUS:
+            announce(fight, rules, Hook.DRAW_STATUS + row.kind - Kind.STATUS, PLAYER, PLAYER, 0)
+    return found
+
+
+@rule
+def deal(fight: Fight, rules: Rules) -> int:
+    """Shuffle the deck into the draw pile, and lift the cards to start with on top. Returns how many those are."""
+    pile = fight.piles[Place.DRAW]
+    for index in range(fight.deck_size):
+        append(pile, index)
+    chance.shuffle(fight.streams.shuffle, pile, pile.size)
+    position = lifted = 0
+    while position < pile.size - lifted:
+        index = pile.cards[position]
+        card = fight.cards[index]
+        if card.retained or rules.cards[card.row].tags & Tag.INNATE:  # a bottled card arrives marked as retained
+            card.retained = False
+            take(fight, Place.DRAW, index)
+            append(pile, index)
+            lifted += 1
+        else:
+            position += 1
+    fight.known_top = lifted
+    return lifted

@@ -1,0 +1,171 @@
+"""Reading an effect's amounts from the fight."""
+
+from playproof.spire.combat.kernel import chance, creatures, harm, piles
+from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, SLOTS, Creature, Fight, Status, Task
+from playproof.spire.combat.kernel.tables import Amount, Rules, Step
+from playproof.spire.content.vocabulary import Measure, Op, Place, Power, Relation, Who
+
+
+@rule
+def _of_creature(fight: Fight, creature: Creature, measure: int, subject: int) -> int:
+    if measure == Measure.POWER:
+        return creature.powers[subject]
+    if measure == Measure.USING:
+        return creature.move == subject
+    if measure == Measure.USED_BEFORE:
+        return creature.last_move == subject
+    if measure == Measure.HAS_MOVED:
+        return creature.move != NONE
+    if measure == Measure.HP:
+        return creature.hp
+    if measure == Measure.MAX_HP:
+        return creature.max_hp
+    if measure == Measure.MISSING_HP:
+        return creature.max_hp - creature.hp
+    if measure == Measure.HP_OVER_HALF:
+        return 2 * creature.hp - creature.max_hp
+    if measure == Measure.BLOCK:
+        return creature.block
+    if measure == Measure.SECRET:
+        return creature.secret
+    if measure == Measure.SLAIN:
+        return creature.status == Status.DEAD and not creature.powers[Power.MINION]
+    return Status.DOWN <= creature.status <= Status.DORMANT
+
+
+@rule
+def _scaled(amount: Amount, measured: int) -> int:
+    if amount.period:
+        measured %= amount.period
+    measured *= amount.per
+    if amount.over != 1:
+        measured //= amount.over
+    return max(-MAX_NUMBER, min(amount.base + measured, MAX_NUMBER))
+
+
+@rule
+def _of_monster(fight: Fight, slot: int, amount: Amount) -> int:
+    if amount.measure == Measure.NOTHING:
+        return amount.base
+    return _scaled(amount, _of_creature(fight, fight.creatures[slot], amount.measure, amount.subject))
+
+
+@rule
+def shown_damage(fight: Fight, rules: Rules, slot: int) -> int:
+    """The damage of each hit of a monster's intent, or 0."""
+    attack = rules.moves[fight.creatures[slot].move].attack
+    return (
+        0 if attack == NONE else harm.monster_damage(fight, slot, _of_monster(fight, slot, rules.steps[attack].amount))
+    )
+
+
+@rule
+def shown_hits(fight: Fight, rules: Rules, slot: int) -> int:
+    attack = rules.moves[fight.creatures[slot].move].attack
+    return 0 if attack == NONE else _of_monster(fight, slot, rules.steps[attack].times)
+
+
+@rule
+def _of_creatures(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
+    if amount.who == Who.MONSTERS:
+        total = 0
+        for slot in range(1, SLOTS):
+            if creatures.alive(fight, slot):
+                total += _of_creature(fight, fight.creatures[slot], amount.measure, amount.subject)
+        return total
+    slot = task.owner if amount.who == Who.SELF else task.target if amount.who == Who.TARGET else PLAYER
+    if amount.measure == Measure.SLOT:
+        return slot
+    if amount.measure == Measure.ATTACKING:
+        return shown_hits(fight, rules, slot)
+    if amount.measure == Measure.SHOWN_DAMAGE:
+        return shown_damage(fight, rules, slot)
+    return _of_creature(fight, fight.creatures[slot], amount.measure, amount.subject)
+
+
+@rule
+def _cards(fight: Fight, rules: Rules, amount: Amount) -> int:
+    whole_deck = amount.subject == Place.DECK
+    found = 0
+    for place in range(
+        0 if whole_deck else amount.subject, (Place.DISCARD.value if whole_deck else amount.subject) + 1
+    ):
+        found += piles.count(fight, rules, fight.piles[place], amount.tags)
+    return found
+
+
+@rule
+def _measured(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
+    measure = amount.measure
+    if measure >= Measure.POWER:
+        return _of_creatures(fight, rules, task, amount)
+    if measure == Measure.STACKS:
+        return task.stacks
+    if measure == Measure.RESULT:
+        return task.result
+    if measure == Measure.ROLL:
+        return fight.roll
+    if measure == Measure.COUNTER:
+        return fight.relics[task.subject].counter
+    if measure == Measure.BONUS:
+        return fight.cards[task.subject].bonus
+    if measure == Measure.UPGRADES:
+        return fight.cards[task.subject].bonus * (fight.cards[task.subject].bonus + 7) // 2
+    if measure == Measure.X:
+        return fight.x
+    if measure == Measure.PAID:
+        return fight.paid
+    if measure == Measure.REPLAYING:
+        return fight.replaying
+    if measure == Measure.CARDS:
+        return _cards(fight, rules, amount)
+    if measure == Measure.CARDS_PLAYED:
+        return fight.cards_played
+    if measure == Measure.ATTACKS_PLAYED:
+        return fight.attacks_played
+    if measure == Measure.DISCARDS:
+        return fight.discards
+    if measure == Measure.TURN:
+        return fight.turn
+    if measure == Measure.ACT:
+        return fight.act
+    if measure == Measure.ASCENSION:
+        return rules.ascension
+    if measure == Measure.STAKES:
+        return fight.stakes
+    if measure == Measure.MONSTERS:
+        return creatures.monsters_alive(fight)
+    if measure == Measure.POTION_SLOTS:
+        return fight.potion_slots
+    if measure == Measure.CHANCE:
+        return chance.chance(fight, fight.streams.ai, amount.subject)
+    if measure == Measure.COIN:
+        return chance.coin(fight, fight.streams.ai)
+    return chance.below(fight, fight.streams.monster_hp, amount.subject + 1)
+
+
+@rule
+def read(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
+    if amount.measure == Measure.NOTHING:
+        return amount.base
+    return _scaled(amount, _measured(fight, rules, task, amount))
+
+
+@rule
+def holds(fight: Fight, rules: Rules, task: Task, test: Step) -> bool:
+    value, limit = read(fight, rules, task, test.amount), test.times.base
+    if test.subject <= Relation.BELOW:
+        return (value >= limit) == (test.subject == Relation.AT_LEAST)
+    return (value == limit) == (test.subject == Relation.EQUAL)
+
+
+@rule
+def allows(fight: Fight, rules: Rules, first_test: int) -> bool:
+    """Whether a card's or potion's requirement is met: a run of tests, all of which must hold."""
+    test = first_test
+    while test != NONE and rules.steps[test].op == Op.TEST:
+        if not holds(fight, rules, fight.asker, rules.steps[test]):
+            return False
+        test += 1
+    return True

@@ -1,0 +1,91 @@
+"""Picking cards out of a pile, by the player's choice or otherwise, and what is done to them."""
+
+from playproof.spire.combat.kernel import chance, creatures, piles
+from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.state import MAX_AMOUNT, PLAYER, Creature, Fight
+from playproof.spire.combat.kernel.tables import Rules, Step
+from playproof.spire.combat.kernel.tasks import announce, announce_card
+from playproof.spire.content.vocabulary import Hook, Picking, Place, Power, Verb
+
+
+@rule
+def _handle(fight: Fight, rules: Rules, step: Step, index: int) -> None:
+    card = fight.cards[index]
+    if step.subject == Verb.COPY:
+        for _ in range(step.copies):
+            piles.duplicate(fight, rules, index, step.to, step.price)
+    elif step.subject == Verb.UPGRADE:
+        piles.upgrade(rules, card)
+    elif step.subject == Verb.RETAIN:
+        card.retained = True
+    else:
+        piles.reprice(fight, card, step.price)
+        if step.to != Place.STAY:
+            piles.take(fight, step.source, index)
+            piles.put(fight, rules, index, step.to)
+        if step.to == Place.DISCARD:
+            fight.discards = min(fight.discards + 1, MAX_AMOUNT)
+            announce_card(fight, rules, Hook.DISCARDED, index)
+            announce(fight, rules, Hook.DISCARDED, PLAYER, PLAYER, 0)
+
+
+@rule
+def select(fight: Fight, rules: Rules, step: Step, amount: int) -> int:
+    """Handle the cards that need no choice, and return how many; or leave the player `picks_left` to make."""
+    pile = fight.piles[step.source]
+    candidates = piles.count(fight, rules, pile, step.tags)
+    if step.picking == Picking.ALL or (candidates <= amount and step.picking != Picking.UP_TO):
+        for position in range(pile.size - 1, -1, -1):
+            if piles.passes(fight, rules, pile.cards[position], step.tags):
+                _handle(fight, rules, step, pile.cards[position])
+        return candidates
+    if step.picking != Picking.RANDOM:
+        fight.picks_left = min(amount, candidates)
+        return 0
+    for done in range(amount):
+        passed, position = chance.below(fight, fight.streams.card_random, candidates - done), -1
+        while passed >= 0:
+            position += 1
+            passed -= piles.passes(fight, rules, pile.cards[position], step.tags)
+        _handle(fight, rules, step, pile.cards[position])
+    return amount
+
+
+@rule
+def pick(fight: Fight, rules: Rules, index: int) -> None:
+    """Take the player's pick for the selection under way."""
+    step, hand = rules.steps[fight.selection], fight.piles[Place.HAND]
+    if step.source == Place.HAND and step.subject != Verb.MOVE:
+        # The game hands the pick back last of the candidates, and then the cards that were set aside.
+        piles.take(fight, Place.HAND, index)
+        piles.append(hand, index)
+        position = 0
+        for _ in range(hand.size - 1 if step.subject != Verb.RETAIN else 0):
+            other = hand.cards[position]
+            if piles.passes(fight, rules, other, step.tags):
+                position += 1
+            else:
+                piles.take(fight, Place.HAND, other)
+                piles.append(hand, other)
+    _handle(fight, rules, step, index)
+    fight.tasks[fight.selector].result += 1
+    fight.picks_left -= 1
+
+
+@rule
+def seize(fight: Fight, rules: Rules, thief: Creature) -> None:
+    """Stasis: take one of the rarest cards from the draw pile, or else from the discard pile."""
+    place = Place.DRAW.value if fight.piles[Place.DRAW].size else Place.DISCARD.value
+    pile = fight.piles[place]
+    rarest = matches = 0
+    for position in range(pile.size):
+        rarity = rules.cards[fight.cards[pile.cards[position]].row].rarity
+        matches = 1 if rarity > rarest else matches + (rarity == rarest)
+        rarest = max(rarest, rarity)
+    if matches:
+        passed, position = chance.below(fight, fight.streams.card_random, matches), -1
+        while passed >= 0:
+            position += 1
+            passed -= rules.cards[fight.cards[pile.cards[position]].row].rarity == rarest
+        creatures.set_power(fight, rules, thief, Power.STASIS, pile.cards[position] + 1)
+        piles.take(fight, place, pile.cards[position])

@@ -1,0 +1,185 @@
+"""A fight as one flat record, pending effects included."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from playproof.spire.combat.kernel.jit import I8, I16, I32, I64, U8, U64, Flag, Struct
+from playproof.spire.content.vocabulary import Perk, Place, Power
+
+PLAYER = 0
+SLOTS = 6  # the player, then five monsters from left to right
+HAND_SIZE = 10
+POTION_SLOTS = 5
+NONE = -1
+
+MAX_CARDS = 200  # beyond it, a new card takes the place of one that is gone or exhausted, or is not made
+MAX_TASKS = 128  # beyond it, a trigger is lost and counted in `lost_tasks`
+MAX_PLAYS = 16
+MAX_POWERS = 64
+MAX_RELICS = 96
+MAX_AMOUNT = 999  # the game's own cap on Block and on most powers
+MAX_NUMBER = 30_000
+CARDS_A_TURN = 200  # ends an infinite combo
+TURNS_A_FIGHT = 100  # a fight that lasts longer is lost
+
+
+class Status(IntEnum):
+    ABSENT = 0
+    ALIVE = 1
+    DOWN = 2  # a Darkling that regrows if another still stands
+    DORMANT = 3  # the Awakened One between its lives
+    DEAD = 4
+    ESCAPED = 5
+
+
+class Phase(IntEnum):
+    OPENING = 0
+    PLAYING = 1
+    ENDING_TURN = 2
+    DISCARDING = 3
+    ROUSING_MONSTERS = 4
+    MONSTERS_MOVING = 5
+
+
+class Manner(IntEnum):
+    """How a card comes to be played."""
+
+    FROM_HAND = 0
+    FROM_TOP = 1
+    FROM_TOP_EXHAUSTING = 2
+    AGAIN = 3
+
+
+class Stream(Struct):
+    s0: U64
+    s1: U64
+
+
+class Streams(Struct):
+    ai: Stream
+    monster_hp: Stream
+    shuffle: Stream
+    card_random: Stream
+    misc: Stream
+    potion: Stream
+
+
+class Card(Struct):
+    row: I16  # in the rulebook: even when plain, and the next row when upgraded
+    bonus: I16  # damage gained by play; for Searing Blow, its upgrades
+    cost: I8
+    cost_this_turn: I8
+    free_once: Flag
+    retained: Flag
+
+
+class Pile(Struct):
+    size: I16
+    cards: Annotated[list[U8], MAX_CARDS]  # indices into `Fight.cards`
+
+
+class Creature(Struct):
+    hooks: I64  # a bit for each hook that something it has, or once had, answers
+    hp: I16
+    max_hp: I16
+    block: I16
+    status: I8
+    kind: I8
+    move: I16
+    last_move: I16
+    older_move: I16
+    rolled: Flag  # its move came from its own choosing, not from a script
+    due: Flag  # it has yet to move this round
+    secret: I8
+    secret_shown: Flag
+    held_count: I16
+    held: Annotated[list[I8], MAX_POWERS]  # its powers, in the order gained
+    fresh: Annotated[list[Flag], MAX_POWERS]  # gained outside the player's turn, so it sits out one round's end
+    powers: Annotated[list[I16], len(Power)]
+
+
+class HeldRelic(Struct):
+    row: I16
+    counter: I16
+
+
+class Task(Struct):
+    """A list of effects, part-way through."""
+
+    step: I16
+    owner: I8
+    target: I8
+    subject: I16  # the card or relic whose effects these are
+    stacks: I16
+    result: I16
+    repeats: I16
+
+
+class Play(Struct):
+    card: I16
+    target: I8
+    manner: I8
+
+
+class Recruit(Struct):
+    kind: I8
+    slot: I8  # 0 for one that the game makes and then leaves out
+
+
+class Fight(Struct):
+    streams: Streams
+    surprises: I32  # counts every event whose outcome the player could not know
+    gold: I32
+    damage_taken: I32
+    ending: I8
+    phase: I8
+    cleared: Flag  # no monster stands, and the last effects are playing out
+    must_end_turn: Flag
+    stops_before_draw: Flag  # set by look-ahead, which judges a fight as the next turn opens
+    act: I8
+    floor: I8
+    stakes: I8
+    turn: I16
+    energy: I16
+    cards_played: I16
+    attacks_played: I16
+    discards: I16
+    times_hurt: I16
+    facing: I8
+    mover: I8
+    roll: I16
+    known_top: I16  # cards on top of the draw pile that the player put there
+    lost_tasks: I16
+
+    card: I16  # being played
+    x: I16
+    paid: I16
+    replaying: Flag
+
+    picks_left: I16  # while above 0, the player is choosing cards for `selection`
+    selection: I16
+    selector: I16
+
+    potion_slots: I8
+    potions: Annotated[list[I8], POTION_SLOTS]
+    perks: Annotated[list[I8], len(Perk)]
+    relic_count: I16
+    relic_hooks: I64
+    relics: Annotated[list[HeldRelic], MAX_RELICS]
+    creatures: Annotated[list[Creature], SLOTS]
+
+    recruit_count: I8
+    recruits: Annotated[list[Recruit], 8]
+
+    deck_size: I16  # the first cards are the deck's, in its order
+    card_count: I16
+    card_hooks: I64
+    cards: Annotated[list[Card], MAX_CARDS]
+    piles: Annotated[list[Pile], Place.GONE + 1]
+
+    asker: Task  # all zeros: the player, for requirements that are tested outside any effect
+    play_count: I16
+    plays: Annotated[list[Play], MAX_PLAYS]  # the last is next
+    first_task: I16
+    task_count: I16
+    tasks: Annotated[list[Task], MAX_TASKS]  # a ring

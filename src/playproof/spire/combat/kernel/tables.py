@@ -1,0 +1,121 @@
+"""The rulebook: declarations as tables. Its size is fixed, so that new content recompiles nothing."""
+
+from typing import Annotated
+
+from playproof.spire.combat.kernel.jit import I8, I16, I32, I64, Flag, Struct
+from playproof.spire.content.vocabulary import Hook, Power
+
+CARD_ROWS = 512
+RELIC_ROWS = 224
+POTION_ROWS = 64
+MONSTER_ROWS = 96
+MOVE_ROWS = 256
+STEP_ROWS = 6144
+POOL_SIZE = 128
+
+
+class Amount(Struct):
+    tags: I32
+    base: I16
+    per: I16
+    over: I16
+    period: I16
+    subject: I16
+    measure: I8
+    who: I8
+
+
+class Step(Struct):
+    """An `Effect`, or a jump. A list of effects is the steps from its first to the next `END`."""
+
+    op: I8
+    who: I8
+    repeated: Flag
+    has_result: Flag
+    lingers: Flag  # it still happens once the last monster has fallen
+    subject: I16
+    jump: I16
+    amount: Amount
+    times: Amount
+    tags: I32
+    source: I8
+    to: I8
+    picking: I8
+    price: I8
+    copies: I8
+    upgraded: I8
+
+
+class Triggers(Struct):
+    hooks: I64
+    interrupting: I64
+    matters: Flag  # of a relic: it does something in a fight
+    steps: Annotated[list[I16], len(Hook)]
+
+
+class CardRow(Struct):
+    tags: I32
+    effects: I16
+    requires: I16  # a TEST step, or NONE
+    kind: I8
+    rarity: I8  # higher is rarer, as Stasis ranks them
+    cost: I8
+    cost_per_discard: I8
+    cost_per_hurt: I8
+    card_limit: I8
+    triggers: Triggers
+
+
+class PowerRow(Struct):
+    debuff: Flag
+    signed: Flag
+    single: Flag
+    shown: Flag
+    triggers: Triggers
+
+
+class PotionRow(Struct):
+    effects: I16
+    requires: I16
+    targeted: Flag
+    rarity: I8
+    lasting: Flag  # never brewed in a fight
+    revives_to: I8
+
+
+class MonsterRow(Struct):
+    least_hp: I16
+    most_hp: I16
+    hp_rolls: I8
+    least_secret: I8
+    most_secret: I8
+    chooses: I16
+    chooses_end: I16
+    opening: I16
+    triggers: Triggers
+
+
+class MoveRow(Struct):
+    effects: I16
+    attack: I16  # its ATTACK step, or NONE
+
+
+class Pool(Struct):
+    size: I16
+    rows: Annotated[list[I16], POOL_SIZE]
+
+
+class Rules(Struct):
+    ascension: I16
+    draw_hand: I16  # effects that the kernel itself queues
+    finish_card: I16
+    own_cards: Pool
+    colorless_cards: Pool
+    potion_pool: Pool
+    powers: Annotated[list[PowerRow], len(Power)]
+    cards: Annotated[list[CardRow], CARD_ROWS]
+    relics: Annotated[list[Triggers], RELIC_ROWS]
+    potions: Annotated[list[PotionRow], 2 * POTION_ROWS]  # plain, then with Sacred Bark
+    monsters: Annotated[list[MonsterRow], MONSTER_ROWS]
+    moves: Annotated[list[MoveRow], MOVE_ROWS]
+    steps: Annotated[list[Step], STEP_ROWS]

@@ -1,0 +1,71 @@
+"""The queue of pending effects, and the triggers that events add to it."""
+
+from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.state import MAX_NUMBER, MAX_TASKS, NONE, PLAYER, Fight
+from playproof.spire.combat.kernel.tables import Rules, Triggers
+from playproof.spire.content.vocabulary import Hook, Place
+
+
+@rule
+def queue(
+    fight: Fight, step: int, owner: int, target: int, subject: int, stacks: int, result: int, first: bool
+) -> None:
+    if fight.task_count == MAX_TASKS:
+        fight.lost_tasks = min(fight.lost_tasks + 1, MAX_NUMBER)
+        return
+    if first:
+        fight.first_task = (fight.first_task - 1) % MAX_TASKS
+    task = fight.tasks[(fight.first_task + (0 if first else fight.task_count)) % MAX_TASKS]
+    fight.task_count += 1
+    task.step, task.owner, task.target, task.subject = step, owner, target, subject
+    task.stacks, task.result, task.repeats = stacks, result, 0
+
+
+@rule
+def _answer(
+    fight: Fight, triggers: Triggers, hook: int, owner: int, other: int, subject: int, stacks: int, size: int
+) -> None:
+    if triggers.hooks >> hook & 1:
+        queue(fight, triggers.steps[hook], owner, other, subject, stacks, size, triggers.interrupting >> hook & 1 == 1)
+
+
+@rule
+def _gather(fight: Fight, rules: Rules, hook: int, owner: int, other: int, size: int) -> None:
+    creature = fight.creatures[owner]
+    relics = fight.relic_count if owner == PLAYER and fight.relic_hooks >> hook & 1 else 0
+    relics_first = hook <= Hook.BEFORE_TURN_END
+    for index in range(relics if relics_first else 0):
+        _answer(fight, rules.relics[fight.relics[index].row], hook, owner, other, index, 0, size)
+    for index in range(creature.held_count):
+        power = creature.held[index]
+        if hook == Hook.ROUND_END and creature.fresh[index]:
+            creature.fresh[index] = False
+        else:
+            _answer(fight, rules.powers[power].triggers, hook, owner, other, NONE, creature.powers[power], size)
+    for index in range(0 if relics_first else relics):
+        _answer(fight, rules.relics[fight.relics[index].row], hook, owner, other, index, 0, size)
+    if owner != PLAYER:
+        _answer(fight, rules.monsters[creature.kind].triggers, hook, owner, other, NONE, 0, size)
+
+
+@rule
+def announce(fight: Fight, rules: Rules, hook: int, owner: int, other: int, size: int) -> None:
+    """Queue whatever `owner` has that answers an event."""
+    if fight.creatures[owner].hooks >> hook & 1:
+        _gather(fight, rules, hook, owner, other, size)
+
+
+@rule
+def announce_card(fight: Fight, rules: Rules, hook: int, card: int) -> None:
+    """Queue a card's own answer to an event, whose size is that of the hand."""
+    if fight.card_hooks >> hook & 1:
+        _answer(
+            fight,
+            rules.cards[fight.cards[card].row].triggers,
+            hook,
+            PLAYER,
+            PLAYER,
+            card,
+            0,
+            fight.piles[Place.HAND].size,
+        )

@@ -1,0 +1,242 @@
+"""The flow of a fight: playing a card, and the order of a turn."""
+
+from playproof.spire.combat.kernel import creatures, effects, piles, readings
+from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.state import (
+    CARDS_A_TURN,
+    MAX_AMOUNT,
+    NONE,
+    PLAYER,
+    SLOTS,
+    TURNS_A_FIGHT,
+    Card,
+    Fight,
+    Manner,
+    Phase,
+    Status,
+)
+from playproof.spire.combat.kernel.tables import Rules
+from playproof.spire.combat.kernel.tasks import announce, announce_card, queue
+from playproof.spire.combat.setup import Ending
+from playproof.spire.content.cards.card import UNPLAYABLE, X_COST
+from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, Tag
+
+
+@rule
+def playable(fight: Fight, rules: Rules, card: Card) -> bool:
+    """Whether a card can be played, energy and targets aside."""
+    row, hand = rules.cards[card.row], fight.piles[Place.HAND]
+    if card.cost == UNPLAYABLE and not (
+        row.kind >= Kind.STATUS and fight.perks[Perk.PLAY_CURSES if row.kind == Kind.CURSE else Perk.PLAY_STATUSES]
+    ):
+        return False
+    if row.kind == Kind.ATTACK and fight.creatures[PLAYER].powers[Power.ENTANGLED]:
+        return False
+    if fight.cards_played >= (fight.perks[Perk.CARD_LIMIT] or CARDS_A_TURN):
+        return False
+    for position in range(hand.size if fight.card_hooks >> Hook.PLAY_CARD & 1 else 0):
+        if 0 < rules.cards[fight.cards[hand.cards[position]].row].card_limit <= fight.cards_played:
+            return False
+    return row.requires == NONE or readings.allows(fight, rules, row.requires)
+
+
+@rule
+def _announce_to_monsters(fight: Fight, rules: Rules, hook: int) -> None:
+    for slot in range(1, SLOTS):
+        if creatures.alive(fight, slot):
+            announce(fight, rules, hook, slot, PLAYER, 0)
+
+
+@rule
+def _announce_play(fight: Fight, rules: Rules, hook: int, target: int) -> None:
+    announce(fight, rules, hook, PLAYER, target, 0)
+    _announce_to_monsters(fight, rules, hook)
+
+
+@rule
+def _announce_to_hand(fight: Fight, rules: Rules, hook: int) -> None:
+    hand = fight.piles[Place.HAND]
+    for position in range(hand.size if fight.card_hooks >> hook & 1 else 0):
+        announce_card(fight, rules, hook, hand.cards[position])
+
+
+@rule
+def play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> None:
+    """Play a card that is in no pile. One that was queued may have become unplayable, and then fizzles."""
+    card = fight.cards[index]
+    row = rules.cards[card.row]
+    aimed = row.tags & Tag.TARGETED != 0
+    if manner != Manner.FROM_HAND and (
+        fight.must_end_turn
+        or not playable(fight, rules, card)
+        or (aimed and not (target and creatures.alive(fight, target)))
+    ):
+        if manner != Manner.AGAIN:
+            piles.put(fight, rules, index, Place.EXHAUST if manner == Manner.FROM_TOP_EXHAUSTING else Place.DISCARD)
+        return
+    if manner != Manner.AGAIN:
+        cost = piles.cost_of(fight, rules, card)
+        fight.x = fight.energy + fight.perks[Perk.EXTRA_X]
+        fight.paid = fight.energy if cost == X_COST else max(0, cost)
+        fight.energy -= fight.paid if manner == Manner.FROM_HAND else 0
+    fight.card, fight.replaying = index, manner == Manner.AGAIN
+    fight.cards_played += 1
+    fight.attacks_played += row.kind == Kind.ATTACK
+    if aimed:
+        fight.facing = target
+
+    queue(fight, row.effects, PLAYER, target, index, 0, 0, False)
+    _announce_play(fight, rules, Hook.PLAY_CARD, target)
+    _announce_play(fight, rules, Hook.PLAY_ATTACK + row.kind, target)
+    _announce_to_hand(fight, rules, Hook.PLAY_CARD)
+    if manner != Manner.AGAIN:
+        queue(fight, rules.finish_card, PLAYER, target, index, manner, 0, False)
+    _announce_play(fight, rules, Hook.AFTER_CARD, target)
+
+
+@rule
+def drink(fight: Fight, rules: Rules, slot: int, target: int) -> None:
+    row = rules.potions[2 * fight.potions[slot] + fight.perks[Perk.DOUBLE_POTIONS]]
+    fight.potions[slot] = NONE
+    if row.targeted:
+        fight.facing = target
+    announce(fight, rules, Hook.POTION_USED, PLAYER, target, 0)
+    queue(fight, row.effects, PLAYER, target, NONE, 0, 0, False)
+
+
+@rule
+def end_turn(fight: Fight, rules: Rules) -> None:
+    hand = fight.piles[Place.HAND]
+    fight.phase, fight.must_end_turn = Phase.ENDING_TURN, False
+    announce(fight, rules, Hook.BEFORE_TURN_END, PLAYER, PLAYER, 0)
+    _announce_to_hand(fight, rules, Hook.BEFORE_TURN_END)
+    position = 0
+    while position < hand.size and fight.card_hooks >> Hook.BEFORE_TURN_END & 1:
+        index = hand.cards[position]
+        if rules.cards[fight.cards[index].row].triggers.hooks >> Hook.BEFORE_TURN_END & 1:  # it has played itself
+            piles.take(fight, Place.HAND, index)
+            piles.put(fight, rules, index, Place.DISCARD)
+        else:
+            position += 1
+
+
+@rule
+def _discard_hand(fight: Fight, rules: Rules) -> None:
+    hand, discards = fight.piles[Place.HAND], fight.piles[Place.DISCARD]
+    for position in range(hand.size - 1, -1, -1):
+        index = hand.cards[position]
+        card = fight.cards[index]
+        card.cost_this_turn = card.cost
+        if rules.cards[card.row].tags & Tag.ETHEREAL:
+            piles.take(fight, Place.HAND, index)
+            piles.put(fight, rules, index, Place.EXHAUST)
+        elif not (card.retained or fight.perks[Perk.KEEP_HAND]):
+            piles.take(fight, Place.HAND, index)
+            piles.append(discards, index)
+        card.retained = False
+
+
+@rule
+def _rouse_monsters(fight: Fight, rules: Rules) -> None:
+    fight.mover = 0
+    for slot in range(1, SLOTS):
+        monster = fight.creatures[slot]
+        monster.due = Status.ALIVE <= monster.status <= Status.DORMANT
+        if monster.status == Status.ALIVE:
+            if not monster.powers[Power.BARRICADE]:
+                monster.block = 0
+            announce(fight, rules, Hook.TURN_START, slot, PLAYER, 0)
+
+
+@rule
+def _next_monster_moves(fight: Fight, rules: Rules) -> bool:
+    while fight.mover < SLOTS - 1:
+        fight.mover += 1
+        monster = fight.creatures[fight.mover]
+        if monster.due and Status.ALIVE <= monster.status <= Status.DORMANT:
+            queue(fight, rules.moves[monster.move].effects, fight.mover, PLAYER, NONE, 0, 0, False)
+            return True
+    return False
+
+
+@rule
+def _open_turn(fight: Fight) -> None:
+    fight.phase = Phase.PLAYING
+    fight.turn += 1
+    fight.cards_played = fight.attacks_played = fight.discards = 0
+    fight.energy = min(3 + fight.perks[Perk.ENERGY] + fight.energy * fight.perks[Perk.KEEP_ENERGY], MAX_AMOUNT)
+
+
+@rule
+def _first_turn(fight: Fight, rules: Rules) -> None:
+    lifted = piles.deal(fight, rules)
+    _open_turn(fight)
+    announce(fight, rules, Hook.BEFORE_BATTLE, PLAYER, PLAYER, 0)
+    queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, max(lifted, 5 + fight.perks[Perk.DRAW]), 0, False)
+    announce(fight, rules, Hook.BATTLE_START, PLAYER, PLAYER, 0)
+    announce(fight, rules, Hook.TURN_START, PLAYER, PLAYER, 0)
+    announce(fight, rules, Hook.AFTER_DRAW, PLAYER, PLAYER, 0)
+
+
+@rule
+def _next_round(fight: Fight, rules: Rules) -> None:
+    """The game queues all this at once, so what wears off now still counts for Block and the size of the hand."""
+    player = fight.creatures[PLAYER]
+    _announce_to_monsters(fight, rules, Hook.BEFORE_TURN_END)
+    _announce_to_monsters(fight, rules, Hook.TURN_END)
+    _announce_play(fight, rules, Hook.ROUND_END, PLAYER)
+    _open_turn(fight)
+    if fight.turn > TURNS_A_FIGHT:
+        fight.ending = Ending.DIED
+    if not (player.powers[Power.BARRICADE] or player.powers[Power.BLUR]):
+        player.block = max(0, player.block - (fight.perks[Perk.BLOCK_LOSS_LIMIT] or MAX_AMOUNT))
+    announce(fight, rules, Hook.TURN_START, PLAYER, PLAYER, 0)
+    if not fight.stops_before_draw:
+        cards = 5 + fight.perks[Perk.DRAW] - (player.powers[Power.DRAW_REDUCTION] > 0)
+        queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, cards, 0, False)
+        announce(fight, rules, Hook.AFTER_DRAW, PLAYER, PLAYER, 0)
+
+
+@rule
+def _draws_for_empty_hand(fight: Fight) -> bool:
+    if not fight.perks[Perk.DRAW_WHEN_EMPTY] or fight.piles[Place.HAND].size:
+        return False
+    waiting_to_draw = fight.stops_before_draw and fight.cards_played == 0
+    return piles.can_draw(fight) and not (waiting_to_draw or fight.creatures[PLAYER].powers[Power.NO_DRAW])
+
+
+@rule
+def settle(fight: Fight, rules: Rules) -> None:
+    """Carry on until the player has something to decide, or the fight is over."""
+    while True:
+        if fight.task_count:
+            effects.run(fight, rules, 0)
+        if fight.picks_left or fight.ending:
+            return
+        if fight.cleared:
+            fight.ending = Ending.WON
+        elif fight.play_count:
+            fight.play_count -= 1
+            waiting = fight.plays[fight.play_count]
+            play(fight, rules, waiting.card, waiting.target, waiting.manner)
+        elif fight.phase == Phase.PLAYING:
+            if fight.must_end_turn:
+                end_turn(fight, rules)
+            elif _draws_for_empty_hand(fight):
+                queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, 1, 0, False)
+            else:
+                return
+        elif fight.phase == Phase.ENDING_TURN:
+            fight.phase = Phase.DISCARDING
+            announce(fight, rules, Hook.TURN_END, PLAYER, PLAYER, 0)
+            _announce_to_hand(fight, rules, Hook.TURN_END)
+        elif fight.phase == Phase.DISCARDING:
+            fight.phase = Phase.ROUSING_MONSTERS
+            _discard_hand(fight, rules)
+        elif fight.phase == Phase.ROUSING_MONSTERS:
+            fight.phase = Phase.MONSTERS_MOVING
+            _rouse_monsters(fight, rules)
+        elif fight.phase == Phase.OPENING:
+            _first_turn(fight, rules)
+        elif not _next_monster_moves(fight, rules):
+            _next_round(fight, rules)

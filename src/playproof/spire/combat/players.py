@@ -1,0 +1,72 @@
+"""Those who play fights: the built-in search, and any object that chooses from a view."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from playproof.base.errors import unknown_name
+from playproof.spire.combat.compiling import kernel
+from playproof.spire.combat.fight import Fight, desk
+from playproof.spire.combat.kernel.requests import Request
+from playproof.spire.combat.rulebook import Records
+from playproof.spire.combat.setup import FightResult, FightSetup, Stakes
+from playproof.spire.combat.view import Action, FightView
+
+
+@runtime_checkable
+class CombatPlayer(Protocol):
+    def choose(self, view: FightView) -> Action:
+        """One of `view.actions`."""
+
+
+class Effort(NamedTuple):
+    budget: int  # simulated actions for each imagined fight, each time the player thinks
+    samples: int  # imagined fights, when the best line could depend on luck
+
+
+EFFORTS = {"fast": Effort(200, 1), "default": Effort(500, 4), "strong": Effort(2000, 16)}
+
+# What surviving is worth beside HP. HP counts for less against a boss, which is followed by a heal or by nothing.
+_LIFE = {Stakes.NORMAL: 20.0, Stakes.ELITE: 20.0, Stakes.BOSS: 300.0}
+_LIFE_IN_LAST_FIGHT = 3000.0
+
+
+@dataclass(frozen=True)
+class SearchPlayer:
+    """Searches the turn's plays, picks and potions in imagined copies of the fight, and judges them by a network."""
+
+    effort: str | Effort = "default"
+    weights: Records | None = None  # in place of the built-in network
+
+    def __post_init__(self) -> None:
+        if isinstance(self.effort, str) and self.effort not in EFFORTS:
+            raise unknown_name("search effort", self.effort, EFFORTS)
+
+    def choose(self, view: FightView) -> Action:
+        fight = view.imagine(0)
+        code = self._ask(fight, Request.PLAN, 0, last_fight=False)
+        return fight.legal()[code]
+
+    def play_out(self, fight: Fight, *, last_fight: bool = False, recording: bool = False) -> None:
+        """Finish a fight without leaving compiled code. The search still sees only imagined copies."""
+        self._ask(fight, Request.PLAY_OUT, int(recording), last_fight=last_fight)
+
+    def _ask(self, fight: Fight, request: Request, argument: int, *, last_fight: bool) -> int:
+        search = desk()[0]["search"]
+        search["budget"], search["samples"] = EFFORTS[self.effort] if isinstance(self.effort, str) else self.effort
+        search["life"] = _LIFE_IN_LAST_FIGHT if last_fight else _LIFE[fight.setup.stakes]
+        return fight.ask(request, argument, self.weights)
+
+
+def play_fight(setup: FightSetup, player: CombatPlayer, *, last_fight: bool = False) -> FightResult:
+    """Play a fight to its end. In a run's last fight, only winning matters."""
+    fight = Fight(setup)
+    if type(player) is SearchPlayer:
+        player.play_out(fight, last_fight=last_fight)
+    while not fight.ending:
+        fight.step(player.choose(fight.view()))
+    return fight.result()
+
+
+def warm_up() -> None:
+    """Load the kernel, compiling it if this machine has not yet."""
+    kernel()

@@ -1,0 +1,137 @@
+"""Turns the declarations into the kernel's tables."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playproof.spire.combat.assembler import Assembler
+from playproof.spire.combat.kernel.tables import Rules
+from playproof.spire.content import pools
+from playproof.spire.content.amounts import STACKS
+from playproof.spire.content.cards import COLORLESS, SIMULATED_CARDS
+from playproof.spire.content.cards.card import COMMON, RARE, UNCOMMON, Card, needs_target
+from playproof.spire.content.characters import Character
+from playproof.spire.content.effects import Effect, adjust, draw, flattened, on
+from playproof.spire.content.encounters import BURNING_BUFFS
+from playproof.spire.content.monsters import MONSTERS
+from playproof.spire.content.monsters.monster import Monster, reroll, steps_of
+from playproof.spire.content.potions import POTIONS, Potion
+from playproof.spire.content.powers import POWERS
+from playproof.spire.content.relics import RELICS
+from playproof.spire.content.vocabulary import Hook, Op, Power, Tag
+
+Records = NDArray[np.void]
+
+CARD_IDS = list(SIMULATED_CARDS)
+CARD_ROW = {card: 2 * index for index, card in enumerate(CARD_IDS)}
+RELIC_ROW = {relic: index for index, relic in enumerate(RELICS)}
+FIRST_BURNING_ROW = len(RELICS)  # a burning elite's buff works as one more relic
+POTION_IDS = [
+    potion.id for potion in POTIONS.values() if all(effect.op != Op.MENTION for effect in flattened(potion.effects))
+]
+POTION_ROW = {potion: index for index, potion in enumerate(POTION_IDS)}
+MONSTER_KEYS = list(MONSTERS)
+MONSTER_ROW = {monster: index for index, monster in enumerate(MONSTER_KEYS)}
+MOVE_NAMES = [(key, move) for key, monster in MONSTERS.items() for move in monster.moves]
+MOVE_ROW = {name: index for index, name in enumerate(MOVE_NAMES)}
+
+_NAMES = CARD_ROW | MONSTER_ROW
+_RANK = {COMMON: 1, UNCOMMON: 2, RARE: 3}
+
+
+def _card(assembler: Assembler, card: Card) -> tuple[Any, ...]:
+    tags = card.all_tags(upgraded=assembler.upgraded) | (Tag.COLORLESS if card.id in COLORLESS else 0)
+    # The kernel looks for these two rules only in fights where some card listens for their events.
+    listens = [
+        on(hook) for hook, needed in ((Hook.HURT, card.cost_per_hurt), (Hook.PLAY_CARD, card.card_limit)) if needed
+    ]
+    steps = assembler.effects(card.effects), assembler.requirement(card.requires)
+    costs = assembler.number(card.cost), card.cost_per_discard, card.cost_per_hurt, card.card_limit
+    return tags, *steps, card.kind, _RANK.get(card.rarity, 0), *costs, assembler.triggers([*card.triggers, *listens])
+
+
+def _potion(assembler: Assembler, potion: Potion) -> tuple[Any, ...]:
+    lasting = any(effect.op == Op.RAISE_MAX_HP for effect in flattened(potion.effects))
+    steps = assembler.effects(potion.effects), assembler.requirement(potion.requires)
+    return *steps, needs_target(potion.effects), _RANK[potion.rarity], lasting, assembler.number(potion.revives_to)
+
+
+def _monster(assembler: Assembler, monster: Monster, moves: list[tuple[int, int]]) -> tuple[Any, ...]:
+    assembler.names = _NAMES | {move: MOVE_ROW[monster.key, move] for move in monster.moves}
+    for move in monster.moves.values():
+        first = assembler.effects([*move.effects, adjust(Power.MOVES, 1), *move.then])
+        moves.append((first, assembler.first_attack(first)))
+    chooses = assembler.effects([reroll(0, 99), *steps_of(monster.chooses)])
+    numbers = map(assembler.number, (*monster.hp, monster.hp_rolls, *monster.secret))
+    return (
+        *numbers,
+        chooses,
+        len(assembler.rows),
+        assembler.effects(monster.opening),
+        assembler.triggers(monster.triggers),
+    )
+
+
+def _fill(table: Records, rows: list[Any], what: str) -> None:
+    if len(rows) > len(table):
+        raise ValueError(f"The rulebook has room for {len(table)} {what}. Raise the limit in kernel/tables.py.")
+    table[: len(rows)] = np.array([tuple(row) for row in rows], table.dtype)
+
+
+@functools.cache
+def _at_ascension(ascension: int) -> Records:
+    rules = np.zeros(1, Rules.dtype())
+    book, assembler = rules[0], Assembler(ascension, _NAMES)
+    book["ascension"] = ascension
+    book["draw_hand"] = assembler.effects([draw(STACKS)])
+    book["finish_card"] = assembler.effects([Effect(Op.FINISH_CARD)])
+
+    powers = [
+        (rule.debuff, rule.signed, rule.single, bool(rule.id), assembler.triggers(rule.triggers))
+        for rule in POWERS.values()
+    ]
+    relics = [
+        assembler.triggers(relic.triggers, matters=bool(relic.triggers or relic.perks)) for relic in RELICS.values()
+    ]
+    relics += [assembler.triggers([buff]) for buff in BURNING_BUFFS]
+    moves: list[tuple[int, int]] = []
+    monsters = [_monster(assembler, monster, moves) for monster in MONSTERS.values()]
+    cards: list[Any] = [None] * 2 * len(CARD_IDS)
+    potions: list[Any] = [None] * 2 * len(POTION_IDS)
+    for upgraded in (False, True):
+        assembler.upgraded = upgraded
+        cards[upgraded::2] = [_card(assembler, card) for card in SIMULATED_CARDS.values()]
+        potions[upgraded::2] = [_potion(assembler, POTIONS[potion]) for potion in POTION_IDS]
+
+    tables = {
+        "powers": powers,
+        "relics": relics,
+        "monsters": monsters,
+        "moves": moves,
+        "cards": cards,
+        "potions": potions,
+    }
+    for name, rows in (tables | {"steps": assembler.rows}).items():
+        _fill(book[name], rows, name)
+    return rules
+
+
+@functools.lru_cache(maxsize=64)
+def rulebook(character: Character, ascension: int, locked_cards: frozenset[str] = frozenset()) -> Records:
+    rules = _at_ascension(ascension).copy()
+    own = pools.pools(character, locked_cards)
+
+    def generated(cards: tuple[str, ...]) -> list[int]:
+        return [CARD_ROW[card] for card in cards if not SIMULATED_CARDS[card].all_tags() & Tag.HEALING]
+
+    contents = {
+        "own_cards": generated(own.any_card),
+        "colorless_cards": generated(pools.COLORLESS[::-1]),
+        "potion_pool": [POTION_ROW[potion] for potion in own.potions],
+    }
+    for name, rows in contents.items():
+        rules[0][name]["size"] = len(rows)
+        rules[0][name]["rows"][: len(rows)] = rows
+    return rules
