@@ -71,6 +71,11 @@ def test_an_event_can_remove_an_upgraded_card_that_it_names_as_plain(replayed):
     assert replayed(card_choices=[offer(1, "Dash+1")], event_choices=[event(2, cards_removed=["Dash"])]) == ([], [])
 
 
+def test_the_card_from_a_note_for_yourself_can_be_given_straight_back(replayed):
+    note = event(2, "NoteForYourself", cards_obtained=["Iron Wave"], cards_removed=["Iron Wave"])
+    assert replayed(event_choices=[note]) == ([], [])
+
+
 def test_an_event_logged_twice_happens_once(replayed):
     assert replayed(event_choices=2 * [event(2, "Match and Keep!", cards_obtained=["Dash"])]) == (["Dash"], [])
 

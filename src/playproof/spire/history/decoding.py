@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_origin
 
 import msgspec
 from isal import igzip, isal_zlib
@@ -25,7 +25,9 @@ LAST_FLOOR = 57
 GZIP_MARK = b"\x1f\x8b"
 
 _CHARACTERS = frozenset(Character)
-_LISTS = frozenset(field.name for field in msgspec.structs.fields(RunRecord) if str(field.type).startswith("list["))
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(RunRecord)}
+_LISTS = frozenset(name for name, kind in _TYPES.items() if get_origin(kind) is list)
+_MODS_FIELDS = frozenset({"neow_bonus_log", "relic_stats", "lesson_learned_per_floor"})
 _NOT_SPACE = re.compile(r"[^\s,\ufeff]")
 
 
@@ -41,7 +43,7 @@ _split_nothing = msgspec.json.Decoder(msgspec.Raw).decode
 
 
 def texts_of_runs(data: bytes) -> Iterator[bytes]:
-    """The JSON of each run in a .run file or a dump piece, gzipped or not."""
+    """The JSON of each run in a .run file or a dump piece, gzipped or not, so that a bad one spoils no other."""
     if data.startswith(GZIP_MARK):
         data = _gunzip(data)
     if not data.startswith((b'{"', b"[{")):
@@ -49,7 +51,7 @@ def texts_of_runs(data: bytes) -> Iterator[bytes]:
     opening = data.lstrip()[:1]
     if not opening:
         raise SkipError(Reason.DAMAGED, "the file is empty")
-    if opening not in b"{[" or (len(data) > 2**22 and data.count(b'"master_deck"') * MAX_RUN_BYTES < len(data)):
+    if opening not in b"{[" or _is_large_and_foreign(data):
         raise SkipError(Reason.NOT_A_RUN, "this is not the JSON of any runs")
     try:
         texts = _split_list(data) if opening == b"[" else [_split_nothing(data)]
@@ -63,6 +65,13 @@ def texts_of_runs(data: bytes) -> Iterator[bytes]:
     if len(texts) > MAX_RUNS_A_FILE:
         raise SkipError(Reason.TOO_LARGE, f"it holds more than the limit of {MAX_RUNS_A_FILE:,} runs a file")
     yield from map(bytes, texts)
+
+
+def _is_large_and_foreign(data: bytes) -> bool:
+    """Splitting a long list of small things would take many times the file's size in memory."""
+    return len(data) > 4 * MAX_RUN_BYTES and not all(
+        b'"master_deck"' in part for part in (data[:MAX_RUN_BYTES], data[-MAX_RUN_BYTES:])
+    )
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -103,19 +112,23 @@ def _one_after_another(text: str) -> Iterator[bytes]:
 
 def read_record(text: bytes) -> RunRecord:
     """An ordinary run of the unmodded game, or a SkipError that says what else it is."""
-    if len(text) > MAX_RUN_BYTES:
-        raise SkipError(Reason.TOO_LARGE, f"the run is larger than the limit of {MAX_RUN_BYTES >> 20} MiB")
-    try:
-        try:
-            record = _decode_event(text).event if text.startswith(b'{"event"') else _decode_run(text)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            record = _read_leniently(text)
-    except RecursionError:
-        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
+    record = _decode(text)
     _check_mode(record)
     _check_shape(record)
     _check_ids(record)
     return record
+
+
+def _decode(text: bytes) -> RunRecord:
+    if len(text) > MAX_RUN_BYTES:
+        raise SkipError(Reason.TOO_LARGE, f"the run is larger than the limit of {MAX_RUN_BYTES >> 20} MiB")
+    try:
+        try:
+            return _decode_event(text).event if text.startswith(b'{"event"') else _decode_run(text)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return _read_leniently(text)
+    except RecursionError:
+        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
 
 
 def _read_leniently(text: bytes) -> RunRecord:
@@ -131,11 +144,17 @@ def _read_leniently(text: bytes) -> RunRecord:
         raise SkipError(Reason.NOT_A_RUN, "this JSON is not a run")
     if "item_purchase_floors" not in run and run.keys() >= {"items_purchased", "master_deck", "card_choices"}:
         raise SkipError(Reason.EARLY_ACCESS, "builds before mid-2018 never log a skip")
-    run.update({name: [] for name in _LISTS & run.keys() if run[name] is None and name != "unlogged_changes"})
+    run.update({name: [] for name in _LISTS & run.keys() if run[name] is None})
     if type(run.get("seed_played")) is int:
         run["seed_played"] = str(run["seed_played"])
+    run = _without_nulls(run)
+    for name in _MODS_FIELDS & run.keys():  # another version of a mod may log in another shape, and the run is sound
+        try:
+            msgspec.convert(run[name], _TYPES[name], strict=False)
+        except msgspec.ValidationError:
+            del run[name]
     try:
-        record = msgspec.convert(_without_nulls(run), RunRecord, strict=False)
+        record = msgspec.convert(run, RunRecord, strict=False)
         msgspec.json.encode(record)  # half a surrogate pair is legal in JSON, and in no store
     except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise SkipError(Reason.DAMAGED, str(error)) from None

@@ -20,16 +20,16 @@ Fills = dict[int, list[Step]]  # the steps to put at each gap's place
 
 def with_hindsight(
     steps: list[Step], blind: Replay, final_deck: Sequence[str], character: Character, ascension: int
-) -> tuple[list[Step], Replay]:
-    """The timeline with all that the final deck can tell, and its replay. `blind` is the replay of `steps`."""
+) -> Replay:
+    """The replay with all that the final deck can tell. `blind` is the replay of `steps` as they are."""
     result = blind
     for recover in (_gains_and_losses, _upgrades):
-        if not (result.gaps or result.guesses) or (matches(result, final_deck) and not result.contradictions):
+        if not (result.gaps or result.guesses) or (not result.contradictions and matches(result, final_deck)):
             break
         better = recover(steps, result, final_deck, character)
         if better is not steps:
             steps, result = better, replay(better, character, ascension)
-    return steps, result
+    return result
 
 
 def matches(result: Replay, final_deck: Sequence[str]) -> bool:
@@ -38,6 +38,8 @@ def matches(result: Replay, final_deck: Sequence[str]) -> bool:
 
 def _gains_and_losses(steps: list[Step], result: Replay, final_deck: Sequence[str], character: Character) -> list[Step]:
     gaps: dict[int, tuple[Gap, list[str]]] = {place: (steps[place][2], deck) for place, deck in result.gaps}
+    if not any(gap.gains or gap.losses or gap.replaces for gap, _ in gaps.values()):
+        return steps
     extra, missing = _difference(map(CARD_ID.__getitem__, final_deck), map(CARD_ID.__getitem__, result.deck))
     gained = [(card, len(steps)) for card in extra] + [(CARD_ID[steps[place][2]], place) for place in result.strangers]
     lost = [(card, len(steps)) for card in missing]

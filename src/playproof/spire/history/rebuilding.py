@@ -33,9 +33,10 @@ def rebuild(record: RunRecord) -> Rebuilt:
     character, ascension = Character(record.character_chosen), record.ascension_level
     steps = timeline(record)
     blind = replay(steps, character, ascension)
-    _, best = with_hindsight(steps, blind, record.master_deck, character, ascension)
+    best = with_hindsight(steps, blind, record.master_deck, character, ascension)
 
     picks: list[tuple[Any, ...]] = []
+    rooms = ["?", *record.path_per_floor, "?"]  # the path may lack the last floor
     offers = zip(best.moments, blind.moments, vitals.before_offers(record, best.moments), strict=True)
     for offer, blind_offer, (hp, max_hp, gold) in offers:
         choice, deck, relics = offer
@@ -47,7 +48,7 @@ def rebuild(record: RunRecord) -> Rebuilt:
         if len(cards) == _LIBRARY_SIZE:
             source, bowl = _LIBRARY, False
         else:
-            source = _SOURCE_OF_ROOM.get(vitals.room_of(record, floor), _EVENT) if floor else _NEOW
+            source = _SOURCE_OF_ROOM.get(rooms[floor], _EVENT) if floor else _NEOW
             bowl = BOWL in relics or picked == BOWL
         picks.append(
             (
@@ -82,5 +83,5 @@ def holdings_at(record: RunRecord, phase: int, floors: Iterable[int], *, final_d
     steps = sorted([(floor * PHASES + phase, LOOK, floor) for floor in floors] + timeline(record), key=when)
     result = replay(steps, character, ascension)
     if final_deck:
-        _, result = with_hindsight(steps, result, record.master_deck, character, ascension)
+        result = with_hindsight(steps, result, record.master_deck, character, ascension)
     return [moment for moment in result.moments if isinstance(moment[0], int)]

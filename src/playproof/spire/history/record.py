@@ -32,7 +32,7 @@ class CardChoice(_Entry, frozen=True):
     floor: Number
     picked: str  # a card, SKIP or BOWL
     not_picked: tuple[str, ...]
-    # Only the simulator writes this, for offers in a shop, where the game's log has neither prices nor order.
+    # Only the simulator writes this, and a file keeps it only where the order of a floor's logs would mislead.
     before: Holdings | None = None
 
 
@@ -195,6 +195,10 @@ class RunRecord(Struct, kw_only=True, gc=False):
             items_purged_floors=[],
             unlogged_changes=[],
         )
+
+    def room(self, floor: int) -> str | None:
+        """The room met on a floor, or "?" where the path does not say."""
+        return self.path_per_floor[floor - 1] if 0 < floor <= len(self.path_per_floor) else "?"
 
     @property
     def seed(self) -> int | None:

@@ -62,6 +62,8 @@ def replay(steps: Sequence[Step], character: Character, ascension: int) -> Repla
                 omamori -= 1
             else:
                 result.gaps.append((place, deck.copy()))
+        elif action == do.RECEIVE:
+            deck.append(what)
         elif action == do.HATCH:
             if EGG_FOR.get(what) in relics and what in deck:
                 deck[deck.index(what)] = UPGRADED[what]

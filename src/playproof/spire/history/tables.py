@@ -1,7 +1,9 @@
 """Runs as three tables, the same in memory and in a store, and the task that makes them from files."""
 
+import gc
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple, Self
@@ -115,12 +117,26 @@ class Batch:
         return replace(kept, filtered=self.filtered + len(self.runs) - len(kept.runs))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows are many and hold no cycles, so looking for garbage among them only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def read_files(files: Sequence[RunFile], *, filters: Filters, strict: bool) -> Batch:
     """Decode and replay some files. This is the task that workers run, and it touches no disk."""
     rows = _Rows(filters, strict)
-    for file in files:
-        rows.add_file(file)
-    runs, picks = _frame(rows.runs, RUN_COLUMNS), _frame(rows.picks, REBUILT_COLUMNS)
+    with _collector_paused():
+        for file in files:
+            rows.add_file(file)
+        runs, picks = _frame(rows.runs, RUN_COLUMNS), _frame(rows.picks, REBUILT_COLUMNS)
+        rows.picks.clear()
     run_of_pick = np.repeat(np.arange(len(runs)), runs["picks"].to_numpy())
     bosses = bosses_by_act(runs["seed"].fill_null(0).to_list())[run_of_pick, picks["act"].to_numpy() - 1]
     picks = picks.with_columns(

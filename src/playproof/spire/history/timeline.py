@@ -30,7 +30,8 @@ REMOVE_ALL: Final = 7  # a set of card ids
 LOSE_RELIC: Final = 8
 GAP: Final = 9  # a Gap: something happened here that the file leaves out
 HATCH: Final = 10  # upgrade the card just taken, if its egg is held
-LOOK: Final = 11  # note the holdings
+RECEIVE: Final = 11  # a card as it arrived, which no egg or Omamori changes
+LOOK: Final = 12  # note the holdings
 
 # The file does not order a floor's logs. Whatever might have followed a card offer is put after it.
 ENTERING, IN_ROOM, AT_OFFER, AFTER_OFFER, LEAVING = range(5)
@@ -71,26 +72,28 @@ def _is_asked_again(old: CardChoice, new: CardChoice) -> bool:
 
 def offered(choice: CardChoice) -> list[str]:
     """The cards of an offer, sorted, since the file's order gives away which was picked."""
-    if choice.picked in NO_CARD:
-        return sorted(choice.not_picked)
-    return sorted((*choice.not_picked, choice.picked))
+    cards = [*choice.not_picked] if choice.picked in NO_CARD else [*choice.not_picked, choice.picked]
+    cards.sort()
+    return cards
 
 
 class _Merger:
     def __init__(self, record: RunRecord) -> None:
         self.record = record
         self.simulated = record.unlogged_changes is not None
+        self.gain = RECEIVE if self.simulated else GAIN
         self.starting_relic = Character(record.character_chosen).starting_relic
         self.steps: list[Step] = []
         self.gained = {self.starting_relic: ENTERING}  # when each relic came
 
     def merge(self) -> list[Step]:
         record, steps = self.record, self.steps
-        steps += [(choice.floor * PHASES + AT_OFFER, OFFER, choice) for choice in decisions(record.card_choices)]
+        choices = record.card_choices if self.simulated else decisions(record.card_choices)
+        steps += [(choice.floor * PHASES + AT_OFFER, OFFER, choice) for choice in choices]
         if _is_before_2020(record):  # eggs did not yet show their upgrade in the offer
             steps += [(at + 1, HATCH, choice.picked) for at, _, choice in steps if choice.picked not in NO_CARD]
         self._add_events()
-        self._add_shops()
+        self._add_purchases()
         for rest in record.campfire_choices:
             if rest.key == "SMITH" or rest.key == "PURGE":
                 steps.append((rest.floor * PHASES + IN_ROOM, UPGRADE if rest.key == "SMITH" else REMOVE, rest.data))
@@ -101,6 +104,8 @@ class _Merger:
             self._add_relic(found.floor * PHASES + IN_ROOM, found.key)
         self._add_unlogged_relics()
         steps += _simulators_changes(record) if self.simulated else _unlogged_cards(record)
+        for card, floor in _with_floors(record.items_purged, record.items_purged_floors, record):
+            steps.append((floor * PHASES + AFTER_OFFER, REMOVE, card))
         steps.sort(key=when)
         return steps
 
@@ -115,14 +120,14 @@ class _Merger:
             if changes == previous:  # Match and Keep! and the Bonfire Spirits sometimes log twice
                 continue
             previous = changes
-            for card in removed:
-                steps.append((at, remove, card))
+            for card in removed:  # the note's card comes first, and may be the one that is given back
+                steps.append((at + (name == "NoteForYourself"), remove, card))
             for card in event.cards_upgraded:
                 steps.append((at, UPGRADE, card))
-            if event.cards_obtained and not (name == "The Library" and self._has_offer(event.floor)):
+            if event.cards_obtained and not (name == "The Library" and _taken_on(event.floor, self.record)):
                 if name == "Vampires":
                     steps.append((at, REMOVE_ALL, STRIKES))
-                gain = COPY_ANY if name == "Duplicator" and not self.simulated else GAIN
+                gain = COPY_ANY if name == "Duplicator" and not self.simulated else self.gain
                 for card in event.cards_obtained:
                     steps.append((at, gain, card))
             for relic in event.relics_lost:
@@ -130,10 +135,7 @@ class _Merger:
             for relic in event.relics_obtained:
                 self._add_relic(at, relic)
 
-    def _has_offer(self, floor: int) -> bool:
-        return any(choice.floor == floor for choice in self.record.card_choices)
-
-    def _add_shops(self) -> None:
+    def _add_purchases(self) -> None:
         record = self.record
         orrery_floor = -1
         for item, floor in _with_floors(record.items_purchased, record.item_purchase_floors, record):
@@ -143,9 +145,7 @@ class _Merger:
                 if item == "Orrery":
                     orrery_floor = floor
             elif is_card(item):
-                self.steps.append((at, GAIN, item))
-        for card, floor in _with_floors(record.items_purged, record.items_purged_floors, record):
-            self.steps.append((floor * PHASES + AFTER_OFFER, REMOVE, card))
+                self.steps.append((at, self.gain, item))
 
     def _add_unlogged_relics(self) -> None:
         """Neow's relic, and any other that only the final list shows, at the latest moment that its order allows."""
@@ -212,7 +212,7 @@ def _on_pickup(relic: str, at: int, record: RunRecord) -> Iterator[Step]:
         # The relic shares a screen with the floor's offer, so the player may have taken the card first.
         floor = at // PHASES
         after_offer = floor * PHASES + AFTER_OFFER
-        just_taken = gap.upgradable & {choice.picked for choice in record.card_choices if choice.floor == floor}
+        just_taken = gap.upgradable & _taken_on(floor, record)
         yield from ((after_offer if card in just_taken else at, UPGRADE, card) for card in named)
         if not named:
             yield at, GAP, gap
@@ -256,7 +256,13 @@ def _could_learn_lessons(record: RunRecord) -> bool:
 
 def _simulators_changes(record: RunRecord) -> Iterator[Step]:
     for change in record.unlogged_changes or ():
-        at = change.floor * PHASES + IN_ROOM
+        after_offer = change.floor * PHASES + AFTER_OFFER
+        at = after_offer if record.room(change.floor) == "$" else change.floor * PHASES + IN_ROOM
+        just_taken = _taken_on(change.floor, record)
         yield from ((at, REMOVE, card) for card in change.removed)
-        yield from ((at, GAIN, card) for card in change.obtained)
-        yield from ((at, UPGRADE, card) for card in change.upgraded)
+        yield from ((at, RECEIVE, card) for card in change.obtained)
+        yield from ((after_offer if card in just_taken else at, UPGRADE, card) for card in change.upgraded)
+
+
+def _taken_on(floor: int, record: RunRecord) -> set[str]:
+    return {choice.picked for choice in record.card_choices if choice.floor == floor}

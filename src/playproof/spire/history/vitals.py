@@ -54,7 +54,7 @@ def before_offers(record: RunRecord, offers: Sequence[Moment]) -> list[Vitals]:
     for choice, _, relics in offers:
         floor = choice.floor
         usual = 0 < floor <= logged and rooms[floor - 1] in _USUAL_ROOMS and leaving[floor - 1][0] > 0
-        if not usual or choice.before or choice.picked == BOWL or "CeramicFish" in relics:
+        if not usual or choice.picked == BOWL or "CeramicFish" in relics:
             unusual.add(floor)
         found.append(leaving[floor - 1] if usual else (0, 0, 0))
     if unusual:
@@ -62,15 +62,15 @@ def before_offers(record: RunRecord, offers: Sequence[Moment]) -> list[Vitals]:
         for floor in unusual:
             span = slice(bisect_left(floors, floor), bisect_right(floors, floor))
             found[span] = _on_floor(record, floor, offers[span])
+    if record.unlogged_changes is not None:
+        for index, (choice, _, _) in enumerate(offers):
+            if choice.before:
+                found[index] = choice.before.hp, choice.before.max_hp, choice.before.gold
     return found
 
 
-def room_of(record: RunRecord, floor: int) -> str | None:
-    return record.path_per_floor[floor - 1] if 0 < floor <= len(record.path_per_floor) else "?"
-
-
 def _on_floor(record: RunRecord, floor: int, offers: Sequence[Moment]) -> list[Vitals]:
-    room = room_of(record, floor)
+    room = record.room(floor)
     if floor == 0:
         hp, max_hp, gold = after_neows_cost(record)
         if "Tiny House" in offers[0][2]:
@@ -90,8 +90,6 @@ def _on_floor(record: RunRecord, floor: int, offers: Sequence[Moment]) -> list[V
 
     found = []
     for choice, _, relics in offers:
-        if choice.before:
-            hp, max_hp, gold = choice.before.hp, choice.before.max_hp, choice.before.gold
         hp = max(1, min(hp, max_hp))
         found.append((hp, max(hp, max_hp), max(gold, 0)))
         hp_gain, max_hp_gain, gold_gain = _gained(choice.picked, relics, wounded=True)

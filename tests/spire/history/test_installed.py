@@ -1,0 +1,50 @@
+import json
+import sys
+
+import pytest
+
+from playproof.spire.history.installed import runs_folders
+from tests.spire.history.made_up import write_runs
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the registry may name a real Steam")
+GAME = "steamapps/common/SlayTheSpire"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PROGRAMFILES(X86)", str(tmp_path / "Program Files (x86)"))
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+
+
+@pytest.mark.parametrize(
+    "runs",
+    [
+        f"Program Files (x86)/Steam/{GAME}/runs",
+        f"Library/Application Support/Steam/{GAME}/SlayTheSpire.app/Contents/Resources/runs",
+        f".local/share/Steam/{GAME}/runs",
+        f".var/app/com.valvesoftware.Steam/.local/share/Steam/{GAME}/runs",
+    ],
+    ids=["Windows", "macOS", "Linux", "Flatpak"],
+)
+def test_the_game_is_found_where_steam_installs_it(tmp_path, runs):
+    write_runs(tmp_path / runs / "THE_SILENT", "a")
+    assert runs_folders() == [(tmp_path / runs).resolve()]
+
+
+@pytest.mark.parametrize("entry", ['"1"\n{{\n\t"path"\t\t{}\n\t"apps"\n{{\n"646570"\t"5"\n}}\n}}', '"1"\t\t{}'])
+def test_the_game_is_found_in_another_library(tmp_path, entry):
+    library = tmp_path / "游戏 disk"
+    write_runs(library / GAME / "runs/WATCHER", "a")
+    steam = tmp_path / ".steam/steam/steamapps"
+    steam.mkdir(parents=True)
+    listing = '"libraryfolders"\n{\n' + entry.format(json.dumps(str(library), ensure_ascii=False)) + "\n}"
+    (steam / "libraryfolders.vdf").write_text(listing, encoding="utf-8")
+    assert runs_folders() == [(library / GAME / "runs").resolve()]
+
+
+def test_import_without_a_path_reads_the_game_or_says_that_there_is_none(cli, tmp_path):
+    missing = cli("spire", "import", "-o", tmp_path / "store")
+    assert (missing.status, "No Steam library" in missing.err) == (2, True)
+    write_runs(tmp_path / ".steam/steam" / GAME / "runs/THE_SILENT", "a")
+    assert cli("spire", "import", "-o", tmp_path / "store", "--json").json["runs"] == 1
