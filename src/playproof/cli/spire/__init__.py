@@ -4,9 +4,11 @@ import typer
 
 from playproof.cli.spire.engines import score, tiers, train
 from playproof.cli.spire.importing import import_
+from playproof.cli.spire.verify import verify
 
 app = typer.Typer(no_args_is_help=True, help="Slay the Spire: learn card picks from run files and play them out.")
 app.command("import")(import_)
 app.command()(train)
 app.command()(score)
 app.command()(tiers)
+app.command()(verify)

@@ -1,0 +1,60 @@
+"""Sending each file to the checks for its kind."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from playproof.base.errors import InputError
+from playproof.base.files import decode, expand
+from playproof.base.workers import progress
+from playproof.spire.history.filters import Filters
+from playproof.spire.history.finding import RunFile, find, size_on_disk
+from playproof.spire.history.reading import new_runs, read_batches
+from playproof.spire.history.skips import Counts, nothing_usable
+from playproof.spire.verify.findings import Findings
+
+SKIPPED = "skipped"
+_MESSAGE_MARKS = ('"available_commands"', '"game_state"', '"ready_for_command"')
+_HEAD_BYTES = 2**16
+
+# Each takes a file's path and text, and says whether the file was of its kind. It raises InputError for a bad one.
+_MESSAGE_CHECKS: list[Callable[[str, str, Findings], bool]] = []
+
+
+def verify(
+    sources: Sequence[str | Path], filters: Filters | None = None, *, jobs: int | None = 1, strict: bool = False
+) -> Findings:
+    """Check all the runs, states and traces in `sources`. The filters choose among the runs."""
+    filters, counts, findings = filters or Filters(), Counts(), Findings()
+    paths = expand(sources)
+    with progress("Checking", size_on_disk(paths)) as advance:
+        others = _check_messages(find(paths, advance), findings, counts, strict)
+        for _ in new_runs(read_batches(others, filters, 1, strict), filters.last, counts):
+            pass
+    if not findings.checks:
+        raise nothing_usable(sources, counts)
+    findings.tallies[SKIPPED] += counts.skipped
+    return findings
+
+
+def _check_messages(
+    found: Iterable[RunFile | Path], findings: Findings, counts: Counts, strict: bool
+) -> Iterator[RunFile | Path]:
+    """Check the files of CommunicationMod's messages, and yield the rest."""
+    for file in found:
+        if not (isinstance(file, RunFile) and isinstance(file.content, bytes) and _has_messages(file.content)):
+            yield file
+            continue
+        text = decode(file.content)
+        try:
+            if not any(check(file.path, text, findings) for check in _MESSAGE_CHECKS):
+                yield file
+        except InputError as error:
+            if strict:
+                raise
+            counts.skipped["damaged"] += 1
+            counts.examples.setdefault("damaged", str(error))
+
+
+def _has_messages(content: bytes) -> bool:
+    head = decode(content[:_HEAD_BYTES])
+    return any(mark in head for mark in _MESSAGE_MARKS)

@@ -1,0 +1,94 @@
+"""What the checks find. The findings of separate files add up."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from playproof.report import Block, Section
+
+# Each check, in the order of the report, and what it counts.
+UNITS = {
+    "neow": "runs",
+    "map": "runs",
+    "fights": "runs",
+    "bosses": "runs",
+    "rewards": "card offers",
+    "relics": "relics",
+    "traces": "commands",
+    "states": "states",
+}
+
+
+class Mismatch(NamedTuple):
+    case: str  # enough to find it again: a run's id or a file, and the floor or step
+    cause: str  # a few words, shared by all mismatches of its kind
+    detail: tuple[Block, ...]  # what the game had, what the simulator had, and what led there
+
+
+@dataclass
+class Check:
+    matched: int = 0
+    mismatches: list[Mismatch] = field(default_factory=list)
+    unreached: Counter[str] = field(default_factory=Counter)  # the cases that could not be checked, by reason
+
+    @property
+    def checked(self) -> int:
+        return self.matched + len(self.mismatches)
+
+    @property
+    def causes(self) -> Counter[str]:
+        return Counter(mismatch.cause for mismatch in self.mismatches)
+
+    def match(self, count: int = 1) -> None:
+        self.matched += count
+
+    def mismatch(self, case: str, cause: str, *detail: Block) -> None:
+        self.mismatches.append(Mismatch(case, cause, detail))
+
+    def skip(self, reason: str, count: int = 1) -> None:
+        if count:
+            self.unreached[reason] += count
+
+    def add(self, other: "Check") -> None:
+        self.matched += other.matched
+        self.mismatches += other.mismatches
+        self.unreached += other.unreached
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "checked": self.checked,
+            "matched": self.matched,
+            "unreached": dict(self.unreached.most_common()),
+            "causes": dict(self.causes.most_common()),
+        }
+
+
+@dataclass
+class Findings:
+    """Index `checks`, `touched` and `tallies` freely: an entry begins when first asked for."""
+
+    checks: defaultdict[str, Check] = field(default_factory=lambda: defaultdict(Check))
+    # By check and by kind of thing, such as ("traces", "cards"): those that the check met.
+    touched: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    tallies: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    sections: list[Section] = field(default_factory=list)  # whatever else there is to show
+
+    def add(self, other: "Findings") -> None:
+        for name, check in other.checks.items():
+            self.checks[name].add(check)
+        for kind, things in other.touched.items():
+            self.touched[kind] |= things
+        for name, tally in other.tallies.items():
+            self.tallies[name] += tally
+        self.sections += other.sections
+
+    def in_order(self) -> dict[str, Check]:
+        return {name: self.checks[name] for name in UNITS if name in self.checks}
+
+    def numbered_mismatches(self) -> dict[str, Mismatch]:
+        """Each mismatch under a name such as `rewards:3`, which holds for as long as the inputs are the same."""
+        return {
+            f"{name}:{number}": mismatch
+            for name, check in self.in_order().items()
+            for number, mismatch in enumerate(check.mismatches, 1)
+        }

@@ -1,0 +1,78 @@
+"""The findings in words and tables."""
+
+from typing import Any
+
+from playproof.base.errors import InputError
+from playproof.report import Block, Section, Table
+from playproof.spire.verify.checking import SKIPPED
+from playproof.spire.verify.findings import UNITS, Check, Findings
+
+
+def rate(matched: int, checked: int) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{matched * 10_000 // checked / 100:.2f}%" if checked else "-"
+
+
+def as_json(findings: Findings) -> dict[str, Any]:
+    checks = {name: check.as_json() for name, check in findings.in_order().items()}
+    for (name, kind), things in sorted(findings.touched.items()):
+        checks[name].setdefault("touched", {})[kind] = sorted(things)
+    return {"checks": checks} | {name: dict(tally.most_common()) for name, tally in findings.tallies.items()}
+
+
+def sections(findings: Findings) -> list[Section]:
+    checks = findings.in_order()
+    rates = [
+        (name, UNITS[name], f"{c.checked:,}", f"{c.matched:,}", rate(c.matched, c.checked), f"{c.unreached.total():,}")
+        for name, c in checks.items()
+    ]
+    overview: list[Block] = [Table(("Check", "Counts", "Checked", "Matched", "Rate", "Not reached"), rates)]
+    if skipped := findings.tallies[SKIPPED]:
+        overview.append(f"Skipped: {', '.join(f'{count:,} {reason}' for reason, count in skipped.most_common())}.")
+    return [
+        Section("Checks", overview),
+        Section("Coverage", _coverage(findings)),
+        Section("Mismatches", _mismatches(checks)),
+        *findings.sections,
+    ]
+
+
+def explanation(findings: Findings, name: str) -> list[Block]:
+    """The mismatch of that name, or all those of a case."""
+    mismatches = findings.numbered_mismatches()
+    names = [name] if name in mismatches else [key for key, one in mismatches.items() if name and name in one.case]
+    if not names:
+        ranges = [f"{key}:1 to {key}:{len(c.mismatches)}" for key, c in findings.in_order().items() if c.mismatches]
+        remedy = f"Give one of {', '.join(ranges)}, or a run's id." if ranges else "Everything here matches."
+        raise InputError(f"--explain {name}: there is no such mismatch. {remedy}")
+    return [
+        block
+        for key in names
+        for block in (f"{key} is {mismatches[key].case}: {mismatches[key].cause}.", *mismatches[key].detail)
+    ]
+
+
+def _coverage(findings: Findings) -> list[Block]:
+    rows = [
+        (name, f"{count:,}", reason)
+        for name, check in findings.in_order().items()
+        for reason, count in check.unreached.most_common()
+    ]
+    blocks: list[Block] = [Table(("Check", "Cases", "Why"), rows, "Not reached")] if rows else []
+    for name in findings.in_order():
+        if met := [f"{len(things)} {kind}" for (check, kind), things in findings.touched.items() if check == name]:
+            blocks.append(f"The {name} check met {', '.join(met)}.")
+    return blocks
+
+
+def _mismatches(checks: dict[str, Check]) -> list[Block]:
+    rows = []
+    for name, check in checks.items():
+        first = {one.cause: number for number, one in reversed(list(enumerate(check.mismatches, 1)))}
+        rows += [(name, f"{count:,}", cause, f"{name}:{first[cause]}") for cause, count in check.causes.most_common()]
+    if not rows:
+        return ["Everything that was checked matches."]
+    return [
+        Table(("Check", "Cases", "Cause", "First"), rows, "Mismatches by cause"),
+        f"For any one in detail, add --explain and its name, such as --explain {rows[0][-1]}",
+    ]
