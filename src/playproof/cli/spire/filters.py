@@ -1,15 +1,13 @@
 """The sources and the filter options of every command that reads runs."""
 
-import functools
-import inspect
 import re
-from collections.abc import Callable
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from playproof.base.errors import InputError
+from playproof.cli.groups import with_options
 from playproof.spire.history.filters import Filters
 
 Sources = Annotated[
@@ -58,23 +56,7 @@ def _filters(
     return filters
 
 
-def with_filters(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the filter options, and pass them to it as its parameter `filters`.
-
-    An option that the command declares itself, such as the `ascension` to play at, stays its own and is no filter.
-    """
-    own = {name: one for name, one in inspect.signature(command).parameters.items() if name != "filters"}
-    added = {name: one for name, one in inspect.signature(_filters).parameters.items() if name not in own}
-
-    @functools.wraps(command)
-    def filtered(**options: Any) -> None:
-        filters = _filters(**{name: options.pop(name) for name in added})
-        command(**options, filters=filters)
-
-    parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (own | added).values()]
-    filtered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    filtered.__annotations__ = {one.name: one.annotation for one in parameters}
-    return filtered
+with_filters = with_options(filters=_filters)
 
 
 def _levels(text: str) -> range:

@@ -17,7 +17,7 @@ def import_(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATH]...",
+            metavar="PATH",
             help="Folders, .run files, zips, dump pieces or stores. [default: the installed game's runs]",
         ),
     ] = None,
@@ -41,7 +41,7 @@ def import_(
         return
     print(f"Added {counts.runs:,} runs with {counts.picks:,} card picks to {output}.")
     if counts.duplicates:
-        print(f"Left out {counts.duplicates:,} duplicates: runs that were in the store already, or came twice.")
+        print(f"Duplicates, in the store already or met twice: {counts.duplicates:,}.")
     for reason, count in counts.skipped.most_common():
         example = f", such as {counts.examples[reason]}" if reason in counts.examples else ""
         print(f"Skipped {count:,} {reason}{example}")

@@ -5,27 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from fnmatch import fnmatchcase
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from playproof.spire.content.characters import Character
 
+if TYPE_CHECKING:  # the command line imports this module before it knows that it needs Polars
+    from playproof.spire.history.tables import Outcome
+
 _EPOCH = date(1970, 1, 1).toordinal()
 _DAY_SECONDS = 86_400
-
-
-class Filterable(Protocol):
-    @property
-    def character(self) -> str: ...
-    @property
-    def ascension(self) -> int: ...
-    @property
-    def victory(self) -> bool: ...
-    @property
-    def source(self) -> str: ...
-    @property
-    def timestamp(self) -> int: ...
-    @property
-    def build(self) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +29,7 @@ class Filters:
     build: str | None = None  # the start of a build's name, or a range of them: "2020-07", "2020-07-30..", "2019..2020"
     last: int | None = None  # the latest so many of the runs that pass the other filters
 
-    def accepts(self, run: Filterable) -> bool:
+    def accepts(self, run: "Outcome") -> bool:
         day = _EPOCH + run.timestamp // _DAY_SECONDS
         return (
             (self.character is None or run.character == self.character)

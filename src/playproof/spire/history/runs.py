@@ -34,7 +34,7 @@ class Fight(NamedTuple):
     """A recorded fight, with what the player brought to it."""
 
     floor: int
-    encounter: str
+    encounter: str  # an encounter id, or "Mind Bloom Boss Battle" for whichever Act 1 boss that event called up
     deck: tuple[DeckCard, ...]
     relics: tuple[str, ...]  # in order of pickup
     hp: int
