@@ -47,6 +47,9 @@ def shown(log):
         "My spins,,\nSpin,Number,Colour\n1,17,Black\n2,0,Green\n3,5,Red\n4,32,Red\n,,",
         "number,result\n1,17\n2,0\n3,5\n4,32",
         "id\tZahl\n1001\t17\n1005\t0\n1006\t5\n1010\t32",
+        "#1 17\n#2 0\n#3 5\n#4 32",
+        "id,number\n#1,17\n#2,0\n#3,5\n#4,32",
+        "Tisch,Zahl\n301,17\n301,0\n301,5\n301,32",
         "Nr;Zahl\n1;17\n2;0\n3;5\n4;32",
     ],
 )
@@ -87,6 +90,8 @@ def test_a_spreadsheet_that_merged_the_zeros_is_suspected(read):
     "text",
     [
         "4\n9\nDealer change\n2\nvoid\n7",
+        "4\n9\nDealer 2\n2\n11 (void)\n7",
+        "4\n9\n--- dealer change: Ann ---\n2\nvoid: 11\n7",
         "4, 9, --, 2, no spin, 7",
         "4\n9\n# new dealer: Ann\n2\nX\n7",
         "number,dealer\n4,Ann\n9,Ann\n2,Bo\n7,Ann",
@@ -97,6 +102,10 @@ def test_a_spreadsheet_that_merged_the_zeros_is_suspected(read):
 )
 def test_marks_break_the_sequence(read, text):
     assert shown(read(text)) == "4 9 |2 |7"
+
+
+def test_numbers_that_happen_to_run_in_order_are_still_spins(read):
+    assert shown(read("1 red\n2 black\n3 red")) == shown(read("1\n2\n3")) == "1 2 3"
 
 
 def test_newest_first_reverses_spins_and_breaks(read):
@@ -124,6 +133,11 @@ def test_blank_lines_are_explained_and_can_be_breaks(read):
         ("17 rde\n4", "line 1: 'rde' is not a number"),
         ("id,number\n1,4\n2,\n3,9", "line 3: the winning number is missing"),
         ("id,left,right\n1,4,7\n2,9,30\n3,0,2", "--column"),
+        ("left,right\n4,7\n9,30", "--column"),
+        ("1;4;7\n2;9;30\n3;0;2", "more than one number"),
+        ("Zahl,Farbe\n4,schwarz\n17,rot", "line 3: 17 is black, not red"),
+        ("4\n#DIV/0!", "line 2: '#div/0!' is not a number"),
+        ("id,number\n1,#N/A\n2,4", "line 2: '#n/a' is not a number"),
         ("", "holds no spins"),
     ],
 )

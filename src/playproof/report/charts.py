@@ -133,7 +133,7 @@ def bars(
     with canvas(2.8 if upright else 0.75 + _ROW * len(values)) as axes:
         if upright:
             axes.bar(places, heights, color=fills, width=0.75)
-            step = max(1, math.ceil(len(values) / 20))
+            step = max(1, math.ceil(len(values) * (1 + max(map(len, values), default=0)) / 60))
             axes.set_xticks(places[::step], [label(name) for name in values][::step], fontsize=9)
             axes.margins(x=0.01)
         else:

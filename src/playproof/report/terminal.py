@@ -25,14 +25,21 @@ def show(*blocks: Block, stderr: bool = False) -> None:
             console.print()
             if block.title:
                 console.print(_text(block.title), style="bold")
-            console.print(_grid(block))
+            grid = _grid(block, narrow=False)
+            natural = console.measure(grid, options=console.options.update_width(10_000)).maximum
+            console.print(grid if natural <= console.width else _grid(block, narrow=True))
             console.print()
 
 
-def _grid(table: Table) -> rich.table.Table:
-    grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column, numeric in zip(table.columns, table.numeric, strict=True):
-        grid.add_column(_text(column), justify="right" if numeric else "left", overflow="fold")
+def _grid(table: Table, *, narrow: bool) -> rich.table.Table:
+    grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, (column, numeric) in enumerate(zip(table.columns, table.numeric, strict=True)):
+        heading = _text(column)
+        if numeric:  # on a narrow screen headings and names wrap, and numbers stay whole
+            widest = max(map(len, [*column.split(), *(str(row[index]) for row in table.rows)]))
+            grid.add_column(heading, justify="right", width=widest if narrow else None)
+        else:
+            grid.add_column(heading, overflow="fold")
     for row in table.rows:
         grid.add_row(*map(_text, row))
     return grid

@@ -7,7 +7,10 @@ from playproof.report import Table, comparison_json
 from playproof.roulette.audit import CONFIRMING_EVIDENCE, Audit
 from playproof.roulette.backtest import Backtest, Outcome, Trial
 
-RUIN = "Ruined means unable to cover the next stake."
+CONTROL_KEY = (
+    'Ruined means unable to cover the next stake. The mean loss is the house edge on what was staked; "as dealt" is '
+    "what the simulated spins really took, luck included."
+)
 NO_SYSTEM = "No staking system beats a fair wheel: it changes how the losses arrive, and never the house's share."
 
 
@@ -123,17 +126,15 @@ def fair_verdict(backtest: Backtest) -> str:
 def split_note(trial: Trial) -> str:
     table, count, episodes = trial.table, len(trial.spins), len(trial.starts)
     played = f"{episodes:,} episode{'s' * (episodes > 1)}"
-    terms = f"Each starts with {money(table.bankroll, signed=False)}, at a stake of {money(table.stake, signed=False)}."
+    terms = f"The bankroll is {money(table.bankroll, signed=False)} and the stake {money(table.stake, signed=False)}."
     if trial.short:
-        return (
-            f"The log is too short to split for the study, so all {count:,} spins are played, "
-            f"as {played} of up to {table.play}. {terms}"
-        )
+        return f"The log is too short to split, so all of it is used, as {played} of up to {table.play} spins. {terms}"
     left = count - int(trial.starts[-1]) - table.play
+    hint = " With no agent to train, --test-share 1 plays the whole log." * (episodes < 10 and trial.test_share < 1)
     return (
         f"The first {trial.training_spins:,} spins are for training. The last {count - trial.training_spins:,} make "
         f"{played} of {table.watch} watched and up to {table.play} played"
-        f"{f', with {left} left over' if left else ''}. {terms}"
+        f"{f', with {left} left over' if left else ''}. {terms}{hint}"
     )
 
 
@@ -182,14 +183,14 @@ def control_table(outcome: Outcome) -> Table:
             backtest.name,
             chance(control.ahead),
             chance(control.ruin),
+            money(-control.expected_profit, signed=False),
             money(-control.mean_profit, signed=False),
             " to ".join(money(-end, signed=False) for end in reversed(control.interval)),
-            money(-control.expected_profit, signed=False),
         ]
         for backtest in outcome.backtests
         if (control := backtest.control).expected_profit
     ]
-    columns = ["Player", "Finishes ahead", "Ruined", "Mean loss", "95% interval", "Loss by arithmetic"]
+    columns = ["Player", "Finishes ahead", "Ruined", "Mean loss", "As dealt", "95% interval"]
     episodes, spins = outcome.backtests[0].control.episodes, outcome.trial.table.play
     return Table(columns, rows, f"On a fair wheel: {episodes:,} simulated episodes of up to {spins} spins")
 

@@ -63,23 +63,26 @@ def _control(outcome: Outcome) -> Section:
     return Section(
         "The control",
         [
-            "Every player also played fair spins at the same table. Its mean loss there must match the house edge on "
-            "what it staked, so a table that paid wrongly would show here.",
+            "Every player also played fair spins at the same table. Apart from luck, its loss there is the house edge "
+            "on what it staked, so a table that paid wrongly would show here.",
             *charts,
             findings.control_table(outcome),
-            findings.RUIN,
+            findings.CONTROL_KEY,
         ],
     )
 
 
 def _bankrolls(outcome: Outcome) -> Section:
-    featured = [b for b in outcome.backtests if b.name not in STUDY_BASELINES and not b.found_no_edge]
+    featured = [b for b in outcome.backtests if b.name not in STUDY_BASELINES]
     featured += [b for b in outcome.backtests if b.name == "martingale"]
     count = outcome.comparison.seeds
     shown = np.unique(np.linspace(0, count, _MOST_POINTS).astype(int))
     totals = [Line(b.name, shown, np.cumsum(np.r_[0, b.episodes.profits])[shown]) for b in featured if b.staked]
     running = lines("Running profit", totals, Scale("Episodes"), Scale(reference=0))
-    return Section("Bankrolls", [running, *(_bankroll(b, outcome.trial.table.bankroll) for b in featured)])
+    idle = ", ".join(backtest.name for backtest in featured if not backtest.staked)
+    charts = [_bankroll(backtest, outcome.trial.table.bankroll) for backtest in featured if backtest.staked]
+    passed = [f"These passed on every spin, so their bankrolls never moved: {idle}."] if idle else []
+    return Section("Bankrolls", [running, *charts, *passed])
 
 
 def _bankroll(backtest: Backtest, bankroll: float) -> Chart:
@@ -91,14 +94,12 @@ def _bankroll(backtest: Backtest, bankroll: float) -> Chart:
     mean = Line("", np.arange(steps.max() + 1), curves.mean(axis=0)[: steps.max() + 1], colour="orange")
     caption = f"Episodes in blue ({len(shown)} of {len(curves):,}), and the mean of all in orange."
     scale = Scale("Bankroll", limits=(0, max(2 * bankroll, 1.05 * curves[:_CURVES_SHOWN].max())))
-    return lines(
-        backtest.name, [*shown, mean], Scale("Spins"), scale, caption=caption if backtest.staked else "No bets."
-    )
+    return lines(backtest.name, [*shown, mean], Scale("Spins"), scale, caption=caption)
 
 
 def _audit(audit: Audit) -> Section:
     size, counts = audit.layout.size, audit.slot_counts["signed offsets"]
-    offsets = {f"{offset:+d}": int(counts[offset]) for offset in range(-(size // 2), size - size // 2)}
+    offsets = {str(offset): int(counts[offset]) for offset in range(-(size // 2), size - size // 2)}
     caption = "Pockets from one number to the next, with the sign reversed on every other spin."
     needed = float(np.log10(CONFIRMING_EVIDENCE))
     evidence = lines(
@@ -162,7 +163,7 @@ def _method(outcome: Outcome) -> list[str]:
         f"ends when the bankroll cannot cover the next stake, when its profit is above {table.target:,.0f}, or after "
         f"{table.play} spins. It is won if it ends in profit. Steps are the mean number of spins until it ended.",
         comparison_method(outcome.comparison),
-        "The audit tests every bet against the chance at which it breaks even, by an exact binomial test, and corrects "
+        "The audit tests each bet against the chance at which it breaks even, by an exact binomial test, and corrects "
         "for all the bets tried. It reports an edge only when forecasts made spin by spin confirm it.",
     ]
     if any(backtest.name.startswith(("dqn", "counts")) for backtest in outcome.backtests):

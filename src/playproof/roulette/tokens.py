@@ -18,10 +18,9 @@ _COLOURS = {
     for name, words in {"red": "r rouge rot 红", "black": "b noir schwarz 黑", "green": "g vert grün 绿"}.items()
     for word in (name, *words.split())
 }
-_MARK = (
-    r"(?:dealer|croupier)[ _-]?changed?|(?:new|change of)[ _-](?:dealer|croupier)|handwechsel"
-    r"|void(?:[ _-]spin)?|no[ _-]?spin|break"
-)
+_DEALER_MARK = r"(?:dealer|croupier)[ _-]?changed?|(?:new|change of)[ _-](?:dealer|croupier)|handwechsel"
+_VOID_MARK = r"void(?:[ _-]spin)?|no[ _-]?spin"
+_MARK = f"{_DEALER_MARK}|{_VOID_MARK}|break"
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?t?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z| ?[ap]m)?"
 _TOKEN = re.compile(
@@ -29,7 +28,12 @@ _TOKEN = re.compile(
     r"|(?P<number>(?<![\w.])-\d+|\d+(?:\.\d+)?)"
     r"""|(?P<word>[^\W\d_]+|[^\s,;|"'()\[\]=.、\ufeff])"""
 )
-_COUNTER = re.compile(r"""[\s"]*([0-9]{1,18})"?(?:[.):]\s|[\s,;|])[\s,;|]*(?=[^\s,;|])""")
+_COUNTER = re.compile(r"""[\s"#]*([0-9]{1,18})"?(?:[.):]\s|[\s,;|])[\s,;|]*(?=[^\s,;|])""")
+_NOT_A_COMMENT = re.compile(r"#(?:\d|n/a|[\w/]{3,8}[!?])", re.IGNORECASE)  # a spin's number, or a spreadsheet's error
+# A dealer's name or number, or the number on which a void spin fell, is not a spin.
+_WHOLE_LINE_MARK = re.compile(
+    rf"\W*(?:(?:{_DEALER_MARK}|dealer)\b[^,;|\d]*\d{{0,4}}|(?:{_VOID_MARK})\W+\d\d?|\d\d?\W+(?:{_VOID_MARK}))\W*"
+)
 
 
 class LineError(ValueError):
@@ -43,7 +47,11 @@ def read_entries(line: str) -> Entries:
     text = unicodedata.normalize("NFKC", line).lower()
     if not text.strip(' \t,;|"'):
         return bytes([BLANK])
+    if _NOT_A_COMMENT.match(text, max(0, text.find("#"))):
+        raise LineError(f"{_word_at(text, text.index('#'))!r} is not a number, a colour or a mark")
     text, _, comment = text.partition("#")
+    if _WHOLE_LINE_MARK.fullmatch(text[:200].strip()):
+        return bytes([BREAK])
     entries = bytearray()
     colours_lead = None
     waiting = ""  # a colour whose number is still to come
@@ -71,6 +79,26 @@ def read_entries(line: str) -> Entries:
 def is_mark(text: str) -> bool:
     """Whether a cell or comment marks a change of dealer or a void spin."""
     return re.match(rf"\W*(?:{_MARK})\b", text[:80], re.IGNORECASE) is not None
+
+
+def is_void(text: str) -> bool:
+    return re.match(rf"\W*(?:{_VOID_MARK})\b", text[:80], re.IGNORECASE) is not None
+
+
+def is_colour(text: str) -> bool:
+    return text.lower() in _COLOURS
+
+
+def is_comment(text: str) -> bool:
+    return text.lstrip().startswith("#") and not _NOT_A_COMMENT.match(text.lstrip())
+
+
+def count_spins(text: str) -> int | None:
+    """None if the text cannot be read."""
+    try:
+        return sum(entry < BREAK for entry in read_entries(text))
+    except LineError:
+        return None
 
 
 def split_counter(line: str) -> tuple[str, str]:

@@ -231,7 +231,7 @@ def _print_outcome(outcome: "Outcome", *closing: str) -> None:
         findings.expected_table(outcome),
         pairs_table(outcome.comparison),
         findings.control_table(outcome),
-        findings.RUIN,
+        findings.CONTROL_KEY,
         " ".join([findings.audit_verdict(outcome.audit), *findings.audit_details(outcome.audit)]),
         f"{findings.play_verdict(outcome)} {findings.worth_verdict(outcome)}".strip(),
         findings.NO_SYSTEM,
