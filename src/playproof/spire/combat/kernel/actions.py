@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from playproof.spire.combat.kernel import creatures, piles, readings, selection, turns
-from playproof.spire.combat.kernel.jit import I16, Struct, rule
+from playproof.spire.combat.kernel.jit import I16, Struct, inlined, rule
 from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, SLOTS, Card, Fight, Manner
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.content.vocabulary import Picking, Place, Tag
@@ -27,7 +27,7 @@ class Actions(Struct):
     items: Annotated[list[I16], MAX_CARDS + 1]
 
 
-@rule
+@inlined
 def _offer(fight: Fight, found: Actions, deed: int, subject: int, aimed: bool) -> None:
     for target in range(aimed, SLOTS if aimed else 1):
         if creatures.alive(fight, target):
@@ -64,7 +64,7 @@ def _list_picks(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> b
     return step.picking == Picking.UP_TO or found.count == 0
 
 
-@rule
+@inlined
 def _list_plays(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> None:
     hand = fight.piles[Place.HAND]
     for position in range(hand.size):

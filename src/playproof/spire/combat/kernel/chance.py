@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import Fight, Pile, Stream
 
 _JAVA_MULTIPLIER = 0x5DEECE66D
@@ -11,7 +11,7 @@ _MIX_1 = np.uint64(0xFF51AFD7ED558CCD)
 _MIX_2 = np.uint64(0xC4CEB9FE1A85EC53)
 
 
-@rule
+@inlined
 def word(stream: Stream) -> np.uint64:
     a, b = stream.s0, stream.s1
     a ^= a << np.uint64(23)
@@ -36,13 +36,13 @@ def reseed(stream: Stream, seed: int) -> None:
     stream.s1 = np.uint64(mix(first))
 
 
-@rule
+@inlined
 def uniform(stream: Stream, count: int) -> int:
     """One of 0 to `count - 1`."""
     return int(np.int64((word(stream) >> np.uint64(1)) % np.uint64(count)))
 
 
-@rule
+@inlined
 def below(fight: Fight, stream: Stream, count: int) -> int:
     fight.surprises += count > 1
     return uniform(stream, count)

@@ -1,7 +1,7 @@
 """Powers, Block and healing, for the player and monsters alike."""
 
 from playproof.spire.combat.kernel import chance
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     MAX_NUMBER,
@@ -20,7 +20,7 @@ from playproof.spire.combat.kernel.tasks import announce
 from playproof.spire.content.vocabulary import Hook, Perk, Power
 
 
-@rule
+@inlined
 def alive(fight: Fight, slot: int) -> bool:
     return fight.creatures[slot].status == Status.ALIVE
 
@@ -105,7 +105,7 @@ def cleanse(fight: Fight, rules: Rules, creature: Creature, buffs_too: bool) -> 
             set_power(fight, rules, creature, power, 0)
 
 
-@rule
+@inlined
 def card_block(player: Creature, base: int) -> int:
     if player.powers[Power.NO_BLOCK]:
         return 0
@@ -113,7 +113,7 @@ def card_block(player: Creature, base: int) -> int:
     return amount * 3 // 4 if player.powers[Power.FRAIL] else amount
 
 
-@rule
+@inlined
 def gain_block(fight: Fight, rules: Rules, slot: int, amount: int) -> None:
     if amount > 0:
         creature = fight.creatures[slot]

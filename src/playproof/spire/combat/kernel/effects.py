@@ -1,7 +1,7 @@
 """Carrying out the queue of pending effects."""
 
 from playproof.spire.combat.kernel import chance, creatures, harm, monsters, piles, readings, selection
-from playproof.spire.combat.kernel.jit import copy_record, rule
+from playproof.spire.combat.kernel.jit import copy_record, inlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     MAX_CARDS,
@@ -51,7 +51,7 @@ def _brew(fight: Fight, rules: Rules) -> None:
             return
 
 
-@rule
+@inlined
 def _affect(fight: Fight, rules: Rules, task: Task, step: Step, amount: int, slot: int) -> None:
     op, creature = step.op, fight.creatures[slot]
     if op == Op.ADJUST:
@@ -91,7 +91,7 @@ def _affect(fight: Fight, rules: Rules, task: Task, step: Step, amount: int, slo
         creatures.heal(fight, rules, slot, amount)
 
 
-@rule
+@inlined
 def _affect_creatures(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     who = step.who
     first = last = task.owner if who == Who.SELF else task.target if who == Who.TARGET else PLAYER
@@ -118,7 +118,7 @@ def _queue_play(fight: Fight, index: int, target: int, manner: int) -> None:
     fight.play_count += 1
 
 
-@rule
+@inlined
 def _finish_card(fight: Fight, rules: Rules, index: int, manner: int) -> None:
     card = fight.cards[index]
     row = rules.cards[card.row]
@@ -140,7 +140,7 @@ def _finish_card(fight: Fight, rules: Rules, index: int, manner: int) -> None:
         piles.put(fight, rules, index, Place.DISCARD)
 
 
-@rule
+@inlined
 def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     op = step.op
     if op == Op.FINISH_CARD:
@@ -217,7 +217,7 @@ def _affect_player(fight: Fight, rules: Rules, task: Task, op: int, amount: int)
         announce(fight, rules, Hook.GOLD_GAINED, PLAYER, PLAYER, amount)
 
 
-@rule
+@inlined
 def _perform(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
     """Do one repeat of a step. Whatever it triggers to interrupt comes before the next."""
     starting = task.repeats == 0

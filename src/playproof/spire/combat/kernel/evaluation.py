@@ -4,8 +4,6 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
-import numpy as np
-
 from playproof.spire.combat.kernel import (
     creatures,
     readings,
@@ -17,6 +15,7 @@ from playproof.spire.combat.kernel.jit import (
     add_rows,
     clear_record,
     copy_record,
+    inlined,
     rule,
 )
 from playproof.spire.combat.kernel.state import (
@@ -118,7 +117,7 @@ def wealth(fight: Fight, network: Network) -> float:
     return total
 
 
-@rule
+@inlined
 def _note(features: Features, index: int, value: float) -> None:
     if features.count < MAX_FEATURES and value != 0:
         features.index[features.count], features.value[features.count] = index, value
@@ -135,7 +134,7 @@ def _close_group(features: Features, creature: Creature, first_power: int) -> No
     features.groups += 1
 
 
-@rule
+@inlined
 def _note_pile(fight: Fight, features: Features, place: int, first: int, value: float) -> None:
     pile = fight.piles[place]
     for position in range(pile.size):

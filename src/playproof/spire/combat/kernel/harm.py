@@ -3,7 +3,7 @@
 import numpy as np
 
 from playproof.spire.combat.kernel import creatures
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     MAX_NUMBER,
@@ -22,7 +22,7 @@ from playproof.spire.content.cards.card import X_COST
 from playproof.spire.content.vocabulary import Hook, Op, Perk, Power, Tag
 
 
-@rule
+@inlined
 def player_damage(fight: Fight, rules: Rules, card: Card, target: Creature, base: int, strength: int) -> int:
     """What a card's attack deals before Block. The game works in 32-bit floats and rounds down once."""
     player, row = fight.creatures[PLAYER], rules.cards[card.row]
@@ -43,7 +43,7 @@ def player_damage(fight: Fight, rules: Rules, card: Card, target: Creature, base
     return max(0, min(int(amount), MAX_NUMBER))
 
 
-@rule
+@inlined
 def monster_damage(fight: Fight, slot: int, base: int) -> int:
     """What a monster's attack deals before Block, as its intent shows it."""
     monster, player = fight.creatures[slot], fight.creatures[PLAYER]

@@ -10,6 +10,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from playproof.spire.combat.kernel.linking import entry_pipeline, rule_pipeline
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 I8 = Annotated[int, np.int8]
@@ -48,7 +50,7 @@ def _layout(hint: Any) -> tuple[Any, ...]:
 
 
 def _compile_on_demand(function: F, **options: Any) -> F:
-    compiled: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options)(function)
+    compiled: Any = numba.njit(no_cpython_wrapper=True, pipeline_class=rule_pipeline, **_OPTIONS, **options)(function)
     resolve = compiled.get_call_template
 
     # Numba would compile a copy for each constant argument, and an eager signature would compile on every warm start.
@@ -68,9 +70,14 @@ def rule(function: F) -> F:
     return _compile_on_demand(function)
 
 
+def inlined(function: F) -> F:
+    """A rule on the hottest path, compiled into each of its callers."""
+    return _compile_on_demand(function, forceinline=True)
+
+
 def entry(function: F) -> F:
     """Compile a function that Python calls."""
-    return cast(F, numba.njit(**_OPTIONS)(function))
+    return cast(F, numba.njit(pipeline_class=entry_pipeline, **_OPTIONS)(function))
 
 
 def _copy_record(_context: Any, target: Any, source: Any) -> Any:

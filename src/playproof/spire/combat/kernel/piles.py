@@ -1,14 +1,14 @@
 """Cards and their piles: making, moving, pricing and drawing them."""
 
 from playproof.spire.combat.kernel import chance
-from playproof.spire.combat.kernel.jit import clear_record, copy_record, rule
+from playproof.spire.combat.kernel.jit import clear_record, copy_record, inlined, rule
 from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_CARDS, MAX_PLAYS, NONE, PLAYER, Card, Fight, Pile
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import announce, announce_card
 from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, Price, Tag
 
 
-@rule
+@inlined
 def cost_of(fight: Fight, rules: Rules, card: Card) -> int:
     """What a card costs now: energy, X_COST or UNPLAYABLE."""
     row = rules.cards[card.row]
@@ -46,13 +46,13 @@ def insert(pile: Pile, position: int, index: int) -> None:
     pile.size += 1
 
 
-@rule
+@inlined
 def append(pile: Pile, index: int) -> None:
     pile.cards[pile.size] = index
     pile.size += 1
 
 
-@rule
+@inlined
 def take(fight: Fight, place: int, index: int) -> None:
     pile = fight.piles[place]
     position = pile.size - 1
@@ -65,7 +65,7 @@ def take(fight: Fight, place: int, index: int) -> None:
         pile.cards[above] = pile.cards[above + 1]
 
 
-@rule
+@inlined
 def put(fight: Fight, rules: Rules, index: int, place: int) -> None:
     """Send a card that is in no pile to a place."""
     if place == Place.HAND and fight.piles[Place.HAND].size == HAND_SIZE:
@@ -202,7 +202,7 @@ def reshuffle(fight: Fight, rules: Rules) -> None:
     fight.surprises += 1
 
 
-@rule
+@inlined
 def take_top(fight: Fight, rules: Rules) -> int:
     """The top card of the draw pile, reshuffling for it if need be, or NONE."""
     pile = fight.piles[Place.DRAW]
@@ -216,7 +216,7 @@ def take_top(fight: Fight, rules: Rules) -> int:
     return pile.cards[pile.size]
 
 
-@rule
+@inlined
 def can_draw(fight: Fight) -> bool:
     return fight.piles[Place.DRAW].size + fight.piles[Place.DISCARD].size > 0
 

@@ -1,7 +1,7 @@
 """Reading an effect's amounts from the fight."""
 
 from playproof.spire.combat.kernel import chance, creatures, harm, piles
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, SLOTS, Creature, Fight, Status, Task
 from playproof.spire.combat.kernel.tables import Amount, Rules, Step
 from playproof.spire.content.vocabulary import Measure, Op, Place, Power, Relation, Who
@@ -145,14 +145,14 @@ def _measured(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
     return chance.below(fight, fight.streams.monster_hp, amount.subject + 1)
 
 
-@rule
+@inlined
 def read(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
     if amount.measure == Measure.NOTHING:
         return amount.base
     return _scaled(amount, _measured(fight, rules, task, amount))
 
 
-@rule
+@inlined
 def holds(fight: Fight, rules: Rules, task: Task, test: Step) -> bool:
     value, limit = read(fight, rules, task, test.amount), test.times.base
     if test.subject <= Relation.BELOW:

@@ -1,12 +1,12 @@
 """The queue of pending effects, and the triggers that events add to it."""
 
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import MAX_NUMBER, MAX_TASKS, NONE, PLAYER, Fight
 from playproof.spire.combat.kernel.tables import Rules, Triggers
 from playproof.spire.content.vocabulary import Hook, Place
 
 
-@rule
+@inlined
 def queue(
     fight: Fight, step: int, owner: int, target: int, subject: int, stacks: int, result: int, first: bool
 ) -> None:
@@ -48,14 +48,14 @@ def _gather(fight: Fight, rules: Rules, hook: int, owner: int, other: int, size:
         _answer(fight, rules.monsters[creature.kind].triggers, hook, owner, other, NONE, 0, size)
 
 
-@rule
+@inlined
 def announce(fight: Fight, rules: Rules, hook: int, owner: int, other: int, size: int) -> None:
     """Queue whatever `owner` has that answers an event."""
     if fight.creatures[owner].hooks >> hook & 1:
         _gather(fight, rules, hook, owner, other, size)
 
 
-@rule
+@inlined
 def announce_card(fight: Fight, rules: Rules, hook: int, card: int) -> None:
     """Queue a card's own answer to an event, whose size is that of the hand."""
     if fight.card_hooks >> hook & 1:

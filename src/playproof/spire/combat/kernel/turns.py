@@ -1,7 +1,7 @@
 """The flow of a fight: playing a card, and the order of a turn."""
 
 from playproof.spire.combat.kernel import creatures, effects, piles, readings
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import (
     CARDS_A_TURN,
     MAX_AMOUNT,
@@ -22,7 +22,7 @@ from playproof.spire.content.cards.card import UNPLAYABLE, X_COST
 from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, Tag
 
 
-@rule
+@inlined
 def playable(fight: Fight, rules: Rules, card: Card) -> bool:
     """Whether a card can be played, energy and targets aside."""
     row, hand = rules.cards[card.row], fight.piles[Place.HAND]
@@ -40,20 +40,20 @@ def playable(fight: Fight, rules: Rules, card: Card) -> bool:
     return row.requires == NONE or readings.allows(fight, rules, row.requires)
 
 
-@rule
+@inlined
 def _announce_to_monsters(fight: Fight, rules: Rules, hook: int) -> None:
     for slot in range(1, SLOTS):
         if creatures.alive(fight, slot):
             announce(fight, rules, hook, slot, PLAYER, 0)
 
 
-@rule
+@inlined
 def _announce_play(fight: Fight, rules: Rules, hook: int, target: int) -> None:
     announce(fight, rules, hook, PLAYER, target, 0)
     _announce_to_monsters(fight, rules, hook)
 
 
-@rule
+@inlined
 def _announce_to_hand(fight: Fight, rules: Rules, hook: int) -> None:
     hand = fight.piles[Place.HAND]
     for position in range(hand.size if fight.card_hooks >> hook & 1 else 0):
