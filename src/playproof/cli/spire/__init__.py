@@ -2,13 +2,17 @@
 
 import typer
 
+from playproof.cli.spire.compare import compare
 from playproof.cli.spire.engines import score, tiers, train
 from playproof.cli.spire.importing import import_
+from playproof.cli.spire.study import study
 from playproof.cli.spire.verify import verify
 
 app = typer.Typer(no_args_is_help=True, help="Slay the Spire: learn card picks from run files and play them out.")
+app.command()(study)
 app.command("import")(import_)
 app.command()(train)
 app.command()(score)
 app.command()(tiers)
 app.command()(verify)
+app.command()(compare)

@@ -71,7 +71,7 @@ RELIC = _table({
         Frozen Eye, HandDrill, Strange Spoon, Chemical X, Cauldron, Unceasing Top, Brimstone, Nloth's Gift""",
     0: "CultistMask, Spirit Poop, Circlet, Red Circlet, PrismaticShard",
     -80: "GremlinMask, NlothsMask",
-    -900: "Mark of the Bloom",
+    -1500: "Mark of the Bloom",
     # Boss relics, and the starting relic that Neow would swap for one.
     480: "Coffee Dripper, Fusion Hammer, Cursed Key, Burning Blood",
     430: "Philosopher's Stone, SlaversCollar, Sozu",

@@ -1,0 +1,102 @@
+"""`playproof spire compare`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.base.files import refuse_overwrite
+from playproof.cli.common import Jobs, Json, print_json
+from playproof.cli.groups import typed_words
+from playproof.cli.spire.options import Acts, Ascension, CharacterName
+
+_SEEDS, _SEEDS_UNTIL_DECIDED, _MOST_SEEDS = 200, 20_000, 10_000_000
+
+
+class Effort(StrEnum):
+    FAST = "fast"
+    DEFAULT = "default"
+    STRONG = "strong"
+
+
+Search = Annotated[Effort, typer.Option("--search", case_sensitive=False, help="How hard the combat agent thinks.")]
+Seeds = Annotated[
+    int | None, typer.Option("--seeds", metavar="N", min=1, max=_MOST_SEEDS, help="Runs for each contestant.")
+]
+FirstSeed = Annotated[
+    int, typer.Option("--first-seed", metavar="S", min=0, max=2**62, help="The number of the first run.")
+]
+
+
+def compare(
+    context: typer.Context,
+    engines: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ENGINE...",
+            help="A built-in name, a list, a model or file.py:Name. Add +combat=file.py:Name or "
+            "+policy=file.py:Name for a contestant that fights or makes the other choices its own way.",
+        ),
+    ],
+    seeds: Seeds = None,
+    first_seed: FirstSeed = 0,
+    until_decided: Annotated[
+        bool, typer.Option("--until-decided", help="Stop once every pair is settled, or at --seeds.")
+    ] = False,
+    character: CharacterName = "silent",
+    ascension: Ascension = 0,
+    acts: Acts = 3,
+    search: Search = Effort.DEFAULT,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", help="Keep each seed's results here, and reuse them.")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option("--record", metavar="DIR", help="Write every run here as a .run file.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a report: a file, or a folder for it.")
+    ] = None,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Play pick engines on the same seeds, and say which wins more.
+
+    Without --seeds it plays 200, or with --until-decided at most 20,000.
+    """
+    from playproof.report import show
+    from playproof.spire.arena.contestants import load_contestants
+    from playproof.spire.arena.match import Rules, play_match
+    from playproof.spire.arena.showing import differing_seeds, match_json, match_report, print_match
+    from playproof.spire.content.names import character_named
+
+    if until_decided and len(engines) < 2:
+        raise InputError("--until-decided has nothing to decide with one contestant. Name another, or leave it out.")
+    rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search=search.value)
+    contestants = load_contestants(engines, rules.character)
+    output, save, record = (path and path.expanduser() for path in (output, save, record))
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        output /= "report.html"
+    if output and save and output.resolve() == save.resolve():
+        raise InputError(f"{output}: is given for both the report and --save. Choose two files.")
+    for path in filter(None, (output, save)):
+        refuse_overwrite(path, [file for contestant in contestants for file in contestant.files])
+
+    seeds = seeds or (_SEEDS_UNTIL_DECIDED if until_decided else _SEEDS)
+    numbers = range(first_seed, first_seed + seeds)
+    match = play_match(contestants, numbers, rules, until_decided=until_decided, jobs=jobs, save=save, record=record)
+
+    notes = []
+    if save:
+        notes.append(f"Saved to {save}, from which {match.results.reused:,} runs were reused. {differing_seeds(match)}")
+    if record:
+        notes.append(f"The runs are in {record}.")
+    if output:
+        match_report(match, typed_words(context)).write(output)
+        notes.append(f"The report is {output}.")
+    if as_json:
+        print_json(match_json(match) | ({"report": str(output)} if output else {}))
+    else:
+        print_match(match)
+    show(*notes, stderr=as_json)

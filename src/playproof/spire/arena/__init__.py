@@ -1,0 +1,1 @@
+"""Whole runs, played by contestants on the same seeds, and the verdict on them."""

@@ -1,0 +1,170 @@
+"""A match: every contestant plays the same seeds under the same rules."""
+
+import hashlib
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from statistics import fmean
+
+from playproof.base.errors import InputError, unknown_name
+from playproof.judge import WINS, Comparison, Measure, Results, compare, hashed_seed, play_seeds
+from playproof.spire.arena.contestants import EFFORTS, Contestant
+from playproof.spire.content.characters import SIMULATED, Character
+from playproof.spire.history.writing import write_run
+from playproof.spire.rng import seed_text
+from playproof.spire.run.run import Run
+
+BLOCK_SIZE = 25
+_LOPSIDED = 0.15  # a win rate this near to 0 or 1 says little
+_LAST_FLOORS = (17, 34, 51, 56)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    character: Character = Character.SILENT
+    ascension: int = 0
+    acts: int = 3
+    search: str = "default"
+    purpose: str = "verdict"  # seeds of one purpose are never those of another
+
+    def __post_init__(self) -> None:
+        if self.character not in SIMULATED:
+            raise InputError(f"The simulator cannot play {self.who}. Choose the Silent or the Ironclad.")
+        if self.search not in EFFORTS:
+            raise unknown_name("search setting", self.search, EFFORTS)
+
+    def __str__(self) -> str:
+        goal = "going for the Heart" if self.acts == 4 else f"through Act {self.acts}"
+        return f"{self.who} at Ascension {self.ascension}, {goal}"
+
+    @property
+    def who(self) -> str:
+        return f"the {self.character.name.title()}"
+
+    @property
+    def last_floor(self) -> int:
+        return _LAST_FLOORS[self.acts - 1] + (self.acts >= 3 and self.ascension >= 20)
+
+    def game_seed(self, number: int) -> int:
+        return hashed_seed(self.purpose, number)
+
+    def start(self, number: int) -> Run:
+        return Run(self.character, self.game_seed(number), ascension=self.ascension, acts=self.acts)
+
+
+@dataclass(frozen=True)
+class Match:
+    rules: Rules
+    results: Results  # with the columns seed, won, floor, acts_cleared and killed_by
+    seconds: float
+    sequential: bool = False
+
+    @cached_property
+    def by_wins(self) -> Comparison:
+        return self.by_clears(self.rules.acts)
+
+    @cached_property
+    def by_floor(self) -> Comparison:
+        measure = Measure("mean floor", 0, self.rules.last_floor)
+        return compare(self.results.column("floor"), measure, sequential=self.sequential)
+
+    def by_clears(self, act: int) -> Comparison:
+        """By the share of runs that beat this act's last boss."""
+        name = "Heart kill rate" if act == 4 else "win rate" if act == self.rules.acts else f"Act {act} clear rate"
+        cleared = {player: [acts >= act for acts in column] for player, column in self._acts_cleared.items()}
+        return compare(cleared, Measure(name, 0, 1, percent=True), sequential=self.sequential)
+
+    def clear_rates(self, act: int) -> list[float]:
+        return [fmean(acts >= act for acts in column) for column in self._acts_cleared.values()]
+
+    @property
+    def wins_say_little(self) -> str | None:
+        """Either "rare" or "common", when that is why wins leave some pair unsettled."""
+        rates = {player.name: player.mean for player in self.by_wins.players}
+        unsettled = [(rates[pair.a], rates[pair.b]) for pair in self.by_wins.pairs if pair.verdict == "not settled"]
+        if any(max(pair) <= _LOPSIDED for pair in unsettled):
+            return "rare"
+        return "common" if any(min(pair) >= 1 - _LOPSIDED for pair in unsettled) else None
+
+    def verdicts(self) -> list[str]:
+        """On wins and then, where they say little, on floors."""
+        if not (reason := self.wins_say_little):
+            return [self.by_wins.summary()]
+        why = f"Wins are too {reason} to separate every pair, so play is also judged by floor reached"
+        return [self.by_wins.summary(), f"{why}: {self.by_floor.summary()}"]
+
+    @property
+    def _acts_cleared(self) -> dict[str, list[int]]:
+        return self.results.column("acts_cleared")
+
+
+def play_match(
+    contestants: Sequence[Contestant],
+    seeds: range,
+    rules: Rules,
+    *,
+    until_decided: bool = False,
+    jobs: int | None = None,
+    save: Path | None = None,
+    record: Path | None = None,
+) -> Match:
+    """`save` keeps the results for reuse, and `record` is a folder for the runs as .run files."""
+    from playproof.spire.combat.players import warm_up
+
+    by_name = {contestant.name: contestant for contestant in contestants}
+    folders = _record_folders(list(by_name), record) if record else {}
+    # Results saved without their run files cannot stand in for runs that must be recorded.
+    fingerprints = {
+        name: one.fingerprint() + _digest(folders.get(name)) if save else "" for name, one in by_name.items()
+    }
+    warm_up()  # here, so that the workers find the kernel in the cache
+    started = time.perf_counter()
+    results = play_seeds(
+        partial(_play_block, by_name, rules, folders),
+        fingerprints,
+        seeds,
+        block_size=BLOCK_SIZE,
+        jobs=jobs,
+        until=_decided if until_decided else None,
+        save=save,
+        settings=asdict(rules),
+    )
+    return Match(rules, results, time.perf_counter() - started, until_decided)
+
+
+def _decided(results: Results) -> bool:
+    return compare(results.column("won"), WINS, sequential=True).decided
+
+
+def _play_block(
+    contestants: Mapping[str, Contestant], rules: Rules, folders: Mapping[str, Path], name: str, numbers: range
+) -> dict[str, Sequence[bool | int | str | None]]:
+    from playproof.spire.arena.playing import Agent
+
+    runs = [rules.start(number) for number in numbers]
+    Agent(contestants[name], rules.search).play(runs)
+    if name in folders:
+        for run in runs:
+            write_run(run.record(), folders[name])
+    return {
+        "seed": [seed_text(rules.game_seed(number)) for number in numbers],
+        "won": [run.won for run in runs],
+        "floor": [run.floor for run in runs],
+        "acts_cleared": [run.acts_cleared for run in runs],
+        "killed_by": [run.killed_by or (run.event if run.hp == 0 else None) for run in runs],
+    }
+
+
+def _record_folders(names: Sequence[str], record: Path) -> dict[str, Path]:
+    """A folder for each contestant, by a name that every file system accepts."""
+    folders: dict[str, Path] = {}
+    for place, name in enumerate(names, 1):
+        plain = "".join(c if c.isalnum() else "-" for c in name.lower()).strip("-")[-60:] or "player"
+        folders[name] = record / (f"{plain}-{place}" if record / plain in folders.values() else plain)
+    return folders
+
+
+def _digest(folder: Path | None) -> str:
+    return hashlib.sha256(bytes(folder.resolve())).hexdigest()[:8] if folder else ""

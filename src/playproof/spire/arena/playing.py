@@ -1,0 +1,102 @@
+"""Playing runs to their end. Runs go forward together, so that the pick engine is asked about many at once."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import cast
+
+from playproof.base.errors import InputError
+from playproof.base.plugins import is_plugin, load_plugin, running_plugin
+from playproof.spire.agent import Policy, RulePolicy
+from playproof.spire.arena.contestants import Contestant
+from playproof.spire.combat.players import CombatPlayer, SearchPlayer, play_fight
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.picks import choose
+from playproof.spire.run.map import Room
+from playproof.spire.run.options import Buy, PickCard
+from playproof.spire.run.outcomes import GainCard
+from playproof.spire.run.run import Run
+from playproof.spire.run.state import Option, Phase
+from playproof.spire.situation import OfferSource, Situation
+
+
+class Agent:
+    """A contestant at the table. The user's classes are made afresh for each, so no state passes between blocks."""
+
+    def __init__(self, contestant: Contestant, search: str = "default", rules: RulePolicy | None = None) -> None:
+        self._contestant = contestant
+        self._rules = rules or RulePolicy()
+        self._combat = contestant.combat or search
+        own_fighter = cast(CombatPlayer, load_plugin(self._combat)) if is_plugin(self._combat) else None
+        self._fighter = SearchPlayer(self._combat) if own_fighter is None else own_fighter
+        self._own_policy = cast(Policy, load_plugin(contestant.policy)) if contestant.policy else None
+
+    def play(self, runs: Sequence[Run]) -> None:
+        while asking := [(run, question) for run in runs if (question := self._advance(run))]:
+            answers = choose(self._contestant.engine, [question for _, question in asking])
+            for (run, question), card in zip(asking, answers, strict=True):
+                if run.phase is Phase.SHOP:
+                    run.step(self._decide(run, card))
+                else:
+                    run.step(PickCard(card, bowl=card is None and question.bowl))
+
+    def _advance(self, run: Run) -> Situation | None:
+        """Play on until the pick engine is needed, and return the question for it."""
+        while not run.over:
+            phase = run.phase
+            if phase is Phase.FIGHT:
+                self._fight(run)
+            elif phase is Phase.CARDS:
+                return run.situation()
+            elif phase is Phase.SHOP and (question := cards_for_sale(run)):
+                return question
+            else:
+                run.step(self._decide(run, None))
+        return None
+
+    def _fight(self, run: Run) -> None:
+        with running_plugin(self._combat) if is_plugin(self._combat) else nullcontext():
+            result = play_fight(run.fight(), self._fighter, last_fight=is_last_fight(run))
+        run.finish_fight(result)
+
+    def _decide(self, run: Run, wanted: DeckCard | None) -> Option:
+        if (spec := self._contestant.policy) and self._own_policy is not None:
+            view = run.view()
+            with running_plugin(spec):
+                option = self._own_policy.choose(view, wanted)
+            if option in view.options:
+                return view.options[view.options.index(option)]
+            if option is not None:
+                raise InputError(
+                    f"{spec}: choose() returned {option!r}, which is not on offer on floor {view.floor} "
+                    f"({view.phase}). Return one of view.options, or None."
+                )
+        return self._rules.choose(run.view(), wanted)
+
+
+def cards_for_sale(run: Run) -> Situation | None:
+    """The cards that the run can afford in this shop, as an offer."""
+    wares = (option.item for option in run.options() if isinstance(option, Buy))
+    cards = tuple(dict.fromkeys(item.card for item in wares if isinstance(item, GainCard)))
+    if not cards:
+        return None
+    return Situation(
+        character=run.character,
+        ascension=run.ascension,
+        act=run.act,
+        floor=run.floor,
+        deck=run.deck,
+        relics=tuple(run.relics),
+        hp=run.hp,
+        max_hp=run.max_hp,
+        gold=run.gold,
+        boss=run.boss,
+        cards=cards,
+        source=OfferSource.SHOP,
+        earlier=run.earlier,
+    )
+
+
+def is_last_fight(run: Run) -> bool:
+    """Whether winning this fight wins the run, so that no potion or HP is worth keeping."""
+    another_boss = run.act == 3 and run.ascension >= 20 and not run.bosses_beaten
+    return run.room is Room.BOSS and run.act == run.acts and not another_boss

@@ -1,0 +1,199 @@
+"""The study's report."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from playproof.report import Block, Report, Section, Table, comparison_section
+from playproof.report.charts import Dot, Point, Scale, dots, scatter
+from playproof.spire.arena.showing import match_method, play_sections, wins_section
+from playproof.spire.picks import findings
+from playproof.spire.picks.models import Tier, TrainedEngine
+from playproof.spire.picks.probes import tiers
+from playproof.spire.study.pipeline import Study
+from playproof.spire.study.prediction import prediction_verdict
+from playproof.spire.study.simulated import BASELINES
+
+_FEW_RUNS = 300
+_TOP_CARDS = 10
+_MOST_SOURCES = 20
+
+
+def study_report(study: Study, command: Sequence[object]) -> Report:
+    match = study.match
+    first_act = [comparison_section(match.by_clears(1), "Who clears Act 1")] if match.rules.acts > 1 else []
+    *climbs, ends = play_sections(match)
+    on_wins, *on_floors = match.verdicts()
+    on_prediction, *details = conclusions(study)
+    sections = [
+        Section("In short", [*on_floors, *details]),
+        wins_section(match),
+        _prediction_section(study),
+        *climbs,
+        *first_act,
+        ends,
+        _tiers_section(study),
+        _synergy_section(study),
+        _deck_section(study),
+        _runs_section(study),
+    ]
+    method = [
+        *match_method(match),
+        "Runs are split by a hash of their id, so no pick of an unseen run reaches training. The runs played here "
+        "have seeds of their own, which no training or tuning uses.",
+    ]
+    verdict = f"{on_wins} {on_prediction}"
+    return Report(f"Slay the Spire: card picks for {match.rules}", verdict, sections, method, command)
+
+
+def conclusions(study: Study) -> list[str]:
+    """What follows the verdict on play: the answer on prediction, its evidence, and any reason to doubt the models."""
+    match, material = study.match, study.material
+    predictions = {name: card.overall for name, card in study.scorecards.items() if name not in BASELINES}
+    play = match.by_floor if match.wins_say_little else match.by_wins
+    sentences = [*prediction_verdict(predictions, play, _whom(study))]
+    if material.simulated:
+        sentences.append(material.origin)
+    if (runs := len(study.dataset.seen)) < _FEW_RUNS:
+        tested = next(iter(study.scorecards.values())).overall
+        sentences.append(
+            f"The models learnt from only {runs:,} runs and were tested on the {tested.picks:,} picks of "
+            f"{tested.runs:,} more. So few show rough favourites at best: accuracies, neighbouring ranks and synergies "
+            "are mostly chance. The win rates do hold, for the models as they are."
+        )
+    return sentences
+
+
+def _whom(study: Study) -> str:
+    return "the simulated players" if study.material.simulated else "people"
+
+
+def _prediction_section(study: Study) -> Section:
+    wins, cards = study.match.by_wins, study.scorecards
+    points = [Point(one.name, cards[one.name].overall.accuracy, one.mean, one.interval) for one in wins.players]
+    chart = scatter(
+        "Prediction against play",
+        points,
+        Scale("Unseen picks predicted", percent=True),
+        Scale(wins.measure.name.capitalize(), percent=True),
+        caption="Bars are 95% intervals. If predicting were playing, the points would rise to the right.",
+    )
+    rows = [
+        [
+            one.name,
+            f"{card.overall.accuracy:.1%}",
+            wins.measure.show_interval(card.overall.interval),
+            f"{card.without_final_deck.accuracy:.1%}",
+            f"{card.overall.log_loss:.3f}",
+            wins.measure.show(one.mean),
+        ]
+        for one, card in zip(wins.players, cards.values(), strict=True)
+    ]
+    columns = ["Engine", "Accuracy", "95% interval", "Without final deck", "Log loss", wins.measure.name.capitalize()]
+    first = next(iter(cards.values()))
+    by_source = [
+        [source, f"{tested.picks:,}", *(f"{card.by_source[source].accuracy:.1%}" for card in cards.values())]
+        for source, tested in list(first.by_source.items())[:_MOST_SOURCES]
+    ]
+    blocks: list[Block] = [
+        chart,
+        Table(columns, rows, f"On {first.overall.picks:,} picks of {first.overall.runs:,} unseen runs"),
+        f'Guessing predicts {first.guessing:.1%}. "Without final deck" rebuilds each deck from the log and the rules '
+        "alone. The verdict leaves out random and skip, which predict nothing.",
+    ]
+    if len(by_source) > 1:
+        blocks.append(Table(["Source", "Picks", *cards], by_source, "Accuracy by source", folded=True))
+    blocks += _left_out(study, "pick-net", "pick-embed")
+    return Section(f"Predicting {_whom(study)} against playing", blocks)
+
+
+def _tiers_section(study: Study) -> Section:
+    ranking = [one for one in study.contestants if one.name not in BASELINES]
+    lists = {one.name: tiers(one.engine, study.dataset.character) for one in ranking}
+    tops = ([findings.card_name(tier.id) for tier in ranked[:_TOP_CARDS]] for ranked in lists.values())
+    rows = [[rank, *cards] for rank, cards in enumerate(zip_longest(*tops, fillvalue=""), 1)]
+    meanings: dict[str, list[str]] = {}
+    for one in ranking:
+        meanings.setdefault(findings.tier_notes(one.engine)[0], []).append(one.name)
+    return Section(
+        "Tier lists",
+        [
+            Table(["Rank", *lists], rows, "Each engine's favourite cards"),
+            *(f"{', '.join(names)}: {meaning}" for meaning, names in meanings.items()),
+            *(_folded(findings.tier_table(ranked, f"All cards, by {name}")) for name, ranked in lists.items()),
+        ],
+    )
+
+
+def _synergy_section(study: Study) -> Section:
+    if study.training.synergies is None:
+        return Section("Synergies", _left_out(study, "synergy"))
+    lead = (
+        f"How much more readily synergy expects {_whom(study)} to take a card once another is in the deck. "
+        "This shows what they believe goes together, not that it wins."
+    )
+    return Section("Synergies", [lead, *findings.synergy_blocks(study.training.synergies)])
+
+
+def _deck_section(study: Study) -> Section:
+    title = "What winning decks held"
+    if study.training.decks is None:
+        return Section(title, _left_out(study, "deck-score"))
+    charts = [
+        _weights_chart(one.name, one.engine.summary.tiers)
+        for one in study.training.contestants
+        if isinstance(one.engine, TrainedEngine) and one.name.startswith("deck-score")
+    ]
+    lead, *rest = findings.deck_blocks(study.training.decks)
+    return Section(title, [lead, *charts, *_calibration_chart(study.training.decks), *rest])
+
+
+def _calibration_chart(decks: findings.DeckFindings) -> list[Block]:
+    if decks.plain.auc is None:
+        return []
+    points = [Point("", one.predicted, one.observed) for one in decks.plain.calibration]
+    x, y = Scale("Predicted win chance", percent=True), Scale("Won", percent=True)
+    caption = "Decks of the unseen runs, in groups by prediction. A calibrated model lies on the diagonal."
+    return [scatter("Calibration of deck-score", points, x, y, diagonal=True, caption=caption)]
+
+
+def _weights_chart(name: str, ranked: Sequence[Tier]) -> Block:
+    ends = [*ranked[:_TOP_CARDS], *ranked[_TOP_CARDS:][-_TOP_CARDS // 2 :]]
+    rows = [Dot(findings.card_name(t.id), t.score, t.interval, "blue" if t.score > 0 else "red") for t in ends]
+    caption = "The highest and lowest weights, with 95% intervals clustered by run."
+    return dots(name, rows, Scale("Log odds of winning, for each copy", reference=0), caption=caption)
+
+
+def _runs_section(study: Study) -> Section:
+    material, dataset = study.material, study.dataset
+    counts, who = material.history.counts, study.match.rules.who
+    own = [*dataset.seen, *dataset.test]
+    tally = [
+        ["Imported", f"{counts.runs:,}"],
+        *([["Duplicates", f"{counts.duplicates:,}"]] if counts.duplicates else []),
+        *([f"Skipped: {reason}", f"{count:,}"] for reason, count in counts.skipped.most_common()),
+    ]
+    runs, wins = Counter(run.source for run in own), Counter(run.source for run in own if run.victory)
+    sources = [[name, f"{count:,}", f"{wins[name] / count:.0%}"] for name, count in runs.most_common(_MOST_SOURCES)]
+    if more := len(runs) - len(sources):
+        sources.append([f"{more:,} more folders", f"{runs.total() - sum(runs[row[0]] for row in sources):,}", "-"])
+    return Section(
+        "What was imported and skipped",
+        [
+            f"{material.origin} The study is of {study.match.rules}. {material.subject.why}".strip(),
+            f"Of {counts.runs:,} runs with {counts.picks:,} card picks, {len(own):,} are of {who}, at any ascension. "
+            f"The models learnt from {len(dataset.seen):,} of them, and {len(dataset.test):,} were kept unseen. "
+            f"The rebuilt deck ends in the recorded one in {sum(run.deck_exact for run in own) / len(own):.0%} of "
+            "them; the rest are kept too.",
+            Table(["Runs", "Count"], tally),
+            Table(["Source", "Runs", "Won"], sources, f"The runs of {who}"),
+        ],
+    )
+
+
+def _left_out(study: Study, *names: str) -> list[Block]:
+    return [f"{name} was left out. {reason}" for name, reason in study.training.left_out.items() if name in names]
+
+
+def _folded(table: Table) -> Table:
+    return Table(table.columns, table.rows, table.title, folded=True)

@@ -1,0 +1,175 @@
+"""Import, train, score, play."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from playproof.base.errors import InputError
+from playproof.base.workers import core_count, progress
+from playproof.spire.arena.contestants import Contestant
+from playproof.spire.arena.match import Match, Rules, play_match
+from playproof.spire.content.characters import Character
+from playproof.spire.history.filters import Filters
+from playproof.spire.history.installed import runs_folders
+from playproof.spire.history.loading import History, load_history
+from playproof.spire.picks.dataset import Dataset
+from playproof.spire.picks.findings import DeckFindings, SynergyFindings, deck_findings, synergy_findings
+from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
+from playproof.spire.picks.models import ChoiceModel
+from playproof.spire.picks.scoring import Scorecard, score_engine
+from playproof.spire.picks.training import Trainer
+from playproof.spire.study.simulated import ready_made, simulated_history
+from playproof.spire.study.subject import Subject, choose_subject
+
+Say = Callable[[str], None]
+
+_MODELS = {
+    "deck-score": (ModelKind.DECK_SCORE, False),
+    "deck-score-adjusted": (ModelKind.DECK_SCORE, True),
+    **{kind.value: (kind, False) for kind in ModelKind if kind is not ModelKind.DECK_SCORE},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudySettings:
+    ascension: int | None = None  # to play at; like `filters.character`, None follows the runs
+    acts: int = 3
+    search: str = "fast"
+    seeds: range
+    seed: int = 0  # of the training
+    filters: Filters = field(default_factory=Filters)
+    strict: bool = False
+    jobs: int | None = None
+
+
+@dataclass(frozen=True)
+class Material:
+    """The runs that a study learns from."""
+
+    history: History
+    subject: Subject
+    origin: str  # a sentence, where they are not simply the sources given
+    simulated: bool = False
+
+
+@dataclass
+class Training:
+    contestants: list[Contestant] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # the models that could not be trained, and why
+    decks: DeckFindings | None = None
+    synergies: SynergyFindings | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    material: Material
+    dataset: Dataset
+    training: Training
+    contestants: list[Contestant]
+    scorecards: dict[str, Scorecard]
+    match: Match
+
+
+def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say: Say) -> Study:
+    """The models and each seed's results go into `folder`, and a second call reuses the results."""
+    if (character := settings.filters.character) is not None:
+        Rules(character=character)  # refuses one that cannot be played, before any slow work
+    with _compiling_aside(settings.jobs) as wait_for_compiler:
+        material = _real_runs(sources, settings, say)
+        if isinstance(material, str):
+            say(material)
+            wait_for_compiler()
+            material = _simulated_runs(material, settings)
+        character, ascension, why = material.subject
+        rules = Rules(character=character, ascension=ascension, acts=settings.acts, search=settings.search)
+        say(f"Read {material.history.counts.runs:,} runs. Studying {rules}. {why}")
+
+        dataset = Dataset.of(material.history.runs, character)
+        training = _train(dataset, folder, settings, say)
+        contestants = [*training.contestants, *ready_made(character)]
+        scorecards = {one.name: score_engine(one.engine, dataset.test) for one in contestants}
+        wait_for_compiler()
+    say(f"Playing {len(contestants)} engines on {len(settings.seeds):,} seeds each.")
+    save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
+    match = play_match(contestants, settings.seeds, rules, jobs=settings.jobs, save=save)
+    return Study(material, dataset, training, contestants, scorecards, match)
+
+
+def _real_runs(sources: Sequence[str], settings: StudySettings, say: Say) -> Material | str:
+    """The given runs, or else the installed game's, or else a sentence on why there are none."""
+
+    def read(paths: Sequence[str | Path], origin: str) -> Material:
+        history = load_history(paths, settings.filters, jobs=settings.jobs, strict=settings.strict)
+        return Material(history, choose_subject(history.runs, settings.filters.character, settings.ascension), origin)
+
+    if sources:
+        return read(sources, "")
+    filtered = replace(settings.filters, character=None) != Filters()
+    fallback = "so the engines learn from recorded runs of simulated players, not of people."
+    if not (folders := runs_folders()):
+        if filtered:
+            raise InputError("There are no runs to filter: the game is not installed here. Give a SOURCE.")
+        return f"No SOURCE was given and the game is not installed here, {fallback}"
+    try:
+        material = read(folders, "No SOURCE was given, so the runs are those of the game installed here.")
+        Dataset.of(material.history.runs, material.subject.character)
+    except InputError as error:
+        if filtered or settings.strict:
+            raise
+        say(str(error))
+        return f"No SOURCE was given and the installed game has too few usable runs, {fallback}"
+    say(material.origin)
+    return material
+
+
+def _simulated_runs(origin: str, settings: StudySettings) -> Material:
+    character, ascension = settings.filters.character or Character.SILENT, settings.ascension or 0
+    history = simulated_history(character, ascension, settings.acts, settings.jobs)
+    return Material(history, Subject(character, ascension, ""), origin, simulated=True)
+
+
+def _train(dataset: Dataset, folder: Path, settings: StudySettings, say: Say) -> Training:
+    trainer, training = Trainer(dataset), Training()
+    label = Label.HEART if settings.acts == 4 and any(run.heart_kill for run in dataset.seen) else Label.VICTORY
+    say(f"Training on {len(dataset.seen):,} runs, and keeping {len(dataset.test):,} unseen.")
+    for name, (kind, adjusted) in _MODELS.items():
+        try:
+            with progress(f"Training {name}", 1) as advance:
+                engine = trainer.train(kind, TrainOptions(seed=settings.seed, label=label, adjusted=adjusted), advance)
+        except InputError as error:
+            training.left_out[name] = str(error)
+            if not adjusted:  # which fails for the same reason
+                say(f"Left out {name}. {error}")
+            continue
+        engine.save(path := folder / f"{name}.model")
+        training.contestants.append(Contestant(name, engine, files=(path,)))
+        if adjusted:
+            training.decks = deck_findings(trainer, label)
+        elif kind is ModelKind.SYNERGY and isinstance(engine, ChoiceModel):
+            training.synergies = synergy_findings(engine, dataset)
+    return training
+
+
+@contextmanager
+def _compiling_aside(jobs: int | None) -> Iterator[Callable[[], None]]:
+    """Fill the kernel's cache on another core meanwhile. Yields the function that waits for it."""
+    if (jobs or core_count()) == 1:
+        yield lambda: None
+        return
+    process = multiprocessing.get_context("spawn").Process(target=_compile, daemon=True)
+    process.start()
+    try:
+        yield process.join
+    finally:
+        process.kill()
+        process.join()
+
+
+def _compile() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    from playproof.spire.combat.players import warm_up
+
+    warm_up()

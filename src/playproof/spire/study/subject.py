@@ -1,0 +1,66 @@
+"""Which character and ascension a study is about, and why."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from playproof.base.errors import InputError
+from playproof.spire.content.characters import SIMULATED, Character
+from playproof.spire.history.runs import Run
+
+_RECENT = 20  # runs that show where a player stands now
+_SHORTEST_RUN = 60  # seconds, for a run that gets past its first few floors
+_EARLY_FLOORS = 5
+
+
+class Subject(NamedTuple):
+    character: Character
+    ascension: int
+    why: str
+
+
+def choose_subject(runs: Sequence[Run], character: Character | None = None, ascension: int | None = None) -> Subject:
+    """What is given is kept. The rest follows the player, or is the Silent at A0 where there are many players."""
+    played = Counter(run.character for run in runs)
+    playable = [one for one in SIMULATED if played[one] and character in (None, one)]
+    if not playable:
+        held = ", ".join(f"{count:,} {one.name.title()}" for one, count in played.most_common())
+        raise InputError(
+            f"These sources hold {held} runs, and the simulator plays only the Silent and the Ironclad. "
+            "`playproof spire train` and `score` work for any character."
+        )
+    crowd = is_crowd(runs)
+    reasons = ["The runs come from many players, so there is no one player to follow."] * crowd
+    if character is None:
+        character = playable[0] if crowd else max(playable, key=played.__getitem__)
+        reasons.append(_why_character(character, played, crowd))
+    if ascension is None:
+        latest = sorted((run for run in runs if run.character is character), key=lambda run: -run.timestamp)
+        levels = Counter(run.ascension for run in (latest if crowd else latest[:_RECENT]))
+        ascension, count = levels.most_common(1)[0]
+        if crowd and len(levels) > 1:
+            ascension = 0
+            reasons.append("Ascension 0 is the default.")
+        else:
+            reasons.append(f"Of its latest {levels.total():,} runs, {count:,} are at Ascension {ascension}.")
+    return Subject(character, ascension, " ".join(reasons if len(reasons) > crowd else ["That was asked for."]))
+
+
+def is_crowd(runs: Sequence[Run]) -> bool:
+    """One player's runs end minutes apart, and their folders, if there are several, follow one another in time."""
+    ordered = sorted((run for run in runs if run.floor > _EARLY_FLOORS), key=lambda run: run.timestamp)
+    pairs = list(pairwise(run for run in ordered if run.timestamp))
+    at_once = sum(later.timestamp - earlier.timestamp < _SHORTEST_RUN for earlier, later in pairs)
+    switches = sum(later.source != earlier.source for earlier, later in pairs)
+    return at_once > len(pairs) / 4 or switches > 3 * len({run.source for run in ordered})
+
+
+def _why_character(character: Character, played: Counter[Character], crowd: bool) -> str:
+    name, share = character.name.title(), f"{played[character]:,} of the {played.total():,} runs"
+    if crowd and character is Character.SILENT:
+        return f"The Silent, with {share}, is the default."
+    favourite, most = played.most_common(1)[0]
+    if most > played[character]:
+        return f"The simulator cannot play the {favourite.name.title()}, and the {name} has {share}."
+    return f"The {name} is played most: {share}."

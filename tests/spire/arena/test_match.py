@@ -1,0 +1,53 @@
+import pytest
+
+from playproof.judge import Results
+from playproof.spire.arena.match import Match, Rules
+from playproof.spire.arena.showing import match_json, match_report
+
+
+def made_up(acts=3, **floors):
+    """A match in which each player's runs ended on these floors. Passing the last boss's floor is a win."""
+    players = {}
+    for name, ends in floors.items():
+        cleared = [sum(floor > boss for boss in (16, 33, 50, 55)) for floor in ends]
+        won = [count == acts for count in cleared]
+        killers = [None if one else "Hexaghost" for one in won]
+        players[name] = {"won": won, "floor": ends, "acts_cleared": cleared, "killed_by": killers}
+    return Match(Rules(acts=acts), Results(range(len(ends)), players), seconds=1.0)
+
+
+def test_floors_decide_where_nobody_wins():
+    match = made_up(high=[45] * 100, low=[10] * 100)
+    assert match.by_wins.pairs[0].verdict == "not settled"
+    assert "Wins are too rare" in match.verdicts()[1]
+    assert "high is better than low, by 35.0 in mean floor" in match.verdicts()[1]
+
+
+def test_it_says_when_wins_are_too_common():
+    assert "Wins are too common" in made_up(acts=1, a=[17] * 100, b=[17] * 99 + [6]).verdicts()[1]
+
+
+def test_floors_are_not_brought_in_where_wins_can_tell():
+    assert len(made_up(a=[51, 20] * 50, b=[20, 51] * 50).verdicts()) == 1
+    assert len(made_up(a=[51] * 14 + [20] * 86, b=[20] * 100).verdicts()) == 1
+
+
+def test_act_three_wins_and_heart_kills_are_reported_separately():
+    match = made_up(acts=4, a=[56, 55, 54, 20], b=[10, 20, 40, 55])
+    first, second = match_json(match)["players"]
+    assert (first["win_rate"], first["clear_rates"]) == (0.25, (1, 0.75, 0.75, 0.25))
+    assert (second["win_rate"], second["clear_rates"]) == (0, (0.75, 0.5, 0.25, 0))
+    assert first["mean_floor"] == pytest.approx(46.25)
+    page = match_report(match, ["spire", "compare"]).html()
+    assert "Heart kill rate" in page
+    assert "Who wins Act 3" in page
+
+
+def test_the_report_says_what_fifty_seeds_would_have_missed():
+    match = made_up(a=[51] * 500 + [20] * 500, b=[51] * 440 + [20] * 560)
+    assert "would probably have shown 0 and missed 1" in match_report(match, []).html()
+
+
+def test_purposes_and_neighbouring_numbers_share_no_seed():
+    seeds = {Rules(purpose=purpose).game_seed(number) for purpose in ("verdict", "training") for number in range(100)}
+    assert len({seed >> 16 for seed in seeds}) == 200

@@ -1,0 +1,54 @@
+from types import SimpleNamespace
+
+import pytest
+
+from playproof.base.errors import InputError
+from playproof.spire.content.characters import Character
+from playproof.spire.history.loading import load_history
+from playproof.spire.study.subject import choose_subject, is_crowd
+
+IRONCLAD, SILENT, DEFECT, WATCHER = Character
+
+
+def history(*stretches, gap=3600):
+    """Stretches of (count, character, ascension), oldest first, with a folder for each."""
+    played = [(place, *rest) for place, (count, *rest) in enumerate(stretches) for _ in range(count)]
+    return [
+        SimpleNamespace(character=character, ascension=level, source=f"runs/{place}", timestamp=gap * at, floor=30)
+        for at, (place, character, level) in enumerate(played, 1)
+    ]
+
+
+def test_follows_the_most_played_character_at_its_present_level():
+    subject = choose_subject(history((50, IRONCLAD, 3), (15, IRONCLAD, 12), (30, SILENT, 20)))
+    assert subject[:2] == (IRONCLAD, 12)
+    assert "65 of the 95 runs" in subject.why
+
+
+def test_says_so_when_the_favourite_cannot_be_played():
+    subject = choose_subject(history((50, WATCHER, 20), (10, SILENT, 5)))
+    assert subject[:2] == (SILENT, 5)
+    assert "cannot play the Watcher" in subject.why
+
+
+def test_a_crowd_gets_the_silent_at_ascension_0():
+    subject = choose_subject(history((50, IRONCLAD, 20), (20, SILENT, 20), (5, SILENT, 3), gap=2))
+    assert subject[:2] == (SILENT, 0)
+    assert "many players" in subject.why
+
+
+def test_what_is_asked_for_is_kept():
+    runs = history((50, IRONCLAD, 20), (20, SILENT, 7))
+    assert choose_subject(runs, SILENT)[:2] == (SILENT, 7)
+    assert choose_subject(runs, ascension=0)[:2] == (IRONCLAD, 0)
+
+
+def test_runs_of_only_the_defect_are_refused_with_what_can_be_done():
+    with pytest.raises(InputError, match=r"hold 9 Defect runs.*spire train"):
+        choose_subject(history((9, DEFECT, 0)))
+
+
+@pytest.mark.parametrize(("folder", "crowd"), [("players/a", False), ("players", True), ("dump", True)])
+def test_tells_one_real_player_from_many(shared, folder, crowd):
+    path = shared / "spire/runs" / folder
+    assert is_crowd(load_history([min(path.iterdir()) if folder == "dump" else path]).runs) is crowd
