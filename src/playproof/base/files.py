@@ -78,3 +78,10 @@ def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     """Inputs are never changed, even when the user names one as the output."""
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise InputError(f"{output}: this is also an input, and would be overwritten. Choose another output.")
+
+
+def refuse_unwritable(output: Path) -> None:
+    """Find out before long work, not after it. Nothing is created."""
+    nearest = next(folder for folder in output.absolute().parents if os.access(folder, os.F_OK))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)) or output.is_dir():
+        raise InputError(f"{output}: cannot be written. Choose a file in a folder that you can write to.")

@@ -116,6 +116,8 @@ def test_the_report_keeps_markup_in_a_name_as_text(compare, tmp_path):
         (["skip+combat=fast+combat=strong"], "Keep one"),
         (["+combat=fast"], "names no pick engine"),
         ([f"skip+policy={EXAMPLES}/own_engine.py:Poisoner"], "has no choose() method"),
+        (["skip", "-o", f"{__file__}/report.html"], "cannot be written"),
+        (["skip", "--save", EXAMPLES], "cannot be written"),
         (["skip", "--until-decided"], "nothing to decide"),
     ],
 )

@@ -136,6 +136,12 @@ def test_a_second_energy_relic_is_worth_less_than_the_first():
     assert choice(give(new_run("Cursed Key"), chest)).reward == GainRelic("Astrolabe")
 
 
+def test_velvet_choker_is_not_for_a_deck_of_shivs():
+    chest = BossChest(("Velvet Choker", "Tiny House"))
+    assert choice(give(new_run(), chest)).reward == GainRelic("Velvet Choker")
+    assert choice(give(new_run(deck=cards(*["Blade Dance"] * 3)), chest)).reward == GainRelic("Tiny House")
+
+
 @pytest.mark.parametrize(("found", "kept"), [("FairyPotion", True), ("SmokeBomb", False)])
 def test_a_full_belt_keeps_the_better_potions(found, kept):
     run = settle(give(new_run(potions=["Fire Potion", "Weak Potion", "Block Potion"]), Rewards.of(GainPotion(found))))

@@ -52,5 +52,5 @@ def test_healing_stops_at_max_hp_and_raises_nobody_from_the_dead():
 
 def test_the_ratings_name_only_real_things():
     assert ratings.CARD.keys() | ratings.UPGRADE.keys() <= CARDS.keys()
-    assert ratings.RELIC.keys() | ratings.ENERGY_RELICS <= RELICS.keys()
+    assert ratings.RELIC.keys() | ratings.RELIC_WITH.keys() | ratings.ENERGY_RELICS <= RELICS.keys()
     assert ratings.POTION.keys() <= POTIONS.keys()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from playproof.base.errors import InputError
-from playproof.base.files import refuse_overwrite
+from playproof.base.files import refuse_overwrite, refuse_unwritable
 from playproof.cli.common import Jobs, Json, print_json
 from playproof.cli.groups import typed_words
 from playproof.cli.spire.options import Acts, Ascension, CharacterName
@@ -82,6 +82,7 @@ def compare(
         raise InputError(f"{output}: is given for both the report and --save. Choose two files.")
     for path in filter(None, (output, save)):
         refuse_overwrite(path, [file for contestant in contestants for file in contestant.files])
+        refuse_unwritable(path)
 
     seeds = seeds or (_SEEDS_UNTIL_DECIDED if until_decided else _SEEDS)
     numbers = range(first_seed, first_seed + seeds)

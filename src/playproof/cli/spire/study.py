@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from playproof.base.errors import InputError
+from playproof.base.files import refuse_unwritable
 from playproof.cli.common import Jobs, Json, Seed, Strict, print_json
 from playproof.cli.groups import typed_words
 from playproof.cli.spire.compare import Effort, FirstSeed, Search, Seeds
@@ -54,6 +55,7 @@ def study(
     output = output.expanduser()
     if output.exists() and not output.is_dir():
         raise InputError(f"{output}: this is a file, and a study writes several. Give a folder.")
+    refuse_unwritable(output / "report.html")
     numbers = range(first_seed, first_seed + (seeds or _SEEDS))
     settings = StudySettings(
         ascension=ascension,

@@ -183,7 +183,7 @@ class Appraisal:
         return ratings.card_rating(card)
 
     def relic(self, relic: str) -> float:
-        worth = ratings.RELIC.get(relic, ratings.USUAL_RELIC) * self.settings.relic
+        worth = ratings.relic_rating(relic, self.view.deck) * self.settings.relic
         if relic in ratings.ENERGY_RELICS and not ratings.ENERGY_RELICS.isdisjoint(self.view.relics.keys() - {relic}):
             return worth * self.settings.spare_energy
         return worth

@@ -3,9 +3,14 @@
 They decide what to upgrade, remove, bottle and buy, and are the same whichever engine picks the cards.
 """
 
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from playproof.spire.content.amounts import number
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.vocabulary import Kind
+from playproof.spire.picks.mechanics import mechanics
 
 
 def _table(tiers: dict[int, str]) -> dict[str, int]:
@@ -86,6 +91,19 @@ ENERGY_RELICS = frozenset({
     "Philosopher's Stone", "Runic Dome", "SlaversCollar", "Sozu", "Velvet Choker",
 })  # fmt: skip
 
+# What each card with this mechanic adds to a relic, and how many of them the rating above already assumes.
+_SHIVS = "makes Shiv"
+RELIC_WITH = {
+    "Kunai": (_SHIVS, 40, 2), "Shuriken": (_SHIVS, 40, 2), "Ornamental Fan": (_SHIVS, 30, 2),
+    "WristBlade": (_SHIVS, 70, 2), "Velvet Choker": (_SHIVS, -90, 0), "Snecko Eye": ("costs 2 or more", 50, 4),
+    "Snake Skull": ("poison", 40, 1), "The Specimen": ("poison", 25, 1), "HoveringKite": ("discards", 50, 3),
+    "Tingsha": ("discards", 30, 2), "Tough Bandages": ("discards", 45, 3), "Dead Branch": ("exhausts", 25, 3),
+    "Mummified Hand": ("power", 40, 3), "Bird Faced Urn": ("power", 30, 3), "Bottled Tornado": ("power", 15, 2),
+    "Paper Crane": ("weak", 40, 2), "Paper Frog": ("vulnerable", 40, 2), "Chemical X": ("x cost", 110, 0),
+    "Du-Vu Doll": ("curse", 100, 1),
+}  # fmt: skip
+_MOST_THAT_COUNT = 6
+
 # Against the usual potion, in percent.
 POTION = _table({
     250: "FairyPotion",
@@ -101,6 +119,7 @@ def upgrade_rating(card: DeckCard) -> int:
     return UPGRADE.get(card.id, _USUAL_UPGRADE)
 
 
+@cache
 def card_rating(card: DeckCard) -> float:
     return CARD.get(card.id, 0) + (upgrade_rating(card) / 2 if card.upgrades else 0)
 
@@ -108,6 +127,27 @@ def card_rating(card: DeckCard) -> float:
 def opening_rating(card: DeckCard) -> float:
     """For a bottle: a card that is already innate or wants a late turn gains little from the first hand."""
     return card_rating(card) - 200 * (card.id in _POOR_OPENERS)
+
+
+def relic_rating(relic: str, deck: Sequence[DeckCard]) -> float:
+    rating = RELIC.get(relic, USUAL_RELIC)
+    if relic not in RELIC_WITH:
+        return rating
+    mechanic, each, assumed = RELIC_WITH[relic]
+    return max(
+        10, rating + each * (min(sum(mechanic in _traits(card.id) for card in deck), _MOST_THAT_COUNT) - assumed)
+    )
+
+
+def strength(deck: Iterable[DeckCard], relics: Iterable[str]) -> float:
+    """All that a run holds, in gold."""
+    return sum(map(card_rating, deck)) + sum(RELIC.get(relic, USUAL_RELIC) for relic in relics)
+
+
+@cache
+def _traits(card_id: str) -> frozenset[str]:
+    card = CARDS[card_id]
+    return frozenset([*mechanics(card), *["costs 2 or more"] * (number(card.cost, upgraded=False) >= 2)])
 
 
 def is_attack(card: DeckCard) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playproof.spire.agent.prospects import Prospects, fighting, healing
-from playproof.spire.agent.ratings import upgrade_rating
+from playproof.spire.agent.ratings import strength, upgrade_rating
 from playproof.spire.agent.settings import PolicySettings
 from playproof.spire.combat.setup import Stakes
 from playproof.spire.run.deck import can_upgrade
@@ -23,7 +23,7 @@ _ROUTE_RELICS = frozenset({
     "Mark of the Bloom", "MealTicket", "Pantograph", "PreservedInsect", "Regal Pillow",
 })  # fmt: skip
 _FIGHT_IN_UNKNOWN_ROOM = 0.2
-_GOLD_STEP, _UPGRADE_STEP = 60, 30  # coarse, so that one plan serves for several floors
+_GOLD_STEP, _UPGRADE_STEP, _STRENGTH_STEP = 60, 30, 250  # coarse, so that one plan serves for several floors
 
 
 class Outlook(NamedTuple):
@@ -36,6 +36,7 @@ class Outlook(NamedTuple):
     max_hp: int
     gold_at_foot: int  # the gold held, less the usual income since the foot of the map
     upgrade: int  # the rating of the next few upgrades
+    lead: int  # in strength, over the usual run on this floor
     relics: frozenset[str]
     needs_emerald: bool
 
@@ -43,6 +44,7 @@ class Outlook(NamedTuple):
 def plan_for(view: View, settings: PolicySettings) -> "Plan":
     climbed = view.node.y + 1 if view.node else 0
     upgrades = sorted((upgrade_rating(card) for card in view.deck if can_upgrade(card)), reverse=True)
+    usual = settings.usual_strength[0] + settings.usual_strength[1] * view.floor
     outlook = Outlook(
         view.map,
         view.act,
@@ -51,6 +53,7 @@ def plan_for(view: View, settings: PolicySettings) -> "Plan":
         view.max_hp,
         round((view.gold - settings.income * climbed) / _GOLD_STEP) * _GOLD_STEP,
         round(sum(upgrades[:3]) / 3 / _UPGRADE_STEP) * _UPGRADE_STEP,
+        round((strength(view.deck, view.relics) - usual) / _STRENGTH_STEP) * _STRENGTH_STEP,
         _ROUTE_RELICS.intersection(view.relics),
         view.acts == 4 and Key.EMERALD not in view.keys,
     )
@@ -69,6 +72,7 @@ class Plan:
         self._known: dict[tuple[int, int, int, bool], Prospects] = {}
         self.life = settings.last_life if outlook.last_act else settings.life
         self._harder = 1 + settings.damage_per_ascension * outlook.ascension
+        self._harder *= 0.5 ** max(-1, min(outlook.lead / settings.strength_to_halve, 1))
         self._recovery = sum(hp for relic, hp in _HEALING_AFTER_FIGHTS.items() if relic in outlook.relics)
 
     def leaving(self, node: Node | None, easy: int, spent: bool = False) -> Prospects:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import cast
 
 from playproof.base.errors import InputError
@@ -14,9 +15,10 @@ from playproof.spire.picks import choose
 from playproof.spire.run.map import Room
 from playproof.spire.run.options import Buy, PickCard
 from playproof.spire.run.outcomes import GainCard
+from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Option, Phase
-from playproof.spire.situation import OfferSource, Situation
+from playproof.spire.situation import Situation
 
 
 class Agent:
@@ -77,23 +79,7 @@ def cards_for_sale(run: Run) -> Situation | None:
     """The cards that the run can afford in this shop, as an offer."""
     wares = (option.item for option in run.options() if isinstance(option, Buy))
     cards = tuple(dict.fromkeys(item.card for item in wares if isinstance(item, GainCard)))
-    if not cards:
-        return None
-    return Situation(
-        character=run.character,
-        ascension=run.ascension,
-        act=run.act,
-        floor=run.floor,
-        deck=run.deck,
-        relics=tuple(run.relics),
-        hp=run.hp,
-        max_hp=run.max_hp,
-        gold=run.gold,
-        boss=run.boss,
-        cards=cards,
-        source=OfferSource.SHOP,
-        earlier=run.earlier,
-    )
+    return replace(CardOffer(cards).situation(run), bowl=False) if cards else None
 
 
 def is_last_fight(run: Run) -> bool:
