@@ -25,9 +25,13 @@ def sigmoid(log_odds: ArrayLike) -> Floats:
 
 
 def fit_logistic(
-    inputs: NDArray[np.float32], labels: ArrayLike, groups: ArrayLike, prior_spread: ArrayLike
+    inputs: NDArray[np.float32],
+    labels: ArrayLike,
+    groups: ArrayLike,
+    prior_spread: ArrayLike,
+    prior_mean: ArrayLike = 0,
 ) -> Logistic:
-    """Newton's method under a normal prior around zero, whose standard deviations are `prior_spread`.
+    """Newton's method under a normal prior, whose standard deviations are `prior_spread`.
 
     `inputs` is [rows, weights] and includes any constant. Rows of a group share their evidence, so against the prior
     the data counts as many observations as it has groups.
@@ -36,6 +40,7 @@ def fit_logistic(
     _, group_of = np.unique(np.asarray(groups), return_inverse=True)
     share = (group_of.max() + 1) / len(outcomes)
     precision = np.broadcast_to(np.asarray(prior_spread, np.float64) ** -2, inputs.shape[1:])
+    centre = np.broadcast_to(np.asarray(prior_mean, np.float64), inputs.shape[1:])
     blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(outcomes), _ROWS_AT_ONCE)]
 
     def log_odds(weights: Floats) -> Floats:
@@ -43,13 +48,13 @@ def fit_logistic(
 
     def cost(weights: Floats) -> float:
         odds = log_odds(weights)
-        return float(share * (np.logaddexp(0, odds) - outcomes * odds).sum() + precision @ weights**2 / 2)
+        return float(share * (np.logaddexp(0, odds) - outcomes * odds).sum() + precision @ (weights - centre) ** 2 / 2)
 
-    weights = np.zeros(inputs.shape[1])
+    weights = centre.copy()
     for _ in range(_MAX_STEPS):
         chances = sigmoid(log_odds(weights))
         residuals, spread = share * (outcomes - chances), np.sqrt(share * chances * (1 - chances))
-        slope, curvature = -precision * weights, np.diag(precision)
+        slope, curvature = precision * (centre - weights), np.diag(precision)
         for block in blocks:
             scaled = inputs[block] * spread[block, None]
             slope, curvature = slope + residuals[block] @ inputs[block], curvature + scaled.T @ scaled

@@ -6,7 +6,7 @@ from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks import choose, load_engine
 from playproof.spire.picks.dataset import Dataset
-from playproof.spire.picks.deck_score import TooFewWinsError
+from playproof.spire.picks.deck_score import ALL_OTHERS, TooFewWinsError
 from playproof.spire.picks.findings import deck_findings
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
 from playproof.spire.picks.training import Trainer
@@ -58,8 +58,8 @@ def test_sources_that_value_a_card_differently_are_found():
         run.source = "tiny" if index < 4 else "b" if index < 400 else "a"
         run.victory = (copies(run, "Bane") > 0) == (run.source == "a")
     found = deck_findings(trainer_of(runs)).sources
-    assert (found.largest, found.compared, found.too_few_wins) == ("a", ["b"], ["tiny"])
-    assert [(one.card, one.source) for one in found.differences if one.clear] == [("Bane", "b")]
+    assert (found.largest, found.compared, found.too_few_wins) == ("a", [ALL_OTHERS, "b"], ["tiny"])
+    assert {(one.card, one.source) for one in found.differences if one.clear} == {("Bane", "b"), ("Bane", ALL_OTHERS)}
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 """Fitting `deck-score`, and what its weights can and cannot show."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Self
 
 import numpy as np
@@ -13,14 +13,16 @@ from numpy.typing import NDArray
 from playproof.base.errors import InputError
 from playproof.learn.logistic import CalibrationBin, Floats, auc, auc_interval, calibration, fit_logistic, sigmoid
 from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.characters import Character
 from playproof.spire.history.runs import Run
 from playproof.spire.picks.kinds import Label
 from playproof.spire.picks.models import Tier
-from playproof.spire.picks.vocabulary import Vocabulary, reward_cards
+from playproof.spire.picks.vocabulary import OFFERED_RARITIES, Vocabulary, reward_cards
 
 FEWEST_WINS = 5
 ACT_1_BOSS_FLOOR = 16
+ALL_OTHERS = "all other sources"
 
 _CARD_PRIOR = 0.25  # the log odds that one copy of a card is expected to be worth, either way
 _WIDE_PRIOR = 5.0
@@ -89,7 +91,8 @@ class DeckFit:
         return sorted(tiers, key=lambda tier: -tier.score)
 
 
-def fit_decks(decks: Decks, *, adjusted: bool = False) -> DeckFit:
+def fit_decks(decks: Decks, *, adjusted: bool = False, around: DeckFit | None = None) -> DeckFit:
+    """A card's weight stays near zero, or near its weight in `around`, as long as these decks say little about it."""
     wins, losses = decks.outcomes()
     if min(wins, losses) < FEWEST_WINS:
         heart = decks.label is Label.HEART
@@ -103,8 +106,9 @@ def fit_decks(decks: Decks, *, adjusted: bool = False) -> DeckFit:
             f" {'killed the Heart' if heart else 'won'}. {remedy}."
         )
     inputs = decks.inputs(adjusted=adjusted)
-    prior = np.where(np.arange(inputs.shape[1]) < decks.counts.shape[1], _CARD_PRIOR, _WIDE_PRIOR)
-    fit = fit_logistic(inputs, decks.won, decks.run, prior)
+    is_card = np.arange(inputs.shape[1]) < decks.counts.shape[1]
+    spread, mean = np.where(is_card, _CARD_PRIOR, _WIDE_PRIOR), around.weights if around else 0
+    fit = fit_logistic(inputs, decks.won, decks.run, spread, mean)
     return DeckFit(decks, adjusted, fit.weights, fit.errors)
 
 
@@ -151,20 +155,23 @@ class Adjustment:
 
     correlation: float  # Spearman's
     shifts: list[RankShift]  # every card, the largest move first
-    mean_rank: dict[str, tuple[float, float]]  # by rarity: plain, then adjusted
+    above_skip: tuple[int, int]  # the cards that it would take: plain, then adjusted
+    mean_weight: dict[str, tuple[float, float]]  # by rarity: plain, then adjusted
 
 
 def adjustment(plain: DeckFit, adjusted: DeckFit) -> Adjustment:
     cards = reward_cards(plain.decks.character)
-    before, after = ([tier.id for tier in fit.tiers() if tier.id in cards] for fit in (plain, adjusted))
-    shifts = [RankShift(card, before.index(card) + 1, after.index(card) + 1) for card in cards]
-    by_rarity = defaultdict(list)
-    for shift in shifts:
-        by_rarity[CARDS[shift.card].rarity.lower()].append((shift.plain, shift.adjusted))
+    before, after = ({tier.id: tier.score for tier in fit.tiers() if tier.id in cards} for fit in (plain, adjusted))
+    shifts = [RankShift(card, list(before).index(card) + 1, list(after).index(card) + 1) for card in cards]
+
+    def mean_weight(weights: dict[str, float], rarity: Rarity) -> float:
+        return fmean(weight for card, weight in weights.items() if CARDS[card].rarity is rarity)
+
     return Adjustment(
         correlation=float(np.corrcoef([(shift.plain, shift.adjusted) for shift in shifts], rowvar=False)[0, 1]),
         shifts=sorted(shifts, key=lambda shift: -abs(shift.plain - shift.adjusted)),
-        mean_rank={rarity: tuple(np.mean(ranks, axis=0).tolist()) for rarity, ranks in sorted(by_rarity.items())},
+        above_skip=(sum(weight > 0 for weight in before.values()), sum(weight > 0 for weight in after.values())),
+        mean_weight={one.lower(): (mean_weight(before, one), mean_weight(after, one)) for one in OFFERED_RARITIES},
     )
 
 
@@ -194,22 +201,26 @@ def compare_sources(decks: Decks) -> SourceComparison | None:
     if len(sources) < 2:
         return None
     parts = {source: decks.only([run.source == source for run in decks.runs]) for source in sources}
-    fits = {name: fit_decks(part, adjusted=True) for name, part in parts.items() if min(part.outcomes()) >= FEWEST_WINS}
-    largest, *others = fits or sources[:1]
+    too_few = [source for source, part in parts.items() if min(part.outcomes()) < FEWEST_WINS]
+    largest = next((source for source in sources if source not in too_few), None)
+    if largest is None:
+        return SourceComparison(sources[0], [], too_few, [])
+    reference = fit_decks(parts.pop(largest), adjusted=True)
+    if len(parts) > 1:
+        parts = {ALL_OTHERS: decks.only([run.source != largest for run in decks.runs]), **parts}
+    parts = {source: part for source, part in parts.items() if min(part.outcomes()) >= FEWEST_WINS}
     columns = {card: decks.vocabulary.cards.index(card) for card in reward_cards(decks.character)}
-    threshold = NormalDist().inv_cdf(1 - 0.025 / max(len(others) * len(columns), 1))
+    threshold = NormalDist().inv_cdf(1 - 0.025 / max(len(parts) * len(columns), 1))
     found = []
-    for source in others:
+    for source, part in parts.items():
+        fit = fit_decks(part, adjusted=True, around=reference)  # or a small source would differ by merely shrinking
         for card, column in columns.items():
-            here, there = float(fits[source].weights[column]), float(fits[largest].weights[column])
-            error = float(np.hypot(fits[source].errors[column], fits[largest].errors[column]))
+            here, there = float(fit.weights[column]), float(reference.weights[column])
+            error = float(np.hypot(fit.errors[column], reference.errors[column]))
             sureness = abs(here - there) / error
             difference = SourceDifference(card, source, here, there, _around(here - there, error), sureness > threshold)
             found.append((-sureness, difference))
-    too_few = [source for source in sources if source not in fits]
-    return SourceComparison(
-        largest, others, too_few, [difference for _, difference in sorted(found, key=itemgetter(0))]
-    )
+    return SourceComparison(largest, list(parts), too_few, [one for _, one in sorted(found, key=itemgetter(0))])
 
 
 def _around(value: float, error: float) -> tuple[float, float]:

@@ -12,8 +12,9 @@ from playproof.spire.picks.vocabulary import Vocabulary
 from playproof.spire.situation import OfferSource, Pick, Situation
 
 BLOCK = 256
-GAME_VALUES = 20
-OPTION_VALUES = 15
+GAME_VALUES = 22
+PLAYER_VALUES = len(HABITS) + 1
+OPTION_VALUES = 19
 
 Inputs = dict[str, Array]
 
@@ -32,23 +33,17 @@ class Encoding:
         answered = [situation.answered(taken) for situation, taken in picks]
         return cls(vocabulary, vocabulary.mechanics_table(), fit_appeal(answered, vocabulary))
 
-    @property
-    def state_values(self) -> int:
-        return GAME_VALUES + len(self.vocabulary.bosses)
-
-    @property
-    def profile_values(self) -> int:
-        return len(HABITS) + 2 * len(self.vocabulary.mechanics)
-
 
 def features(situations: Sequence[Situation], encoding: Encoding) -> Inputs:
     """Arrays whose first axis is the situation. Options are the cards, then Skip, then padding.
 
     deck       [columns]             copies of each card
     relics     [relics]              flags
-    values     [state_values]        floor, HP share, act, boss and so on
+    boss       [bosses]              flags
+    game       [GAME_VALUES]         floor, HP share, act and so on
+    player     [PLAYER_VALUES]       habits in the earlier offers, and how much the crowd likes the deck
     liking     [columns]             taste for each card and for Skip, from the earlier offers
-    profile    [profile_values]      habits, then the mechanics of the deck and of the taste
+    themes     [2 * mechanics]       the mechanics of the deck, then those of the taste
     column     [options]
     mechanics  [options, mechanics]  zero for Skip
     context    [options, values]     how the option stands to this deck and this player
@@ -66,6 +61,7 @@ def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> I
     vocabulary = encoding.vocabulary
     offers = Offers.of([situation.cards for situation in situations], vocabulary, width)
     deck = vocabulary.counts([situation.deck for situation in situations])
+    upgraded = vocabulary.counts([[card for card in situation.deck if card.upgrades] for situation in situations])
     taste = tastes([situation.earlier for situation in situations], vocabulary, encoding.appeal)
     floors = [situation.floor for situation in situations]
     own, plain = slice(vocabulary.other_column), encoding.mechanics[: vocabulary.other_column, 0]
@@ -74,18 +70,20 @@ def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> I
     return {
         "deck": deck,
         "relics": vocabulary.relic_flags([situation.relics for situation in situations]),
-        "values": np.array([_game_values(situation, vocabulary.bosses) for situation in situations], np.float32),
+        "boss": np.array([[situation.boss == boss for boss in vocabulary.bosses] for situation in situations], bool),
+        "game": np.array([_game_values(situation) for situation in situations], np.float32),
+        "player": np.column_stack([taste.habits, np.sqrt(deck, dtype=np.float32) @ encoding.appeal[0] / 5]),
         "liking": taste.liking,
-        "profile": np.concatenate([taste.habits, deck_mechanics, taste.liking[:, own] @ plain], axis=1),
+        "themes": np.concatenate([deck_mechanics, taste.liking[:, own] @ plain], axis=1),
         "column": offers.columns.astype(np.int32),
         "mechanics": encoding.mechanics[offers.rows, offers.upgraded.astype(np.intp)] * offers.is_card[..., None],
-        "context": _context(offers, deck, taste, crowd_appeal(encoding.appeal, offers, floors), floors),
+        "context": _context(offers, deck, upgraded, taste, crowd_appeal(encoding.appeal, offers, floors), floors),
         "is_card": offers.is_card,
         "allowed": offers.is_card | (offers.is_option & can_skip),
     }
 
 
-def _game_values(situation: Situation, bosses: Sequence[str]) -> list[float]:
+def _game_values(situation: Situation) -> list[float]:
     return [
         min(situation.floor, 57) / 25,
         min(situation.floor, 6) / 6,
@@ -100,6 +98,8 @@ def _game_values(situation: Situation, bosses: Sequence[str]) -> list[float]:
         min(situation.gold, 600) / 200,
         min(len(situation.deck), 80) / 20,
         min(sum(card.upgrades > 0 for card in situation.deck), 30) / 5,
+        min(sum(card.id.startswith("Strike_") for card in situation.deck), 9) / 3,
+        min(sum(card.id.startswith("Defend_") for card in situation.deck), 9) / 3,
         min(len(situation.relics), 40) / 10,
         situation.bowl,
         min(len(situation.cards), 4) / 3,
@@ -107,16 +107,17 @@ def _game_values(situation: Situation, bosses: Sequence[str]) -> list[float]:
         situation.source is OfferSource.BOSS,
         situation.source is OfferSource.NEOW,
         situation.source in (OfferSource.REST, OfferSource.SHOP),
-        *(situation.boss == boss for boss in bosses),
     ]
 
 
-def _context(offers: Offers, deck: Array, taste: Taste, appeal: Floats, floors: Sequence[int]) -> Floats:
-    """Only Skip sees the rest of the offer, so a card's score never depends on the cards beside it."""
+def _context(
+    offers: Offers, deck: Array, upgraded: Array, taste: Taste, appeal: Floats, floors: Sequence[int]
+) -> Floats:
     row = np.arange(len(deck))[:, None]
     copies, liking, recent, taken, passed = (array[row, offers.columns] for array in (deck, *taste[:4]))
     habits = dict(zip(HABITS, taste.habits.T[..., None], strict=True))
-    of_cards = [
+    best_card = np.where(offers.is_card, appeal, -3).max(axis=1, keepdims=True)
+    values = [
         appeal,
         appeal * habits["follows the crowd"],
         offers.upgraded,
@@ -126,12 +127,15 @@ def _context(offers: Offers, deck: Array, taste: Taste, appeal: Floats, floors: 
         copies >= 2,
         copies >= 3,
         np.minimum(copies, 6) / 3,
+        (copies >= 1) * habits["takes duplicates"],
+        upgraded[row, offers.columns] > 0,
+        (copies == 0) & (passed == 0),
+        copies > taken,  # bought, or gained from an event
         liking,
         liking * (taken == 0),
         recent,
         taken > 0,
         np.minimum(passed, 3) / 2,
+        (best_card - 1) * ~offers.is_card,  # only Skip sees the offer: a card's score does not depend on its rivals
     ]
-    best = np.where(offers.is_card, appeal, -3).max(axis=1, keepdims=True)
-    of_skip = ((best - 1) * ~offers.is_card)[..., None]
-    return np.concatenate([np.stack(of_cards, -1, dtype=np.float32) * offers.is_card[..., None], of_skip], axis=-1)
+    return np.stack(values, axis=-1, dtype=np.float32)

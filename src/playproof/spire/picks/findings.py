@@ -131,7 +131,9 @@ def deck_blocks(found: DeckFindings) -> list[Block]:
         return "-" if value is None else f"{value:.3f}"
 
     fits = {"Plain": found.plain, "Adjusted for floor and ascension": found.adjusted}
-    blocks: list[Block] = [f"deck-score learnt from {found.wins:,} won runs and {found.losses:,} lost ones."]
+    blocks: list[Block] = [
+        f"deck-score learnt from the decks of {found.wins:,} won runs and {found.losses:,} lost ones."
+    ]
     if min(found.wins, found.losses) < _ENOUGH_WINS:
         blocks.append("That is few for a weight a card: most weights stay near zero, and their intervals are wide.")
     if found.plain.auc is None:
@@ -172,13 +174,12 @@ def synergy_blocks(found: SynergyFindings) -> list[Block]:
 
 
 def _adjustment_blocks(found: Adjustment) -> list[Block]:
-    ranks = ", ".join(
-        f"{rarity}s from {before:.0f} to {after:.0f}" for rarity, (before, after) in found.mean_rank.items()
-    )
+    means = (f"{rarity}s from {old:+.2f} to {new:+.2f}" for rarity, (old, new) in found.mean_weight.items())
     moves = [[card_name(one.card), one.plain, one.adjusted] for one in found.shifts[:_ROWS_SHOWN]]
     return [
-        "The plain fit rewards a card for merely coming late in a run. Allowing for floor and ascension moves the"
-        f" mean rank of {ranks}. The two rankings of {len(found.shifts)} cards correlate at {found.correlation:.2f}.",
+        "The plain fit credits a card for merely coming late in a run. Allowing for floor and ascension moves the mean"
+        f" weight of {', '.join(means)}. Of {len(found.shifts)} reward cards, {found.above_skip[0]} beat Skip before"
+        f" and {found.above_skip[1]} after, and the two rankings correlate at {found.correlation:.2f}.",
         Table(["Card", "Plain rank", "Adjusted rank"], moves, "The cards that move most"),
     ]
 
@@ -209,7 +210,7 @@ def _source_blocks(found: SourceComparison | None) -> list[Block]:
         ]
     if found.too_few_wins:
         names = ", ".join(found.too_few_wins[:_ROWS_SHOWN]) + (", ..." if found.too_few_wins[_ROWS_SHOWN:] else "")
-        blocks.append(f"Sources with under {FEWEST_WINS} wins or losses cannot be compared: {names}.")
+        blocks.append(f"Sources with under {FEWEST_WINS} wins or losses are not compared alone: {names}.")
     return blocks
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
-from playproof.spire.picks.features import Encoding, Inputs
+from playproof.spire.picks.features import GAME_VALUES, Encoding, Inputs
 
 Dropout = Callable[[Array, float], Array]
 """(values, rate) to the values with that share dropped. Play drops nothing."""
@@ -21,10 +21,9 @@ def no_dropout(values: Array, rate: float) -> Array:
 
 def initial_net(encoding: Encoding, rng: np.random.Generator) -> Params:
     vocabulary = encoding.vocabulary
+    state = vocabulary.width + len(vocabulary.relics) + len(vocabulary.bosses) + GAME_VALUES
     params = {
-        **dense.initial(
-            [vocabulary.width + len(vocabulary.relics) + encoding.state_values, 384, _STATE], rng, "state."
-        ),
+        **dense.initial([state, 384, _STATE], rng, "state."),
         **dense.initial([len(vocabulary.mechanics) + 2, 64, _CARD], rng, "card."),
         **dense.initial([_STATE + _CARD, 128, 64, 1], rng, "scorer."),
     }
@@ -42,7 +41,7 @@ def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout =
     """[situations, options] scores."""
     deck = inputs["deck"].astype(np.float32)
     held = drop(xp.concatenate([xp.sqrt(deck), inputs["relics"].astype(np.float32)], axis=1), 0.2)
-    state = dense.forward(params, xp.concatenate([held, inputs["values"]], axis=1), xp, "state.")
+    state = dense.forward(params, xp.concatenate([held, inputs["boss"], inputs["game"]], axis=1), xp, "state.")
 
     is_card = inputs["is_card"][..., None].astype(np.float32)
     copies = xp.sqrt(xp.take_along_axis(deck, inputs["column"], axis=1))[..., None]

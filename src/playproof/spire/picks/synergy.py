@@ -9,30 +9,30 @@ import numpy as np
 
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
-from playproof.spire.picks.features import OPTION_VALUES, Encoding, Inputs
+from playproof.spire.picks.features import GAME_VALUES, OPTION_VALUES, PLAYER_VALUES, Encoding, Inputs
 from playproof.spire.picks.networks import Dropout, no_dropout
 
 _HIDDEN, _EMBEDDING, _SCORER = 96, 32, 48
 _SLOW = 0.3  # scales the sparse tables down, so that each step of the optimiser moves them less
 _PRECISION = {
     "pairs": 100 * _SLOW**2,
-    "card_context": 30 * _SLOW**2,
-    "state.weight0": 100,
-    "state.weight1": 100,
-    "embedding": 100,
-    "mechanics": 100,
-    "sharpness": 30,
+    "card_context": 100 * _SLOW**2,
+    "state.weight0": 200,
+    "state.weight1": 50,
+    "embedding": 30,
+    "mechanics": 30,
+    "sharpness": 3,
     "context": 1,
     "card_bias": 1,
-    "scorer.weight0": 3,
-    "scorer.weight1": 3,
+    "scorer.weight0": 1,
+    "scorer.weight1": 1,
 }
 
 
 def initial(encoding: Encoding, rng: np.random.Generator) -> Params:
     vocabulary = encoding.vocabulary
-    summary = encoding.state_values + encoding.profile_values
-    state = summary + 2 * vocabulary.width + len(vocabulary.relics)
+    summary = GAME_VALUES + PLAYER_VALUES + 2 * len(vocabulary.mechanics)
+    state = summary + 2 * vocabulary.width + len(vocabulary.relics) + len(vocabulary.bosses)
     params = {
         **dense.initial([state, _HIDDEN, _EMBEDDING], rng, "state."),
         **dense.initial([2 * _EMBEDDING + OPTION_VALUES, _SCORER, 1], rng, "scorer."),
@@ -52,7 +52,9 @@ def initial(encoding: Encoding, rng: np.random.Generator) -> Params:
 def standards(inputs: Inputs) -> Params:
     """What `forward` centres and scales by. They are measured once on the training inputs and never trained."""
     summary, deck = _summary(inputs, np), np.sqrt(inputs["deck"], dtype=np.float32)
-    return {"summary_mean": summary.mean(0), "summary_spread": summary.std(0) + 0.1, "deck_mean": deck.mean(0)}
+    spread = summary.std(0) + 0.1
+    spread[GAME_VALUES + PLAYER_VALUES :] *= 2  # themes are many, and mostly repeat the deck
+    return {"summary_mean": summary.mean(0), "summary_spread": spread, "deck_mean": deck.mean(0)}
 
 
 def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout = no_dropout) -> Array:
@@ -60,7 +62,8 @@ def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout =
     column, context = inputs["column"], inputs["context"]
     summary = (_summary(inputs, xp) - params["summary_mean"]) / params["summary_spread"] / 2
     deck = xp.sqrt(inputs["deck"].astype(np.float32)) - params["deck_mean"]
-    held = xp.concatenate([deck, inputs["liking"], inputs["relics"].astype(np.float32) * 0.7], axis=1)
+    flags = xp.concatenate([inputs["relics"], inputs["boss"]], axis=1).astype(np.float32)
+    held = xp.concatenate([deck, inputs["liking"], 0.7 * flags], axis=1)
 
     by_card = params["card_bias"] + _SLOW * xp.concatenate([summary / 2, held], axis=1) @ params["pairs"]
     by_context = (context * (params["context"] + _SLOW * params["card_context"][column])).sum(axis=-1)
@@ -82,4 +85,4 @@ def penalty(params: Params) -> Array:
 
 
 def _summary(inputs: Inputs, xp: ModuleType) -> Array:
-    return xp.concatenate([inputs["values"], inputs["profile"]], axis=1)
+    return xp.concatenate([inputs["game"], inputs["player"], inputs["themes"]], axis=1)

@@ -20,6 +20,24 @@ Floats = NDArray[np.float32]
 _FADING = 0.8  # what an offer still counts for, in `recent`, one offer later
 _APPEAL_STEPS = 40
 
+# Kinds of player: what each adds to the crowd's score for Skip, and how sharply each follows the crowd among cards.
+_SKIPPERS = (-5.0, -2.0, -0.7, 0.5, 1.7, 3.0)
+_FOLLOWERS = (0.3, 0.8, 1.3, 2.0)
+
+HABITS = (
+    "skips",
+    "skips lately",
+    "share skipped",
+    "skipped last",
+    "never skipped",
+    "follows the crowd",
+    "likes upgrades",
+    "takes duplicates",
+    "offers seen",
+    *(f"skips by {shift}" for shift in _SKIPPERS),
+    *(f"follows by {sharpness}" for sharpness in _FOLLOWERS),
+)
+
 
 class Offers(NamedTuple):
     """Offers as [offers, options] arrays: the cards, then Skip, then padding."""
@@ -50,17 +68,6 @@ class Taste(NamedTuple):
     taken: Floats
     passed: Floats
     habits: Floats
-
-
-HABITS = (
-    "skips",
-    "skips lately",
-    "share skipped",
-    "skipped last",
-    "follows the crowd",
-    "likes upgrades",
-    "offers seen",
-)
 
 
 def crowd_appeal(appeal: Floats, offers: Offers, floors: Sequence[int]) -> Floats:
@@ -101,6 +108,11 @@ def tastes(pasts: Sequence[Sequence[PastOffer]], vocabulary: Vocabulary, appeal:
         sums = np.bincount(cells.ravel(), (values * offers.is_option).ravel(), len(distinct) * vocabulary.width)
         return sums.reshape(len(distinct), vocabulary.width).astype(np.float32)
 
+    def chances_of_kinds(their_scores: NDArray[np.floating], among: NDArray[np.bool_]) -> Floats:
+        """[kinds, pasts]: by Bayes' rule, the chance that the player is of each kind."""
+        likelihoods = (log_chances(their_scores, among) * (taken & among)).sum(axis=-1)
+        return np.asarray(np.exp(log_chances(within @ likelihoods.T, True)).T)
+
     surprises = by_column(surprise)
     liking = within @ surprises / (within @ by_column(chances * (1 - chances)) + 1)
     recent, times_taken = faded @ surprises, within @ by_column(taken)
@@ -113,9 +125,13 @@ def tastes(pasts: Sequence[Sequence[PastOffer]], vocabulary: Vocabulary, appeal:
         recent[:, skip],
         times_taken[:, skip] / np.maximum(seen, 1),
         last @ ~took_card,
+        times_taken[:, skip] == 0,
         3 * (within @ above_expected) / (within @ took_card + 3),
         within @ (surprise * offers.upgraded).sum(axis=1) / 2,
+        5 * np.maximum(times_taken[:, :skip] - 1, 0).sum(axis=1) / (within @ took_card + 3),
         np.log1p(seen) / 2,
+        *chances_of_kinds(scores + np.multiply.outer(_SKIPPERS, ~offers.is_card), offers.is_option),
+        *chances_of_kinds(np.multiply.outer(_FOLLOWERS, scores), offers.is_card),
     ]
     return Taste(liking, recent, times_taken, within @ by_column(~taken), np.stack(habits, axis=1, dtype=np.float32))
 

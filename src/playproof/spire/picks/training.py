@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import count
 
@@ -26,19 +26,12 @@ from playproof.spire.situation import Pick
 _WIDEST_OFFER = 4
 _TIER_SITUATIONS = 100
 _DEFAULT_OPTIONS = TrainOptions()
-
-
-@dataclass(frozen=True)
-class _Recipe:
-    settings: FitSettings
-    fewest_steps: int  # a few picks need more passes than many
-
-
-_NETWORK_RECIPE = _Recipe(FitSettings(epochs=8, batch_size=256, learning_rate=0.003, anneal=True, keep_best=True), 300)
-_RECIPES = {
-    ModelKind.PICK_NET: _NETWORK_RECIPE,
-    ModelKind.PICK_EMBED: _NETWORK_RECIPE,
-    ModelKind.SYNERGY: _Recipe(FitSettings(epochs=7, batch_size=256, learning_rate=0.004, anneal=True), 300),
+_FEWEST_STEPS = 300
+_NETWORK_SETTINGS = FitSettings(epochs=8, batch_size=256, learning_rate=0.003, anneal=True, keep_best=True)
+_SETTINGS = {
+    ModelKind.PICK_NET: _NETWORK_SETTINGS,
+    ModelKind.PICK_EMBED: _NETWORK_SETTINGS,
+    ModelKind.SYNERGY: FitSettings(epochs=8, batch_size=256, learning_rate=0.004, anneal=True),
 }
 
 
@@ -78,13 +71,11 @@ class Trainer:
     def _train_choice_model(
         self, kind: ModelKind, options: TrainOptions, advance: Callable[[float], None]
     ) -> TrainedEngine:
-        network, recipe, encoding = NETWORKS[kind], _RECIPES[kind], self._encoding
+        network, encoding = NETWORKS[kind], self._encoding
         train, validation = self._examples
-        if not recipe.settings.keep_best:  # with no epoch to choose, the validation runs are more use as training runs
+        settings = _scheduled(_SETTINGS[kind], len(train["chosen"]), options.epochs)
+        if not settings.keep_best:  # with no epoch to choose, the validation runs are more use as training runs
             train, validation = {name: np.concatenate([train[name], validation[name]]) for name in train}, {}
-        steps = math.ceil(len(train["chosen"]) / recipe.settings.batch_size)
-        epochs = options.epochs or max(recipe.settings.epochs, math.ceil(recipe.fewest_steps / steps))
-        settings = replace(recipe.settings, epochs=epochs)
         standards = network.standards(train)
         fitted = fit(
             network.initial(encoding, np.random.default_rng(options.seed)),
@@ -93,7 +84,7 @@ class Trainer:
             validation,
             settings,
             seed=options.seed,
-            on_epoch=lambda epoch, params: advance(1 / epochs),
+            on_epoch=lambda epoch, params: advance(1 / settings.epochs),
         )
         fixed = {**standards, "card_mechanics": encoding.mechanics, "appeal": encoding.appeal}
         params = fitted.params | {FIXED + name: array for name, array in fixed.items()} | self._seen_runs()
@@ -132,6 +123,13 @@ class Trainer:
     def _summary(self, tiers: list[Tier]) -> Summary:
         seen = self.dataset.seen
         return Summary(self.dataset.character, len(seen), sum(run.pick_count for run in seen), tiers)
+
+
+def _scheduled(settings: FitSettings, picks: int, asked_epochs: int | None) -> FitSettings:
+    """Few picks may need more passes than the usual number, or may not bear them: the validation runs decide."""
+    needed = math.ceil(_FEWEST_STEPS / math.ceil(picks / settings.batch_size))
+    epochs = asked_epochs or max(settings.epochs, needed)
+    return replace(settings, epochs=epochs, keep_best=settings.keep_best or epochs > settings.epochs)
 
 
 def _narrowed(picks: Sequence[Pick]) -> Iterator[Pick]:

@@ -17,14 +17,14 @@ from playproof.spire.history.spelling import RELIC_IDS
 from playproof.spire.picks.mechanics import common_mechanics, mechanics
 from playproof.spire.situation import Situation
 
-_OFFERED = (Rarity.COMMON, Rarity.UNCOMMON, Rarity.RARE)
+OFFERED_RARITIES = (Rarity.COMMON, Rarity.UNCOMMON, Rarity.RARE)
 _EVENT_CARDS = ("Bite", "Ghostly", "J.A.X.", "RitualDagger")
 _NEVER_IN_A_DECK = ("Pride",)
 
 
 def reward_cards(character: Character) -> list[str]:
     """The cards that the character's fights can offer."""
-    return sorted(card.id for card in OF_CHARACTER[character].values() if card.rarity in _OFFERED)
+    return sorted(card.id for card in OF_CHARACTER[character].values() if card.rarity in OFFERED_RARITIES)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Vocabulary:
     def of(cls, character: Character, situations: Sequence[Situation] = ()) -> Self:
         """Every card that the character's decks can hold, and the relics and bosses met in `situations`."""
         own = [card for card in OF_CHARACTER[character].values() if card.rarity is not Rarity.SPECIAL]
-        colorless = [card.id for card in COLORLESS.values() if card.rarity in _OFFERED]
+        colorless = [card.id for card in COLORLESS.values() if card.rarity in OFFERED_RARITIES]
         curses = [card for card in CURSES if card not in _NEVER_IN_A_DECK]
         cards = (*sorted(card.id for card in own), *sorted(colorless), *_EVENT_CARDS, *sorted(curses))
         return cls(
