@@ -9,7 +9,7 @@ def verdict(**engines):
     """Each engine is (accuracy to within a point, wins in 200 seeds)."""
     predictions = {name: Agreement(9, 99, a, (a - 0.01, a + 0.01), 1.0) for name, (a, _) in engines.items()}
     play = compare({name: [seed < wins for seed in range(200)] for name, (_, wins) in engines.items()})
-    return " ".join(prediction_verdict(predictions, play, "people"))
+    return " ".join(prediction_verdict(predictions, play, "people")[:2])
 
 
 @pytest.mark.parametrize(

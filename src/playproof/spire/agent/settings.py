@@ -21,8 +21,8 @@ class PolicySettings:
     elite_damage: ByAct = (22, 30, 28, 35)
     boss_damage: ByAct = (36, 52, 55, 80)
     damage_per_ascension: float = 0.025  # as a share
-    usual_strength: tuple[float, float] = (-750, 75)  # of the deck and relics, in gold: at the start, and more a floor
-    strength_to_halve: float = 2500  # so much above the usual halves the damage
+    usual_strength: tuple[float, float] = (-650, 115)  # of the deck and relics, in gold: at the start, and more a floor
+    strength_to_halve: float = 2000  # so much above the usual halves the damage
     early_elite: float = 0.04  # extra damage for each row below the middle of Act 1, while the deck is still weak
     burning_elite: float = 1.3
     second_boss: float = 1.7  # both of Ascension 20's bosses, against one

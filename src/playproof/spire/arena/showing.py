@@ -22,7 +22,7 @@ from playproof.spire.rng import seed_text
 
 _SEEDS_LISTED = 8
 _KILLERS_LISTED = 12
-_FEW_SEEDS = 50  # about as many runs as a bot gets in the real game
+_FEW_SEEDS = 50  # a usual test of a bot in the real game, where runs are slow
 
 
 def match_json(match: Match) -> dict[str, Any]:
@@ -126,8 +126,8 @@ def _what_few_seeds_show(match: Match) -> list[Block]:
         else f"Even {wins.seeds:,} settled nothing here."
     )
     return [
-        f"{_FEW_SEEDS} seeds, about as many as a bot is ever tested on in the real game, could have shown a difference "
-        f"of about {wins.measure.show_gap(gap)} or more, and could not have been relied on for a smaller one. {tally}"
+        f"{_FEW_SEEDS} seeds could have shown a difference of about {wins.measure.show_gap(gap)} or more, "
+        f"and could not have been relied on for a smaller one. {tally}"
     ]
 
 

@@ -50,8 +50,10 @@ def conclusions(study: Study) -> list[str]:
     """What follows the verdict on play: the answer on prediction, its evidence, and any reason to doubt the models."""
     match, material = study.match, study.material
     predictions = {name: card.overall for name, card in study.scorecards.items() if name not in BASELINES}
-    play = match.by_floor if match.wins_say_little else match.by_wins
-    sentences = [*prediction_verdict(predictions, play, _whom(study))]
+    answer = prediction_verdict(predictions, match.by_wins, _whom(study))
+    if not answer.settled and match.wins_say_little:
+        answer = prediction_verdict(predictions, match.by_floor, _whom(study))
+    sentences = [answer.sentence, answer.evidence]
     if material.simulated:
         sentences.append(material.origin)
     if (runs := len(study.dataset.seen)) < _FEW_RUNS:
@@ -97,7 +99,7 @@ def _prediction_section(study: Study) -> Section:
     ]
     blocks: list[Block] = [
         chart,
-        Table(columns, rows, f"On {first.overall.picks:,} picks of {first.overall.runs:,} unseen runs"),
+        Table(columns, rows, f"On {first.overall.picks:,} picks of unseen runs"),
         f'Guessing predicts {first.guessing:.1%}. "Without final deck" rebuilds each deck from the log and the rules '
         "alone. The verdict leaves out random and skip, which predict nothing.",
     ]

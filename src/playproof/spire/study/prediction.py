@@ -11,6 +11,7 @@ from playproof.spire.picks.scoring import Agreement
 class Answer(NamedTuple):
     sentence: str
     evidence: str
+    settled: bool
 
 
 def prediction_verdict(predictions: Mapping[str, Agreement], play: Comparison, whom: str) -> Answer:
@@ -24,7 +25,7 @@ def prediction_verdict(predictions: Mapping[str, Agreement], play: Comparison, w
     clear = agreed + len({(b, a) for a, b in predicts_better} & beats)
     if clear:
         meant = "meant" if agreed == clear else "did not always mean" if agreed else "did not mean"
-        sentence = f"Predicting {whom} better {meant} playing better."
+        sentence = f"Predicting {whom} better {meant} a higher {play.measure.name}."
         tally = (
             f"The better predictor had the higher {play.measure.name} in {agreed} of the {clear} "
             f"pair{'s' * (clear > 1)} of engines that differ clearly in both."
@@ -41,4 +42,4 @@ def prediction_verdict(predictions: Mapping[str, Agreement], play: Comparison, w
     else:
         place = f"plays worse than {rival}" if (player, predictor) in beats else f"trails {rival}, but within chance"
     best = f"The best predictor, {predictor} ({predictions[predictor].accuracy:.1%} of unseen picks), {place}."
-    return Answer(sentence, f"{tally} {best}")
+    return Answer(sentence, f"{tally} {best}", settled=clear > 0)

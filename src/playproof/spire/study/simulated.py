@@ -14,7 +14,7 @@ from playproof.spire.picks.loading import BUILT_IN, load_engine
 from playproof.spire.picks.ranked import Rank, RankedList
 
 BASELINES = ("random", "skip")
-_RUNS = 600  # in all
+_RUNS = 400  # in all
 _WORTH_TAKING, _WORTH_TWO = 40, 75
 
 
