@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from playproof.tictactoe import train, training_arrays
+from playproof.tictactoe import score, train, training_arrays
 from playproof.tictactoe.matches import sample_games
 
 
@@ -39,17 +39,30 @@ def plain_fit(keras_python: Path | None, scratch: Path) -> None:
 def self_play(seed: int, scratch: Path) -> None:
     start = time.perf_counter()
     command = ["playproof", "tictactoe", "improve", "--seed", seed, "-o", scratch / "best.model", "--json"]
-    score = json_from(sys.executable, "-m", *command)
+    exact = json_from(sys.executable, "-m", *command)
     seconds = time.perf_counter() - start
-    print(f"improve, seed {seed}: {seconds:.1f} s, optimal {score['optimal']:.2%}, unbeatable {score['unbeatable']}")
+    print(f"improve, seed {seed}: {seconds:.1f} s, optimal {exact['optimal']:.2%}, unbeatable {exact['unbeatable']}")
+
+
+def recipes() -> None:
+    for skill in (1, 0.5, 0):
+        games = sample_games(1000, skill=skill, seed=7)
+        for recipe in ("plain", "outcome", "default"):
+            training = train(games, recipe)
+            exact = score(training.network)
+            shares = f"optimal {exact.optimal:.1%}, illegal {exact.illegal:.1%}, overlap {training.overlap:.0%}"
+            print(f"{skill:.0%} best moves, {recipe} ({training.network.settings['recipe']}): {shares}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keras", type=Path, metavar="PYTHON", help="an interpreter with keras and tensorflow")
     parser.add_argument("--seeds", type=int, default=10, help="how many seeds of self-play to run")
+    parser.add_argument("--recipes", action="store_true", help="also score each recipe on strong and weak records")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         plain_fit(options.keras, Path(folder))
         for seed in range(1, options.seeds + 1):
             self_play(seed, Path(folder))
+    if options.recipes:
+        recipes()

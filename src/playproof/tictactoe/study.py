@@ -49,10 +49,10 @@ class Study:
 
     def table(self) -> Table:
         rows = [
-            [step, f"{exact.optimal:.1%}", f"{exact.illegal:.1%}", "yes" if exact.unbeatable else "no"]
+            [step, f"{exact.optimal:.1%}", f"{exact.illegal:.1%}", "no" if exact.unbeatable else "yes"]
             for step, exact in self.scores.items()
         ]
-        return Table(["Step", "Optimal", "Illegal", "Unbeatable"], rows)
+        return Table(["Step", "Optimal", "Illegal", "Beatable"], rows)
 
 
 def make_records(folder: Path, seed: int) -> Path:
@@ -100,7 +100,7 @@ def _gains(study: Study) -> Section:
     blocks.append(study.table())
     for step, exact in study.scores.items():
         notes = study.trainings[step].notes if step in study.trainings else []
-        blocks.append(" ".join([f"The {step} network {STEPS[step]}", *notes, exact.weakness()]))
+        blocks.append(" ".join([f"The {step} network {STEPS[step]}", exact.weakness(), *notes]))
     if "outcome" not in study.scores:
         blocks.append("The outcome recipe was left out: too few of these games are finished.")
     return Section("What each step gains", blocks)
