@@ -179,5 +179,5 @@ def _better_player(candidates: dict[str, Training], seed: int) -> Training:
     networks = {name: training.network for name, training in candidates.items()}
     standings = compare({**networks, "random": Random()}, games=4000, seed=-1 - seed).comparison.players
     worse, better = sorted(standings[:2], key=lambda player: player.mean)
-    note = f"Kept the {better.name} objective: it scored {better.mean:.1%} in play, against {worse.mean:.1%} for {worse.name}."
+    note = f"Kept the {better.name} objective: in play it scored {better.mean:.1%}, and {worse.name} {worse.mean:.1%}."
     return replace(candidates[better.name], notes=[note, *candidates[better.name].notes])
