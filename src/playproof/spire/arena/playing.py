@@ -1,6 +1,6 @@
 """Playing runs to their end. Runs go forward together, so that the pick engine is asked about many at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import cast
@@ -9,7 +9,9 @@ from playproof.base.errors import InputError
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
 from playproof.spire.agent import Policy, RulePolicy
 from playproof.spire.arena.contestants import Contestant
+from playproof.spire.combat.fight import Fight
 from playproof.spire.combat.players import CombatPlayer, SearchPlayer, play_fight
+from playproof.spire.combat.view import Action
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks import choose
 from playproof.spire.run.map import Room
@@ -36,10 +38,28 @@ class Agent:
         while asking := [(run, question) for run in runs if (question := self._advance(run))]:
             answers = choose(self._contestant.engine, [question for _, question in asking])
             for (run, question), card in zip(asking, answers, strict=True):
-                if run.phase is Phase.SHOP:
-                    run.step(self._decide(run, card))
-                else:
-                    run.step(PickCard(card, bowl=card is None and question.bowl))
+                run.step(self._answer(run, question, card))
+
+    def choose(self, run: Run) -> Option:
+        """What `play` would do next, outside a fight."""
+        question = cards_for_sale(run) if run.phase is Phase.SHOP else run.situation()
+        if question is None:
+            return self._decide(run, None)
+        return self._answer(run, question, choose(self._contestant.engine, [question])[0])
+
+    def actions(self, run: Run, fight: Fight) -> Iterator[Action]:
+        """What `play` would do in the run's fight. Take each action on `fight` before asking for the next."""
+        if type(self._fighter) is SearchPlayer:
+            yield from self._fighter.actions(fight, last_fight=is_last_fight(run))
+        while not fight.ending:
+            with running_plugin(self._combat):
+                action = self._fighter.choose(fight.view())
+            yield action
+
+    def _answer(self, run: Run, question: Situation, card: DeckCard | None) -> Option:
+        if run.phase is Phase.SHOP:
+            return self._decide(run, card)
+        return PickCard(card, bowl=card is None and question.bowl)
 
     def _advance(self, run: Run) -> Situation | None:
         """Play on until the pick engine is needed, and return the question for it."""

@@ -1,5 +1,6 @@
 """Those who play fights: the built-in search, and any object that chooses from a view."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -49,6 +50,16 @@ class SearchPlayer:
     def play_out(self, fight: Fight, *, last_fight: bool = False, recording: bool = False) -> None:
         """Finish a fight without leaving compiled code. The search still sees only imagined copies."""
         self._ask(fight, Request.PLAY_OUT, int(recording), last_fight=last_fight)
+
+    def actions(self, fight: Fight, *, last_fight: bool = False) -> Iterator[Action]:
+        """What `play_out` would do, one action at a time. Take each on `fight` before asking for the next."""
+        while not fight.ending:
+            self._ask(fight, Request.PLAN, 0, last_fight=last_fight)
+            line, planned_on = desk()[0]["search"]["best"], fight.state[["turn", "surprises"]].item()
+            for code in line["actions"][: line["sure"]].tolist():
+                yield fight.legal()[code]
+                if fight.ending or fight.state[["turn", "surprises"]].item() != planned_on:
+                    break
 
     def _ask(self, fight: Fight, request: Request, argument: int, *, last_fight: bool) -> int:
         search = desk()[0]["search"]
