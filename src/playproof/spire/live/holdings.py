@@ -1,0 +1,78 @@
+"""A message's cards, relics, potions, keys and powers, as the simulator holds them."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.powers import POWERS
+from playproof.spire.content.relics import RELICS
+from playproof.spire.content.vocabulary import Power
+from playproof.spire.live import messages
+from playproof.spire.live.messages import Card, GameState, Relic
+from playproof.spire.run.relics import FIRST_COUNTERS
+from playproof.spire.run.state import Key
+
+EMPTY_SLOT = "Potion Slot"
+COUNTED_RELICS = frozenset(
+    {*FIRST_COUNTERS, "Girya", "Tiny Chest", *(relic.id for relic in RELICS.values() if relic.keeps_count)}
+)
+"""Those whose counters last from floor to floor."""
+
+_RITUAL_DAGGER_DAMAGE = 15
+_CHARGED_AT = {"Ancient Tea Set": -2, "Lizard Tail": -1, "MawBank": -1}  # the game's counter while they are charged
+
+_BOMBS = (Power.BOMB_IN_1, Power.BOMB_IN_2, Power.BOMB_IN_3)
+_PANACHE_CARDS = 5
+_BY_ID = {rule.id: power for power, rule in POWERS.items() if rule.id} | {"Intangible": Power.INTANGIBLE}
+_IMPLIED = {"BackAttack"}  # by where the player faces
+HOLDING_A_CARD = frozenset({Power.NIGHTMARE, Power.STASIS})
+
+
+def deck_card(card: Card) -> DeckCard:
+    """Messages do not say which card is bottled."""
+    grown = max(0, card.misc - _RITUAL_DAGGER_DAMAGE) if card.id == "RitualDagger" else 0
+    return DeckCard(card.id, card.upgrades, grown)
+
+
+def deck(game: GameState) -> tuple[DeckCard, ...]:
+    return tuple(map(deck_card, game.deck))
+
+
+def relics(game: GameState) -> dict[str, int]:
+    return {relic.id: _counter(relic) for relic in game.relics}
+
+
+def _counter(relic: Relic) -> int:
+    if relic.id in _CHARGED_AT:
+        return int(relic.counter == _CHARGED_AT[relic.id])
+    return max(relic.counter, 0) if relic.id in COUNTED_RELICS else 0
+
+
+def potions(game: GameState) -> tuple[str | None, ...]:
+    return tuple(None if potion.id == EMPTY_SLOT else potion.id for potion in game.potions)
+
+
+def keys(game: GameState) -> frozenset[Key] | None:
+    """None from the versions of the mod that do not send them."""
+    return frozenset(key for key in Key if getattr(game.keys, key.lower())) if game.keys else None
+
+
+def powers(shown: Iterable[messages.Power]) -> dict[Power, int]:
+    """The amounts as the kernel keeps them, and 1 for those `HOLDING_A_CARD`. `unknown_powers` lists the rest."""
+    held: Counter[Power] = Counter()
+    for one in shown:
+        power = _BY_ID.get(one.id)
+        if one.id.startswith("TheBomb"):  # each bomb has an id of its own, and shows its fuse
+            held[_BOMBS[min(max(one.amount, 1), len(_BOMBS)) - 1]] += one.damage
+        elif power is Power.PANACHE:
+            held[power], held[Power.TALLY] = one.damage, _PANACHE_CARDS - one.amount
+        elif power is Power.WRAITH_FORM:
+            held[power] = abs(one.amount)
+        elif power is not None:
+            rule = POWERS[power]
+            held[power] = 1 if rule.single or power in HOLDING_A_CARD else one.amount + rule.shown_less
+    return {power: amount for power, amount in held.items() if amount}
+
+
+def unknown_powers(shown: Iterable[messages.Power]) -> list[str]:
+    return [one.id for one in shown if not (one.id in _BY_ID or one.id in _IMPLIED or one.id.startswith("TheBomb"))]

@@ -1,0 +1,82 @@
+"""Between the game's commands in a fight and the actions of a simulated one."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from playproof.spire.combat.view import Action, FightCard, FightView
+from playproof.spire.content.vocabulary import Place
+from playproof.spire.live.commands import Button, Choose, Command, Play, UsePotion
+from playproof.spire.live.messages import Card, CombatState, GameState, ScreenType
+
+PASS = Action("pass")
+
+
+def piles(combat: CombatState) -> dict[Place, tuple[Card, ...]]:
+    return {
+        Place.HAND: combat.hand,
+        Place.DRAW: combat.draw_pile,
+        Place.DISCARD: combat.discard_pile,
+        Place.EXHAUST: combat.exhaust_pile,
+    }
+
+
+def pickable(game: GameState) -> tuple[Card, ...]:
+    """The cards that `choose` counts among."""
+    return game.screen_state.hand if game.screen_type == ScreenType.HAND_SELECT else game.screen_state.cards
+
+
+def counterparts(game: GameState, ours: Mapping[Place, Sequence[FightCard]]) -> dict[str, FightCard]:
+    """Our card for each of the game's, by uuid. Within a pile, cards that are alike pair off in order."""
+    shown = piles(game.combat_state) if game.combat_state else {}
+    if game.screen_type == ScreenType.CARD_REWARD:
+        shown[Place.OFFER] = game.screen_state.cards
+    paired = {}
+    for place, cards in shown.items():
+        alike = defaultdict(list)
+        for own in ours.get(place, ()):
+            alike[own.id, own.upgrades].append(own)
+        for card in cards:
+            if waiting := alike[card.id, card.upgrades]:
+                paired[card.uuid] = waiting.pop(0)
+    return paired
+
+
+def targets(combat: CombatState, view: FightView) -> dict[int, int]:
+    """Our slot for each standing monster, by the game's index. Both run from left to right."""
+    standing = (index for index, monster in enumerate(combat.monsters) if monster.standing)
+    return {index: monster.slot for index, monster in zip(standing, view.monsters, strict=False)}
+
+
+def action_for(combat: CombatState, view: FightView, command: Command) -> Action | None:
+    """The legal action that a play, a potion or the end of the turn stands for, if there is one."""
+    match command:
+        case Play(card, target) if card < len(view.hand):
+            action = Action("play", view.hand[card])
+        case UsePotion(slot, target):
+            action = Action("drink", potion=slot)
+        case Button.END:
+            action, target = PASS, None
+        case _:
+            return None
+    if action not in view.actions and target is not None:  # the game ignores a target that it does not need
+        action = action._replace(target=targets(combat, view).get(target))
+    return action if action in view.actions and not view.picking else None
+
+
+def command_for(game: GameState, view: FightView, action: Action) -> Command | None:
+    """The command that takes `action`, or None if this screen does not offer it. Picks may need confirming."""
+    if game.combat_state is None:
+        return None
+    indices = {slot: index for index, slot in targets(game.combat_state, view).items()}
+    target = indices.get(action.target or 0)
+    if action.potion is not None:
+        return UsePotion(action.potion, target)
+    if action.card is None:
+        if not view.picking:
+            return Button.END
+        return Button.CANCEL if game.screen_type == ScreenType.CARD_REWARD else Button.PROCEED
+    if action.kind == "play":
+        return Play(view.hand.index(action.card), target)
+    cards, wanted = pickable(game), action.card
+    alike = [index for index, card in enumerate(cards) if (card.id, card.upgrades) == (wanted.id, wanted.upgrades)]
+    return Choose(min(alike, key=lambda index: cards[index].cost != wanted.cost)) if alike else None
