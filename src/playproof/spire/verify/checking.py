@@ -10,14 +10,17 @@ from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk
 from playproof.spire.history.reading import new_runs, read_batches
 from playproof.spire.history.skips import Counts, nothing_usable
+from playproof.spire.live.messages import decode_text
 from playproof.spire.verify.findings import Findings
+from playproof.spire.verify.states import check_state
+from playproof.spire.verify.traces import check_trace
 
 SKIPPED = "skipped"
 _MESSAGE_MARKS = ('"available_commands"', '"game_state"', '"ready_for_command"')
 _HEAD_BYTES = 2**16
 
 # Each takes a file's path and text, and says whether the file was of its kind. It raises InputError for a bad one.
-_MESSAGE_CHECKS: list[Callable[[str, str, Findings], bool]] = []
+_MESSAGE_CHECKS: list[Callable[[str, str, Findings], bool]] = [check_trace, check_state]
 
 
 def verify(
@@ -44,7 +47,7 @@ def _check_messages(
         if not (isinstance(file, RunFile) and isinstance(file.content, bytes) and _has_messages(file.content)):
             yield file
             continue
-        text = decode(file.content)
+        text = decode_text(file.content)
         try:
             if not any(check(file.path, text, findings) for check in _MESSAGE_CHECKS):
                 yield file

@@ -1,0 +1,181 @@
+"""A simulated fight that takes a trace's commands, and is held against its messages."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from playproof.spire.combat.fight import Fight
+from playproof.spire.combat.kernel.state import NONE, PLAYER
+from playproof.spire.combat.rulebook import MONSTER_KEYS
+from playproof.spire.combat.setup import Ending, FightSetup
+from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.monsters import MONSTERS
+from playproof.spire.content.powers import POWERS
+from playproof.spire.content.vocabulary import Place, Power
+from playproof.spire.live import holdings, plays
+from playproof.spire.live.commands import Command, DiscardPotion
+from playproof.spire.live.messages import Card, CombatState, Creature, GameState, Monster, ScreenType
+from playproof.spire.rng import Stream
+from playproof.spire.verify.differences import Difference, MismatchError, differ, in_belongings
+
+# While a choice of three new cards closes, the game rolls three more on every frame, and throws them away.
+MOST_WASTED_ROLLS = 150
+
+_PILES = {Place.HAND: "hand", Place.DRAW: "draw pile", Place.DISCARD: "discard pile", Place.EXHAUST: "exhaust pile"}
+_PICKING_SCREENS = (ScreenType.HAND_SELECT, ScreenType.GRID, ScreenType.CARD_REWARD)
+
+_Event = Action | DiscardPotion | GameState
+
+
+class TracedFight:
+    def __init__(self, setup: FightSetup) -> None:
+        self.fight = Fight(setup)
+        self._discovery: Fight | None = None  # as the latest choice of new cards was offered
+        self._since: list[_Event] = []
+
+    def obey(self, combat: CombatState, command: Command) -> None:
+        if isinstance(command, DiscardPotion):
+            self._take(command)
+        elif action := plays.action_for(combat, self.fight.view(), command):
+            self._take(action)
+        else:
+            raise MismatchError(Difference("legal commands", f"takes {command}", "does not allow it"))
+
+    def pick(self, opened: GameState, cards: Sequence[Card]) -> None:
+        """Take all the picks that were made on one screen, given the message that opened it."""
+        if opened.current_action == "DiscoveryAction":
+            self._discovery, self._since = self.fight.copy(), []
+        ours = plays.counterparts(opened, {place: self.fight.pile(place) for place in (*_PILES, Place.OFFER)})
+        wanted = int(self.fight.state["picks_left"])
+        for card in cards:
+            serial = ours[card.uuid].serial if card.uuid in ours else None
+            picks = (action for action in self.fight.options() if action.kind == "pick")
+            action = next((action for action in picks if action.card and action.card.serial == serial), None)
+            if action:
+                self._take(action)
+                wanted -= 1
+            elif not (card.ethereal and self.fight.view().picking == "retain"):  # the game lets one try, to no effect
+                raise MismatchError(Difference("legal commands", f"picks {card.id}", "does not allow it"))
+        if wanted > 0:
+            if plays.PASS not in self.fight.options():
+                raise MismatchError(Difference("cards picked", str(len(cards)), f"wants {wanted} more"))
+            self._take(plays.PASS)
+
+    def check(self, game: GameState) -> bool:
+        """Raise on any difference. Returns whether it took a guess at the game's frame rate to agree."""
+        self._since.append(game)
+        found = list(_differences(game, self.fight))
+        if not found:
+            return False
+        for wasted in range(1, MOST_WASTED_ROLLS + 1):
+            if self._discovery and (fight := _replayed(self._discovery, wasted, self._since)):
+                self.fight = fight
+                return True
+        raise MismatchError(*found)
+
+    def _take(self, event: Action | DiscardPotion) -> None:
+        self._since.append(event)
+        if not _happens(self.fight, event):
+            raise MismatchError(Difference("legal commands", f"takes {event}", "does not allow it"))
+
+
+def _happens(fight: Fight, event: _Event) -> bool:
+    if isinstance(event, GameState):
+        return not any(_differences(event, fight))
+    if isinstance(event, DiscardPotion):
+        if held := event.slot < fight.state["potion_slots"]:
+            fight.state["potions"][event.slot] = NONE
+        return bool(held)
+    if legal := event in fight.options():
+        fight.step(event)
+    return legal
+
+
+def _replayed(start: Fight, wasted: int, events: Iterable[_Event]) -> Fight | None:
+    fight, stream = start.copy(), Stream(0)
+    stream.state = fight.state["streams"]["card_random"].item()
+    for _ in range(wasted):
+        stream.word()
+    fight.state["streams"]["card_random"] = stream.state
+    return fight if all(_happens(fight, event) for event in events) else None
+
+
+def _differences(game: GameState, fight: Fight) -> Iterator[Difference]:
+    combat = game.combat_state
+    if combat is None or game.screen_type == ScreenType.GAME_OVER:
+        yield from differ("end of the fight", "over", "over" if fight.ending else "goes on")
+        yield from differ("death", game.current_hp <= 0, fight.ending is Ending.DIED)
+        return
+    if fight.ending:
+        yield Difference("end of the fight", "goes on", fight.ending.name.lower())
+        return
+    view = fight.view()
+    yield from differ("asks for a pick", game.screen_type in _PICKING_SCREENS, view.picking is not None)
+    yield from in_belongings(game, view.hp, view.max_hp, view.gold, view.relics, view.potions)
+    yield from differ("block", combat.player.block, view.block)
+    yield from differ("energy", combat.player.energy, view.energy)
+    yield from _in_powers(combat.player, fight, PLAYER, "")
+    yield from _in_cards(game, combat, fight, view)
+    standing = [monster for monster in combat.monsters if monster.standing]
+    yield from differ("monsters", [monster.id for monster in standing], [monster.id for monster in view.monsters])
+    for shown, monster in zip(standing, view.monsters, strict=False):
+        yield from _in_monster(shown, monster, fight)
+    if not view.picking:
+        yield from differ("turn", combat.turn, view.turn)
+
+
+def _names(cards: Iterable[Card | FightCard]) -> list[str]:
+    return [str(DeckCard(card.id, card.upgrades)) for card in cards]
+
+
+def _in_cards(game: GameState, combat: CombatState, fight: Fight, view: FightView) -> Iterator[Difference]:
+    screen = game.screen_state
+    picks = [action.card for action in view.actions if action.kind == "pick" and action.card]
+    for place, cards in plays.piles(combat).items():
+        shown, ours = _names(cards), _names(fight.pile(place))
+        if place is Place.HAND and game.screen_type == ScreenType.HAND_SELECT:
+            # What has been picked leaves the hand, and so may what cannot be picked.
+            eligible = _names(card for card in view.hand if card in picks)
+            shown += _names(screen.selected)
+            ours = eligible if len(shown) == len(eligible) else ours
+            shown, ours = (sorted(shown), sorted(ours)) if screen.selected else (shown, ours)
+        elif place is Place.EXHAUST and game.current_action == "ExhumeAction":
+            ours = [name for name in ours if not name.startswith("Exhume")]
+        yield from differ(_PILES[place], shown, ours)
+    if game.screen_type == ScreenType.CARD_REWARD:
+        yield from differ("cards on offer", _names(screen.cards), _names(fight.pile(Place.OFFER)))
+    elif game.screen_type == ScreenType.GRID:
+        yield from differ("cards on offer", sorted(_names(screen.cards)), sorted(_names(picks)))
+    elif game.screen_type == ScreenType.NONE:
+        playable = {action.card for action in view.actions if action.kind == "play"}
+        for card, own in zip(combat.hand, view.hand, strict=False):
+            if card.id == own.id and not fight.state["cards"][own.serial]["free_once"]:  # which is not sent
+                yield from differ("cost", card.cost, own.cost, card.id)
+            if card.id == own.id and card.is_playable is not None:
+                yield from differ("playable", card.is_playable, own in playable, card.id)
+
+
+def _in_powers(shown: Creature, fight: Fight, slot: int, whose: str) -> Iterator[Difference]:
+    amounts = fight.state["creatures"][slot]["powers"].tolist()
+    ours = {power: 1 if power in holdings.HOLDING_A_CARD else amounts[power] for power in Power if amounts[power]}
+    theirs = _named(holdings.powers(shown.powers)) | dict.fromkeys(holdings.unknown_powers(shown.powers), 0)
+    yield from differ("powers", theirs, _named(ours), whose)
+
+
+def _named(powers: Mapping[Power, int]) -> dict[str, int]:
+    return {power.name.replace("_", " ").title(): powers[power] for power in sorted(powers) if POWERS[power].id}
+
+
+def _in_monster(shown: Monster, monster: MonsterView, fight: Fight) -> Iterator[Difference]:
+    whose = f"{monster.name} in slot {monster.slot}"
+    yield from differ("monster HP", f"{shown.current_hp}/{shown.max_hp}", f"{monster.hp}/{monster.max_hp}", whose)
+    yield from differ("monster block", shown.block, monster.block, whose)
+    yield from _in_powers(shown, fight, monster.slot, whose)
+    if monster.move is None or shown.move_id is None:
+        return
+    declared = MONSTERS[MONSTER_KEYS[fight.state["creatures"][monster.slot]["kind"]]]
+    yield from differ("move", shown.move_id, declared.moves[monster.move].number, whose)
+    if shown.shows_intent:
+        yield from differ("intent", shown.intent, monster.intent, whose)
+        if monster.hits:
+            damage = f"{shown.move_adjusted_damage} x {shown.move_hits}"
+            yield from differ("shown damage", damage, f"{monster.damage} x {monster.hits}", whose)

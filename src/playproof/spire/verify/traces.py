@@ -1,0 +1,220 @@
+"""The `traces` check: each run of a trace is replayed from its seed and commands, and compared after every one."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+
+from playproof.base.errors import InputError
+from playproof.report import Block, Table
+from playproof.spire.content.characters import SIMULATED
+from playproof.spire.live import plays
+from playproof.spire.live.commands import Button, Choose, Command, Play, RawInput, Start, Wait, parse_command
+from playproof.spire.live.messages import GameState, ScreenType
+from playproof.spire.live.trace import Exchange, exchanges, is_trace
+from playproof.spire.rng import parse_seed
+from playproof.spire.run.profile import Profile
+from playproof.spire.verify.differences import Difference, MismatchError, UnfollowableError, differ
+from playproof.spire.verify.findings import Findings
+from playproof.spire.verify.traced_run import TracedRun
+
+INFERRED = "inferred for traces"
+_REFUSED = "the game refused the command"
+_COMMANDS_SHOWN = 8
+
+
+@dataclass
+class _Replay:
+    """How far one run of a trace agrees with the simulator under one profile."""
+
+    profile: Profile
+    matched: list[Exchange] = field(default_factory=list)
+    unreached: Counter[str] = field(default_factory=Counter)
+    failed: Sequence[Exchange] = ()  # the first mismatch, and every command after it
+    differences: Sequence[Difference] = ()
+    guessed_frames: int = 0
+
+
+def check_trace(path: str, text: str, findings: Findings) -> bool:
+    if not is_trace(text):
+        return False
+    found = list(exchanges(text, path))
+    check = findings.checks["traces"]
+    for run in _runs(found):
+        replay = _best_replay(run)
+        check.match(len(replay.matched))
+        check.unreached += replay.unreached
+        _note_coverage(replay, findings)
+        if replay.failed:
+            first, *later = replay.failed
+            check.mismatch(f"{path}, line {first.line}", replay.differences[0].what, *_explanation(replay, first))
+            for exchange in later:
+                cause = f"The run had parted from the game at line {first.line}."
+                check.mismatch(f"{path}, line {exchange.line}", "comes after a mismatch", cause)
+    return True
+
+
+def _runs(found: Iterable[Exchange]) -> Iterator[list[Exchange]]:
+    """Cut at the main menu, and wherever the seed changes or the floor falls."""
+    run: list[Exchange] = []
+    last: GameState | None = None
+    for exchange in found:
+        if exchange.reply and exchange.reply.error is None:
+            game = exchange.reply.game_state
+            if not (game and last and game.seed == last.seed and game.floor >= last.floor):
+                yield run
+                run = []
+            last = game
+        run.append(exchange)
+    yield run
+
+
+def _best_replay(run: Sequence[Exchange]) -> _Replay:
+    """A trace does not say what the save file had unlocked, so try other profiles while they explain more of it."""
+    best = _replay(run, Profile())
+    while best.failed:
+        rival = min((_replay(run, profile) for profile in _neighbours(best.profile)), key=lambda one: len(one.failed))
+        if len(rival.failed) >= len(best.failed):
+            break
+        best = rival
+    return best
+
+
+def _neighbours(profile: Profile) -> Iterator[Profile]:
+    yield replace(profile, final_act=not profile.final_act)
+    yield replace(profile, short_greeting=not profile.short_greeting)
+    yield replace(profile, speedrun=not profile.speedrun)
+    yield replace(profile, highest_ascension=0)
+    for seen in reversed(range(3)):
+        first, second, third = profile.bosses_seen
+        for bosses in ((seen, second, third), (first, seen, third), (first, second, seen)):
+            yield replace(profile, bosses_seen=bosses)
+    for level in reversed(range(6)):
+        for changed in ({0}, {1}, {2}, {3}, {2, 3}, {1, 2, 3}, {0, 1, 2, 3}):  # characters unlock in this order
+            a, b, c, d = (level if index in changed else old for index, old in enumerate(profile.unlocks))
+            if (a, b, c, d) != profile.unlocks:
+                yield replace(profile, unlocks=(a, b, c, d))
+
+
+def _replay(run: Sequence[Exchange], profile: Profile) -> _Replay:
+    replay = _Replay(profile)
+    traced: TracedRun | None = None
+    before: GameState | None = None
+    for position, exchange in enumerate(run):
+        game = exchange.reply.game_state if exchange.reply else None
+        if game is None:
+            replay.unreached[_why_no_state(exchange)] += exchange.command is not None
+            continue
+        try:
+            command = _command(exchange, before)
+            traced = traced or _begun(game, command, profile)
+            _follow(traced, before, command, game)
+        except (MismatchError, UnfollowableError) as error:
+            rest = [later for later in run[position:] if later.command is not None or later is exchange]
+            answered = [later for later in rest if later.reply and later.reply.game_state]
+            replay.unreached.update(_why_no_state(later) for later in rest if later not in answered)
+            if isinstance(error, MismatchError):
+                replay.failed, replay.differences = answered, error.differences
+            else:
+                replay.unreached[str(error)] += len(answered)
+            break
+        before = game
+        if game.busy:
+            replay.unreached["the game was caught in the middle of its actions"] += exchange.command is not None
+        elif exchange.command is not None:
+            replay.matched.append(exchange)
+    replay.guessed_frames = len(traced.guessed_frames) if traced else 0
+    return replay
+
+
+def _why_no_state(exchange: Exchange) -> str:
+    if exchange.reply is None:
+        return "the game gave no reply"
+    return _REFUSED if exchange.reply.error is not None else "the game was at its main menu"
+
+
+def _command(exchange: Exchange, before: GameState | None) -> Command | None:
+    try:
+        return parse_command(exchange.command, before.choice_list if before else ()) if exchange.command else None
+    except InputError:
+        raise UnfollowableError("the game took a command that is not in the protocol") from None
+
+
+def _begun(game: GameState, command: Command | None, profile: Profile) -> TracedRun:
+    if game.character not in SIMULATED:
+        raise UnfollowableError("only the Silent and the Ironclad are simulated")
+    if game.floor or game.screen_type != ScreenType.EVENT or not 0 <= game.ascension_level <= 20:
+        raise UnfollowableError("the trace joins a run that had begun")
+    if isinstance(command, Start) and command.seed and command.seed.isascii() and command.seed.isalnum():
+        for difference in differ("seed", game.seed, parse_seed(command.seed)):
+            raise MismatchError(difference)
+    return TracedRun(game, profile)
+
+
+def _follow(traced: TracedRun, before: GameState | None, command: Command | None, game: GameState) -> None:
+    unspoken = command is None or isinstance(command, RawInput)
+    if before and command and not isinstance(command, RawInput | Wait) and command is not Button.STATE:
+        traced.obey(before, command, game)
+    if game.busy:
+        return
+    try:
+        traced.check(game)
+    except MismatchError:
+        if unspoken and before and not before.busy and game != before:
+            raise UnfollowableError("a person or a click moved the game on, without a command") from None
+        raise
+
+
+def _states(replay: _Replay) -> Iterator[tuple[GameState | None, Exchange, GameState]]:
+    """Each command that matched, between the states before and after it."""
+    before = None
+    for exchange in replay.matched:
+        if exchange.reply and (game := exchange.reply.game_state):
+            yield before, exchange, game
+            before = game
+
+
+def _note_coverage(replay: _Replay, findings: Findings) -> None:
+    def met(kind: str, things: Iterable[object]) -> None:
+        findings.touched["traces", kind].update(map(str, things))
+
+    for before, exchange, game in _states(replay):
+        met("characters", [game.character])
+        met("ascensions", [game.ascension_level])
+        met("relics", (relic.id for relic in game.relics))
+        met("events", filter(None, [game.screen_state.event_id]))
+        if combat := game.combat_state:
+            met("monsters", (monster.id for monster in combat.monsters))
+            met("powers", (power.id for creature in (combat.player, *combat.monsters) for power in creature.powers))
+        if before and before.combat_state and isinstance(command := _command(exchange, before), Play):
+            met("cards played", (card.id for card in before.combat_state.hand[command.card : command.card + 1]))
+    for setting in fields(Profile):
+        if (value := getattr(replay.profile, setting.name)) != getattr(Profile(), setting.name):
+            findings.tallies[INFERRED][f"runs with {setting.name} = {value}"] += 1
+    if replay.guessed_frames:
+        findings.tallies[INFERRED]["fights that depend on the frame rate"] += replay.guessed_frames
+
+
+def _explanation(replay: _Replay, failed: Exchange) -> list[Block]:
+    steps, last = [], None
+    for before, exchange, last in _states(replay):  # noqa: B007
+        steps.append((exchange.line, _in_words(exchange, before)))
+    steps.append((failed.line, _in_words(failed, last)))
+    rows = [
+        (f"{one.what} of {one.whose}" if one.whose else one.what, one.game, one.simulator) for one in replay.differences
+    ]
+    return [
+        Table(("What", "The game", "The simulator"), rows, "Differences"),
+        Table(("Line", "Command"), steps[-_COMMANDS_SHOWN:], "The commands that led there"),
+    ]
+
+
+def _in_words(exchange: Exchange, before: GameState | None) -> str:
+    if before is None or exchange.command is None:
+        return exchange.command or "(none)"
+    named: Sequence[str] = ()
+    match _command(exchange, before):
+        case Play(card) if before.combat_state:
+            named = [held.id for held in before.combat_state.hand[card : card + 1]]
+        case Choose(index):
+            named = (before.choice_list or [card.id for card in plays.pickable(before)])[index : index + 1]
+    return f"{exchange.command} ({', '.join([*named, f'floor {before.floor}'])})"
