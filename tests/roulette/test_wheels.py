@@ -44,7 +44,7 @@ def test_spins_follow_the_law_that_they_carry(wheel):
 
 
 def test_a_steady_dealer_reverses_every_spin_unless_forgetful():
-    assert simulate(DealerWheel(spread=0), 5, "test", 0).offsets.tolist() == [416 % 37, -416 % 37] * 2 + [416 % 37]
+    assert simulate(DealerWheel(spread=0), 5, "test", 0).offsets.tolist() == [-416 % 37, 416 % 37] * 2 + [-416 % 37]
     offsets = simulate(DealerWheel(spread=0, forget=0.2), 5000, "test", 0).offsets
     assert np.mean(offsets[1:] == offsets[:-1]) == pytest.approx(0.2, abs=0.02)
 

@@ -122,10 +122,14 @@ class Outcome:
     def mispaid(self) -> list[Backtest]:
         return [backtest for backtest in self.backtests if not backtest.control.table_pays_correctly]
 
-    def beyond_luck(self, backtest: Backtest) -> bool:
+    def unlikely(self, backtest: Backtest) -> bool:
         """Whether a profit is more than the luckiest of this many players would make on a fair wheel."""
-        unlikely = backtest.control.luck * len(self.bettors) <= ERROR_RATE
-        return backtest.profit > 0 and unlikely and not self.mispaid
+        return backtest.profit > 0 and backtest.control.luck * len(self.bettors) <= ERROR_RATE
+
+    def beyond_luck(self, backtest: Backtest) -> bool:
+        """An unlikely profit counts only if the log holds an edge, and the wheel's law does not deny it."""
+        denied = backtest.expected_profit is not None and backtest.expected_profit <= 0
+        return self.unlikely(backtest) and self.audit.edge_found and not denied and not self.mispaid
 
 
 def study_players(trial: Trial, own: Sequence[str]) -> list[str]:

@@ -91,7 +91,7 @@ class Counts:
 def _in_step(spins: Spins, seen: Seen, shape: Floats, mirrored: Floats) -> Floats:
     """[spin]: the chance that it goes the way the model expects. Only earlier spins can tell."""
     clues = np.log(shape / mirrored)[seen.results(spins)] * seen.usable
-    before = np.cumsum(clues) - clues
+    before = np.cumsum(np.r_[0, clues])[:-1]
     prior = np.log(_SAME_START / (1 - _SAME_START)) * (spins.run_starts == 0)
     chances: Floats = expit(prior + before - before[spins.run_starts])
     return chances

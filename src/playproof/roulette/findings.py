@@ -95,12 +95,12 @@ def play_verdict(outcome: Outcome) -> str:
     luck = chance(best.control.luck).replace("<", "under ")
     most = " the most," if len(real) > 1 else ""
     made = f"{best.name} made{most} {money(best.profit)}; on a fair wheel it does as well {luck} of the time"
-    if not outcome.beyond_luck(best):
+    if not outcome.unlikely(best):
         among = f" among {len(outcome.bettors)} players" if len(outcome.bettors) > 1 else ""
         return f"{made}, so that could be luck{among}."
-    if outcome.audit.edge_found:
+    if outcome.beyond_luck(best):
         return f"{made}, so that is more than luck."
-    return f"{made}. With no edge in the log, that points to luck or to a bet chosen in hindsight."
+    return f"{made}. With no edge found behind it, that points to luck or to a bet chosen in hindsight."
 
 
 def worth_verdict(outcome: Outcome) -> str:

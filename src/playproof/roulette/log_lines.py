@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, pairwise, takewhile
+from operator import itemgetter
 from pathlib import Path
 
 from playproof.base.errors import InputError, unknown_name
@@ -68,7 +70,9 @@ def _free_lines(table: Table, notes: list[str]) -> tuple[Lines, list[int]]:
     if skipped := [str(table.first_line + index) for index in range(start) if count_spins(table.lines[index]) is None]:
         notes.append(f"Read as a title, not as spins: line {', '.join(skipped)}.")
     lines = table.lines[start:]
-    sample = [split_counter(line) for line in lines[:_SAMPLE_ROWS] if re.search(r"\d", line) and not is_comment(line)]
+    sample = [
+        split_counter(line[:200]) for line in lines[:_SAMPLE_ROWS] if re.search(r"\d", line) and not is_comment(line)
+    ]
     counted = [first for first, rest in sample if first and (re.search(r"\d", rest) or is_mark(rest))]
     counter = _counter(counted) if len(counted) > 0.9 * len(sample) else []
     if counter:
@@ -90,32 +94,38 @@ def _column_lines(table: Table, chosen: str | None, newest_first: bool, notes: l
     shade = table.column(*_COLOUR_COLUMNS)
     if shade is None:
         shade = next((index for index, cells in enumerate(columns) if cells and all(map(is_colour, cells))), None)
-    others = [index for index, cells in enumerate(columns) if index != number and not _counter(cells)]
+    numeric = [bool(cells) and all(cell[0].isdigit() for cell in cells) for cells in columns]
+    worded = [index for index in range(len(columns)) if index != number and not numeric[index]]
     counter = next(filter(None, map(_counter, columns[:number] + columns[number + 1 :])), [])
-    return _rows(table, number, shade, others, newest_first), counter
+    return _rows(table, number, shade, worded, newest_first), counter
 
 
-def _rows(table: Table, number: int, shade: int | None, others: list[int], newest_first: bool) -> Lines:
+def _rows(table: Table, number: int, shade: int | None, worded: list[int], newest_first: bool) -> Lines:
     """Each row as the line that a free-form log would have for it. A new dealer's first spin follows the break."""
+
+    @lru_cache(maxsize=4096)
+    def as_line(cells: tuple[str, ...]) -> str:
+        text, written_colour, *remarks = cells
+        marks = list(filter(is_mark, remarks))
+        if marks and (not text or is_void(marks[0])):
+            return "break"
+        if shade is not None and text[:1].isdigit() and written_colour.isalpha():
+            text += " " + written_colour
+        if marks:
+            return f"{text} break" if newest_first else f"break {text}"
+        return text or MISSING
+
+    telling = itemgetter(number, number if shade is None else shade, *worded)
     dealer, on_duty = table.column(*_DEALER_COLUMNS), None
     for line, cells in table.rows(blank=True):
         if not cells or is_comment(cells[0]):
             yield line, "".join(cells[:1])
             continue
-        text = cells[number]
         if dealer is not None and cells[dealer]:
             if on_duty not in (None, cells[dealer]):
                 yield line, "break"
             on_duty = cells[dealer]
-        marks = [cells[index] for index in (others if text else range(len(cells))) if is_mark(cells[index])]
-        if marks and (not text or is_void(marks[0])):
-            yield line, "break"
-            continue
-        if shade is not None and text[:1].isdigit() and cells[shade].isalpha():
-            text += " " + cells[shade]
-        if marks:
-            text = f"{text} break" if newest_first else f"break {text}"
-        yield line, text or MISSING
+        yield line, as_line(telling(cells) if cells[number] else ("", "", *cells))
 
 
 def _number_column(table: Table, columns: list[list[str]], chosen: str | None) -> int:

@@ -13,6 +13,7 @@ MISSING = "\0"  # stands for a table's empty cell; no text file holds it
 
 Entries = bytes  # each an index into NUMBERS, or BREAK or BLANK
 
+_PLAIN = {number: entry for entry, number in enumerate(NUMBERS)}
 _COLOURS = {
     word: name
     for name, words in {"red": "r rouge rot 红", "black": "b noir schwarz 黑", "green": "g vert grün 绿"}.items()
@@ -42,6 +43,9 @@ class LineError(ValueError):
 
 def read_entries(line: str) -> Entries:
     """The spins and marks on a line. A colour may stand before or after its number, and `#` starts a comment."""
+    words = line.replace(",", " ").replace(";", " ").split()
+    if words and _PLAIN.keys() >= set(words):  # the usual line, which may hold a million spins
+        return bytes(map(_PLAIN.__getitem__, words))
     if line == MISSING:
         raise LineError("the winning number is missing")
     text = unicodedata.normalize("NFKC", line).lower()
@@ -90,7 +94,7 @@ def is_colour(text: str) -> bool:
 
 
 def is_comment(text: str) -> bool:
-    return text.lstrip().startswith("#") and not _NOT_A_COMMENT.match(text.lstrip())
+    return "#" in text and text.lstrip().startswith("#") and not _NOT_A_COMMENT.match(text.lstrip())
 
 
 def count_spins(text: str) -> int | None:

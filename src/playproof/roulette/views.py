@@ -59,7 +59,8 @@ def _recent(spins: Spins, *, signed: bool, window: int) -> Seen:
     arrows = np.exp(2j * np.pi * np.arange(size) / size)[directions * spins.offsets % size]
     totals = np.concatenate([[0], np.cumsum(arrows)])
     first = np.minimum(np.maximum(now - window, spins.run_starts + 1), now)
-    usual = np.round(np.angle(totals[:-1] - totals[first]) * size / (2 * np.pi)).astype(np.int64)
+    lately = (totals[:-1] - totals[first]).astype(np.complex64)
+    usual = np.round(np.angle(lately) * size / (2 * np.pi)).astype(np.int64)
     return _from(spins.last_pockets + directions * usual, directions, first < now, size)
 
 

@@ -81,7 +81,7 @@ class DealerWheel:
         breaks: Flags = np.diff(dealers, prepend=-1) > 0
         habits = np.r_[0, rng.integers(size, size=dealers[-1])]
         repeats = rng.random(count) < np.where(breaks, 0.5, self.forget)
-        repeats[0] = False
+        repeats[0] = True  # so that the first spin goes anticlockwise, as in the published log
         directions = alternating(count) * np.cumprod(np.where(repeats, -1, 1))
         travel = self._travel()
         offsets = directions * (rng.choice(size, count, p=travel) + habits[dealers])
