@@ -4,6 +4,7 @@ import typer
 
 from playproof.cli.spire.compare import compare
 from playproof.cli.spire.engines import score, tiers, train
+from playproof.cli.spire.fight import fight
 from playproof.cli.spire.importing import import_
 from playproof.cli.spire.study import study
 from playproof.cli.spire.verify import verify
@@ -16,3 +17,4 @@ app.command()(score)
 app.command()(tiers)
 app.command()(verify)
 app.command()(compare)
+app.command()(fight)

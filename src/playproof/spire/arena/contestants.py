@@ -87,5 +87,6 @@ def _file_of(text: str) -> Path:
 @cache
 def _code_digest() -> bytes:
     package = Path(playproof.__file__).parent
-    sources = sorted(path for folder in ("spire", "learn") for path in (package / folder).rglob("*.py"))
+    sources = sorted(path for folder in ("spire", "learn") for path in (package / folder).rglob("*.*"))
+    sources = [path for path in sources if path.suffix in (".py", ".safetensors")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()

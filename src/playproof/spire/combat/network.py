@@ -1,45 +1,57 @@
-"""The network that judges a fight: its weights, in NumPy or JAX and as the kernel's record."""
+"""The network that judges a fight as a turn opens: its weights, its forward pass and its file.
+
+The player's features are summed into one vector, which is added to each monster's. Those are rectified and pooled,
+and one more layer gives the chance of winning the fight and the share of HP and potions left after a win.
+"""
 
 import functools
-from typing import Any
+from importlib import resources
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from playproof.spire.combat.kernel.evaluation import HIDDEN, WIDTH, Feature, Network
-from playproof.spire.combat.rulebook import POTION_IDS, Records
+from playproof.learn.dense import Array, Params
+from playproof.learn.model_file import Model, load_model, save_model
+from playproof.spire.combat import rulebook
+from playproof.spire.combat.kernel.evaluation import WIDTH, Feature, Network
 from playproof.spire.content.cards.card import COMMON, RARE, UNCOMMON
-from playproof.spire.content.potions import POTIONS
+from playproof.spire.content.potions import POTIONS, Potion
 from playproof.spire.content.vocabulary import Power
 
-Params = dict[str, Any]
 
-_POTION_WORTH = {COMMON: 8.0, UNCOMMON: 10.0, RARE: 13.0}  # in HP
+class Openings(NamedTuple):
+    """A batch of turns' openings. Each has one row of `groups` for the player, then one for each monster."""
 
-
-def first_guess() -> Params:
-    """Weights that know only that monsters should die: a place for learning to start."""
-    embedding = np.zeros((Feature.COUNT, WIDTH), np.float32)
-    embedding[Feature.MONSTER + 1, 0] = embedding[Feature.MONSTER + 3, 0] = 0.5
-    embedding[Feature.KIND : Feature.MOVE, 0] = 0.1
-    for power in (Power.WEAK, Power.VULNERABLE):
-        embedding[Feature.MONSTER_POWER + power, 0] = -0.05
-    embedding[Feature.PLAYER, 1] = 2.0
-    embedding[Feature.PLAYER_POWER + Power.ARTIFACT : Feature.PLAYER_POWER + Power.ANGRY, 1] = -0.02
-    embedding[Feature.PLAYER + 8 : Feature.PLAYER + 10, 1] = -0.2
-    hidden = np.zeros((WIDTH, HIDDEN), np.float32)
-    hidden[0, 0], hidden[1, 0] = 1.0, 0.1
-    heads = np.zeros((HIDDEN, 2), np.float32)
-    heads[0] = -0.3, -0.8
-    return {
-        "embedding": embedding,
-        "hidden": hidden,
-        "hidden_bias": np.zeros(HIDDEN, np.float32),
-        "heads": heads,
-        "heads_bias": np.array([5.0, 2.2], np.float32),
-    }
+    groups: Any  # a SciPy CSR matrix [rows, features]
+    starts: Array  # [openings + 1]
 
 
-def as_record(params: Params) -> Records:
+class Activations(NamedTuple):
+    groups: Array  # [rows, WIDTH]
+    pooled: Array  # [openings, WIDTH]
+    hidden: Array  # [openings, HIDDEN]
+    chances: Array  # [openings, 2]: surviving and keeping
+
+
+def forward(params: Params, openings: Openings) -> Activations:
+    players = openings.starts[:-1]
+    sums = openings.groups @ params["embedding"]
+    shared = np.repeat(sums[players], np.diff(openings.starts), axis=0)
+    shared[players] = 0
+    groups = np.maximum(sums + shared, 0)
+    pooled = np.add.reduceat(groups, players)
+    hidden = np.maximum(pooled @ params["hidden"] + params["hidden_bias"], 0)
+    logits = hidden @ params["heads"] + params["heads_bias"]
+    return Activations(groups, pooled, hidden, 0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def potion_worth(potion: Potion) -> float:
+    """In HP: the search drinks a potion only when it saves more than this."""
+    return 20.0 if potion.revives_to[0] else {COMMON: 8.0, UNCOMMON: 10.0, RARE: 13.0}[potion.rarity]
+
+
+def as_record(params: Params) -> rulebook.Records:
     record = np.zeros(1, Network.dtype())
     network = record[0]
     network["embedding"]["units"], network["hidden"]["units"] = params["embedding"], params["hidden"]
@@ -47,11 +59,49 @@ def as_record(params: Params) -> Records:
     network["survival"]["units"], network["keeping"]["units"] = params["heads"].T
     network["survival_bias"], network["keeping_bias"] = params["heads_bias"]
     network["every_unit"] = np.arange(WIDTH)
-    worths = [20.0 if POTIONS[potion].revives_to[0] else _POTION_WORTH[POTIONS[potion].rarity] for potion in POTION_IDS]
-    network["potion_worth"][: len(worths)] = worths
+    network["potion_worth"][: len(rulebook.POTION_IDS)] = [
+        potion_worth(POTIONS[potion]) for potion in rulebook.POTION_IDS
+    ]
     return record
 
 
 @functools.cache
-def built_in() -> Records:
-    return as_record(first_guess())
+def feature_rows() -> dict[str, int]:
+    """Each feature's row of the embedding, by a name that stays the same when content is added."""
+    cards = [card + plus for card in rulebook.CARD_IDS for plus in ("", "+")]
+    powers = [power.name for power in Power]
+    names = {
+        Feature.PLAYER: map(str, range(Feature.PLAYER_POWER - Feature.PLAYER)),
+        Feature.PLAYER_POWER: powers,
+        Feature.RELIC: rulebook.RELIC_ROW,
+        Feature.POTION: rulebook.POTION_IDS,
+        Feature.IN_DECK: cards,
+        Feature.COMING: cards,
+        Feature.MONSTER: map(str, range(Feature.MONSTER_POWER - Feature.MONSTER)),
+        Feature.MONSTER_POWER: powers,
+        Feature.KIND: rulebook.MONSTER_KEYS,
+        Feature.MOVE: map(" ".join, rulebook.MOVE_NAMES),
+    }
+    return {f"{first.name}:{name}": row for first, kind in names.items() for row, name in enumerate(kind, first)}
+
+
+def save(params: Params, data: dict[str, Any], path: Path) -> None:
+    rows = feature_rows()
+    weights = {**params, "embedding": params["embedding"][list(rows.values())].astype(np.float16)}
+    save_model(Model(game="spire", kind="fight", params=weights, vocabulary={"features": list(rows)}, data=data), path)
+
+
+def load(path: Path) -> Params:
+    """Features that the file does not know, such as a new card's, get no weight."""
+    model, rows = load_model(path, "spire"), feature_rows()
+    embedding = np.zeros((Feature.COUNT, WIDTH), np.float32)
+    for name, weights in zip(model.vocabulary["features"], model.params["embedding"], strict=True):
+        if name in rows:
+            embedding[rows[name]] = weights
+    return {**model.params, "embedding": embedding}
+
+
+@functools.cache
+def built_in() -> rulebook.Records:
+    with resources.as_file(resources.files(__package__) / "fight.safetensors") as path:
+        return as_record(load(path))

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from playproof.spire.combat.setup import Stakes
 from playproof.spire.rng import Stream, float32
 
 ALL_BOSSES_SEEN = (3, 3, 3)
@@ -160,3 +161,11 @@ def encounters_by_act(seed: int, bosses_seen: Sequence[int] = ALL_BOSSES_SEEN) -
     for act, seen in zip(ACTS, bosses_seen, strict=True):
         yield act.roll(stream, seen)
     yield THE_ENDING
+
+
+def usual_stakes(encounter: str) -> Stakes:
+    """What kind of fight an encounter is when it is met on the map."""
+    if encounter in THE_ENDING.bosses or any(encounter in act.bosses for act in ACTS):
+        return Stakes.BOSS
+    elite = encounter in THE_ENDING.elites or any(encounter in act.elites.weights for act in ACTS)
+    return Stakes.ELITE if elite else Stakes.NORMAL

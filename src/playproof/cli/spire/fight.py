@@ -1,0 +1,74 @@
+"""`playproof spire fight`"""
+
+from typing import Annotated
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.cli.common import Jobs, Json, Seed, print_json
+from playproof.cli.spire.options import Ascension, CharacterName
+
+
+def fight(
+    encounter: Annotated[str, typer.Argument(metavar="ENCOUNTER", help="Such as 'Jaw Worm' or Hexaghost.")],
+    deck: Annotated[
+        str, typer.Option("--deck", metavar="CARDS", help="Such as 'starter, 2x Deadly Poison, Footwork+'.")
+    ] = "starter",
+    relics: Annotated[
+        str | None, typer.Option("--relics", metavar="R", help="All the relics held. [default: the starting relic]")
+    ] = None,
+    potions: Annotated[str, typer.Option("--potions", metavar="P", help="Up to five.", show_default=False)] = "",
+    hp: Annotated[int | None, typer.Option("--hp", metavar="H", min=1, max=9999, help="[default: full]")] = None,
+    fights: Annotated[int, typer.Option("--fights", metavar="N", min=1, max=10**9, help="How many to play.")] = 1000,
+    agent: Annotated[
+        str, typer.Option("--agent", metavar="PLAYER", help="fast, default, strong, random or file.py:Name.")
+    ] = "default",
+    character: CharacterName = "silent",
+    ascension: Ascension = 0,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Play one encounter many times with one deck."""
+    from playproof.report import show
+    from playproof.spire.arena.match import Rules
+    from playproof.spire.arena.trials import fight_many
+    from playproof.spire.combat.setup import FightSetup, FightStreams
+    from playproof.spire.content import names
+    from playproof.spire.content.encounters import ENCOUNTERS
+    from playproof.spire.run.dungeon import usual_stakes
+    from playproof.spire.run.relics import FIRST_COUNTERS
+
+    who = Rules(character=names.character_named(character)).character
+    encounter, belt = names.encounter_id(encounter), names.parse_potions(potions)
+    if encounter not in ENCOUNTERS:
+        raise InputError(f"{encounter!r} is no one fight. Name the boss that it brings, such as Hexaghost.")
+    if len(belt) > 5:
+        raise InputError(f"--potions names {len(belt)}, and a belt holds at most 5. Leave some out.")
+    held = (who.starting_relic,) if relics is None else names.parse_relics(relics)
+    max_hp = max(hp or 0, who.starting_max_hp(ascension))
+    setup = FightSetup(
+        encounter=encounter,
+        character=who,
+        ascension=ascension,
+        deck=names.parse_cards(deck, who, ascension),
+        hp=hp or max_hp,
+        max_hp=max_hp,
+        streams=FightStreams.seeded(seed),
+        relics={relic: FIRST_COUNTERS.get(relic, 0) for relic in held},
+        potions=(*belt, *[None] * (3 - len(belt))),
+        act=ENCOUNTERS[encounter].act,
+        stakes=usual_stakes(encounter),
+    )
+    tally = fight_many(setup, agent, fights, seed=seed, jobs=jobs)
+    win_rate, mean_hp_lost = tally.wins / fights, tally.hp_lost / fights
+    low, high = tally.win_interval()
+    if as_json:
+        rates = {"win_rate": win_rate, "interval": [low, high], "mean_hp_lost": mean_hp_lost}
+        print_json({"fights": fights, **rates, "actions": tally.actions, "seconds": tally.seconds})
+    else:
+        show(
+            f"Won {tally.wins:,} of {fights:,} against {encounter}: {win_rate:.1%} (95% interval {low:.1%} to {high:.1%}).",
+            f"Lost {mean_hp_lost:.1f} of {setup.hp} HP on average, deaths included.",
+            f"{tally.actions:,} actions took {tally.seconds:.2f} CPU-seconds.",
+        )

@@ -1,0 +1,98 @@
+"""One encounter, fought many times from the same deck."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple, cast
+
+from playproof.base.errors import InputError, unknown_name
+from playproof.base.plugins import is_plugin, load_plugin, running_plugin
+from playproof.base.workers import cut, progress, run_blocks
+from playproof.judge import hashed_seed
+from playproof.spire.combat.fight import Fight, desk
+from playproof.spire.combat.kernel.requests import Request
+from playproof.spire.combat.players import EFFORTS, CombatPlayer, SearchPlayer, warm_up
+from playproof.spire.combat.setup import Ending, FightSetup, FightStreams
+
+AGENTS = (*EFFORTS, "random")
+
+
+class Tally(NamedTuple):
+    fights: int = 0
+    wins: int = 0
+    hp_lost: int = 0
+    actions: int = 0  # cards played, potions drunk and turns ended
+    seconds: float = 0.0  # of CPU time, in play alone
+
+    def joined(self, other: "Tally") -> "Tally":
+        return Tally._make(map(sum, zip(self, other, strict=True)))
+
+    def win_interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%."""
+        from scipy.stats import binomtest
+
+        low, high = binomtest(self.wins, self.fights).proportion_ci(method="wilson")
+        return float(low), float(high)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    setup: FightSetup
+    agent: str
+    seed: int
+
+    def fight(self, number: int, *, begun: bool = True) -> Fight:
+        streams = FightStreams.seeded(hashed_seed(f"fight {self.seed}", number))
+        return Fight(replace(self.setup, streams=streams), begun=begun)
+
+    def play(self, numbers: range) -> Tally:
+        warm_up()
+        counts, started = desk()[0], time.process_time()
+        counts["wins"] = counts["hp_lost"] = counts["actions_taken"] = 0
+        if self.agent == "random":
+            self._play_randomly(numbers)
+        else:
+            own = cast(CombatPlayer, load_plugin(self.agent)) if is_plugin(self.agent) else None
+            for fight in map(self.fight, numbers):
+                if own is None:
+                    SearchPlayer(self.agent).play_out(fight)
+                else:
+                    self._play_own(fight, own)
+                counts["wins"] += fight.ending is Ending.WON
+                counts["hp_lost"] += self.setup.hp - fight.result().hp
+        wins, hp_lost, actions = (int(counts[name]) for name in ("wins", "hp_lost", "actions_taken"))
+        return Tally(len(numbers), wins, hp_lost, actions, time.process_time() - started)
+
+    def _play_own(self, fight: Fight, player: CombatPlayer) -> None:
+        actions = int(desk()[0]["actions_taken"])
+        while not fight.ending:
+            view = fight.view()
+            with running_plugin(self.agent):
+                action = player.choose(view)
+            fight.step(action)
+            actions += view.picking is None
+        desk()[0]["actions_taken"] = actions
+
+    def _play_randomly(self, numbers: range) -> None:
+        """The kernel plays a whole block by itself, unless each fight draws its own monsters."""
+        first = self.fight(numbers[0], begun=False)
+        desk()[0]["stream"] = first.setup.streams.ai
+        if first.result().streams == first.setup.streams:
+            first.ask(Request.PLAY_RANDOMLY, len(numbers))
+        else:
+            for number in numbers:
+                self.fight(number, begun=False).ask(Request.PLAY_RANDOMLY, 1)
+
+
+def fight_many(setup: FightSetup, agent: str, fights: int, *, seed: int = 0, jobs: int | None = None) -> Tally:
+    """`agent` is a search effort, `random` or `file.py:Name`. Each fight gets streams of its own."""
+    if not is_plugin(agent) and agent not in AGENTS:
+        raise unknown_name("agent", agent, AGENTS)
+    if is_plugin(agent) and not isinstance(load_plugin(agent), CombatPlayer):
+        raise InputError(f"{agent}: has no choose(view) method. See docs/spire-compare.md.")
+    Fight(setup)  # refuses a bad setup, and compiles the kernel, before any worker starts
+    blocks, total = cut(range(fights), 20_000 if agent == "random" else 1000), Tally()
+    with progress("Fighting", fights) as advance:
+        for tally in run_blocks(_Trial(setup, agent, seed).play, blocks, jobs=jobs if len(blocks) > 2 else 1):
+            total = total.joined(tally)
+            advance(tally.fights)
+    return total
