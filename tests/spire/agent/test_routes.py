@@ -23,8 +23,8 @@ def chosen_path(*paths, **start):
 
 
 def test_an_elite_is_for_the_healthy():
-    assert chosen_path("ERRR", "?RRR", hp=120, max_hp=120) == "ERRR"
-    assert chosen_path("ERRR", "?RRR", hp=30, max_hp=120) == "?RRR"
+    assert chosen_path("ERRR", "?RRR", hp=100, max_hp=100, act=1) == "ERRR"
+    assert chosen_path("ERRR", "?RRR", hp=30, max_hp=100, act=1) == "?RRR"
 
 
 def test_a_shop_is_for_the_rich():
