@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from playproof.base.errors import InputError
 from playproof.cli.common import Jobs, Json, Seed, print_json
 from playproof.cli.spire.options import Ascension, CharacterName
 
@@ -31,34 +30,10 @@ def fight(
 ) -> None:
     """Play one encounter many times with one deck."""
     from playproof.report import show
-    from playproof.spire.arena.match import Rules
-    from playproof.spire.arena.trials import fight_many
-    from playproof.spire.combat.setup import FightSetup, FightStreams
-    from playproof.spire.content import names
-    from playproof.spire.content.encounters import ENCOUNTERS
-    from playproof.spire.run.dungeon import usual_stakes
-    from playproof.spire.run.relics import FIRST_COUNTERS
+    from playproof.spire.arena.trials import fight_many, named_fight
 
-    who = Rules(character=names.character_named(character)).character
-    encounter, belt = names.encounter_id(encounter), names.parse_potions(potions)
-    if encounter not in ENCOUNTERS:
-        raise InputError(f"{encounter!r} is no one fight. Name the boss that it brings, such as Hexaghost.")
-    if len(belt) > 5:
-        raise InputError(f"--potions names {len(belt)}, and a belt holds at most 5. Leave some out.")
-    held = (who.starting_relic,) if relics is None else names.parse_relics(relics)
-    max_hp = max(hp or 0, who.starting_max_hp(ascension))
-    setup = FightSetup(
-        encounter=encounter,
-        character=who,
-        ascension=ascension,
-        deck=names.parse_cards(deck, who, ascension),
-        hp=hp or max_hp,
-        max_hp=max_hp,
-        streams=FightStreams.seeded(seed),
-        relics={relic: FIRST_COUNTERS.get(relic, 0) for relic in held},
-        potions=(*belt, *[None] * (3 - len(belt))),
-        act=ENCOUNTERS[encounter].act,
-        stakes=usual_stakes(encounter),
+    setup = named_fight(
+        encounter, deck=deck, relics=relics, potions=potions, hp=hp, character=character, ascension=ascension
     )
     tally = fight_many(setup, agent, fights, seed=seed, jobs=jobs)
     win_rate, mean_hp_lost = tally.wins / fights, tally.hp_lost / fights
@@ -68,7 +43,7 @@ def fight(
         print_json({"fights": fights, **rates, "actions": tally.actions, "seconds": tally.seconds})
     else:
         show(
-            f"Won {tally.wins:,} of {fights:,} against {encounter}: {win_rate:.1%} (95% interval {low:.1%} to {high:.1%}).",
+            f"Won {tally.wins:,} of {fights:,} against {setup.encounter}: {win_rate:.1%} (95% interval {low:.1%} to {high:.1%}).",
             f"Lost {mean_hp_lost:.1f} of {setup.hp} HP on average, deaths included.",
             f"{tally.actions:,} actions took {tally.seconds:.2f} CPU-seconds.",
         )

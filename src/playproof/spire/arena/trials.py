@@ -8,10 +8,15 @@ from playproof.base.errors import InputError, unknown_name
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
 from playproof.base.workers import cut, progress, run_blocks
 from playproof.judge import hashed_seed
+from playproof.spire.arena.match import Rules
 from playproof.spire.combat.fight import Fight, desk
 from playproof.spire.combat.kernel.requests import Request
 from playproof.spire.combat.players import EFFORTS, CombatPlayer, SearchPlayer, warm_up
 from playproof.spire.combat.setup import Ending, FightSetup, FightStreams
+from playproof.spire.content import names
+from playproof.spire.content.encounters import ENCOUNTERS
+from playproof.spire.run.dungeon import usual_stakes
+from playproof.spire.run.relics import FIRST_COUNTERS
 
 AGENTS = (*EFFORTS, "random")
 
@@ -81,6 +86,35 @@ class _Trial:
         else:
             for number in numbers:
                 self.fight(number, begun=False).ask(Request.PLAY_RANDOMLY, 1)
+
+
+def named_fight(
+    encounter: str, *, deck: str, relics: str | None, potions: str, hp: int | None, character: str, ascension: int
+) -> FightSetup:
+    """From the names that a player would type. Give it streams of its own before it is fought."""
+    who = Rules(character=names.character_named(character)).character
+    encounter, belt = names.encounter_id(encounter), names.parse_potions(potions)
+    if encounter not in ENCOUNTERS:
+        raise InputError(f"{encounter!r} is no one fight. Name the boss that it brings, such as Hexaghost.")
+    if len(belt) > 5:
+        raise InputError(f"{len(belt)} potions are named, and a belt holds at most 5. Leave some out.")
+    if not 0 <= ascension <= 20:
+        raise InputError(f"The ascension cannot be {ascension}. Give a number from 0 to 20.")
+    held = (who.starting_relic,) if relics is None else names.parse_relics(relics)
+    max_hp = max(hp or 0, who.starting_max_hp(ascension))
+    return FightSetup(
+        encounter=encounter,
+        character=who,
+        ascension=ascension,
+        deck=names.parse_cards(deck, who, ascension),
+        hp=max_hp if hp is None else hp,
+        max_hp=max_hp,
+        streams=FightStreams.seeded(0),
+        relics={relic: FIRST_COUNTERS.get(relic, 0) for relic in held},
+        potions=(*belt, *[None] * (3 - len(belt))),
+        act=ENCOUNTERS[encounter].act,
+        stakes=usual_stakes(encounter),
+    )
 
 
 def fight_many(setup: FightSetup, agent: str, fights: int, *, seed: int = 0, jobs: int | None = None) -> Tally:
