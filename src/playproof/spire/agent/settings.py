@@ -8,26 +8,26 @@ ByAct = tuple[float, float, float, float]
 @dataclass(frozen=True, kw_only=True)
 class PolicySettings:
     # What is at stake.
-    life: float = 1400  # gains of this much multiply the chance of winning by e
-    last_life: float = 3000  # the same in the last act, where they have less time to pay
+    life: float = 1100  # gains of this much multiply the chance of winning by e
+    last_life: float = 2000  # the same in the last act, where they have less time to pay
     hp: float = 1.0  # each HP left after the boss
     max_hp: float = 9.0
     gold: float = 0.8  # a coin, while there are shops to come
     most_gold: int = 450  # more than this is seldom spent well
 
     # The mean HP that a fight costs at Ascension 0, by act.
-    easy_damage: ByAct = (3, 9, 8, 0)
-    monster_damage: ByAct = (8, 15, 14, 0)
-    elite_damage: ByAct = (22, 30, 28, 35)
-    boss_damage: ByAct = (36, 52, 55, 80)
-    damage_per_ascension: float = 0.025  # as a share
-    usual_strength: tuple[float, float] = (-650, 115)  # of the deck and relics, in gold: at the start, and more a floor
-    strength_to_halve: float = 2000  # so much above the usual halves the damage
+    easy_damage: ByAct = (1, 5, 5, 0)
+    monster_damage: ByAct = (3.5, 7, 7, 0)
+    elite_damage: ByAct = (14, 21, 20, 30)
+    boss_damage: ByAct = (27, 46, 50, 75)
+    damage_per_ascension: float = 0.04  # as a share
+    usual_strength: tuple[float, float] = (-750, 120)  # of the deck and relics, in gold: at the start, and more a floor
+    strength_to_halve: float = 2400  # so much above the usual halves the damage
     early_elite: float = 0.04  # extra damage for each row below the middle of Act 1, while the deck is still weak
     burning_elite: float = 1.3
     second_boss: float = 1.7  # both of Ascension 20's bosses, against one
-    fight_spread: float = 0.65  # the standard deviation of a fight's damage, over its mean
-    boss_spread: float = 0.5
+    fight_spread: float = 0.8  # the standard deviation of a fight's damage, over its mean
+    boss_spread: float = 0.65
 
     # What rooms give.
     monster_room: ByAct = (65, 45, 30, 0)
