@@ -43,7 +43,8 @@ def fight(
         print_json({"fights": fights, **rates, "actions": tally.actions, "seconds": tally.seconds})
     else:
         show(
-            f"Won {tally.wins:,} of {fights:,} against {setup.encounter}: {win_rate:.1%} (95% interval {low:.1%} to {high:.1%}).",
+            f"Won {tally.wins:,} of {fights:,} against {setup.encounter}: "
+            f"{win_rate:.1%} (95% interval {low:.1%} to {high:.1%}).",
             f"Lost {mean_hp_lost:.1f} of {setup.hp} HP on average, deaths included.",
             f"{tally.actions:,} actions took {tally.seconds:.2f} CPU-seconds.",
         )
