@@ -28,6 +28,7 @@ _CHARACTERS = frozenset(Character)
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(RunRecord)}
 _LISTS = frozenset(name for name, kind in _TYPES.items() if get_origin(kind) is list)
 _MODS_FIELDS = frozenset({"neow_bonus_log", "relic_stats", "lesson_learned_per_floor"})
+_FLOAT_FLOOR = re.compile(rb'"floor": ?\d+\.0')
 _NOT_SPACE = re.compile(r"[^\s,\ufeff]")
 
 
@@ -113,6 +114,9 @@ def _one_after_another(text: str) -> Iterator[bytes]:
 def read_record(text: bytes) -> RunRecord:
     """An ordinary run of the unmodded game, or a SkipError that says what else it is."""
     record = _decode(text)
+    record.reloaded = _FLOAT_FLOOR.search(text) is not None
+    if "ul" in record.path_per_floor:  # from a tool that took the quotes off every entry, and two letters off null
+        record.path_per_floor = [None if room == "ul" else room for room in record.path_per_floor]
     _check_mode(record)
     _check_shape(record)
     _check_ids(record)

@@ -28,7 +28,7 @@ class Pool(Enum):
     DECK = auto()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Gap:
     """The most that one unlogged cause can have done."""
 

@@ -36,6 +36,10 @@ def matches(result: Replay, final_deck: Sequence[str]) -> bool:
     return len(result.deck) == len(final_deck) and sorted(result.deck) == sorted(final_deck)
 
 
+def cards_wrong(result: Replay, final_deck: Sequence[str]) -> int:
+    return sum(map(len, _difference(final_deck, result.deck)))
+
+
 def _gains_and_losses(steps: list[Step], result: Replay, final_deck: Sequence[str], character: Character) -> list[Step]:
     gaps: dict[int, tuple[Gap, list[str]]] = {place: (steps[place][2], deck) for place, deck in result.gaps}
     if not any(gap.gains or gap.losses or gap.replaces for gap, _ in gaps.values()):

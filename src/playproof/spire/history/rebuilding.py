@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from playproof.spire.content.characters import Character
 from playproof.spire.history import vitals
-from playproof.spire.history.hindsight import matches, with_hindsight
+from playproof.spire.history.hindsight import cards_wrong, matches, with_hindsight
 from playproof.spire.history.record import BOWL, NO_CARD, RunRecord
-from playproof.spire.history.replay import Moment, replay
-from playproof.spire.history.timeline import ACT_FLOORS, LOOK, PHASES, offered, timeline, when
+from playproof.spire.history.recovery import with_seed
+from playproof.spire.history.replay import Moment, Replay, replay
+from playproof.spire.history.timeline import ACT_FLOORS, LOOK, PHASES, Step, offered, timeline, when
 from playproof.spire.situation import OfferSource
 
 _LIBRARY_SIZE = 20
@@ -30,10 +31,7 @@ class Rebuilt(NamedTuple):
 
 
 def rebuild(record: RunRecord) -> Rebuilt:
-    character, ascension = Character(record.character_chosen), record.ascension_level
-    steps = timeline(record)
-    blind = replay(steps, character, ascension)
-    best = with_hindsight(steps, blind, record.master_deck, character, ascension)
+    blind, best = _replays(timeline(record), record)
 
     picks: list[tuple[Any, ...]] = []
     rooms = ["?", *record.path_per_floor, "?"]  # the path may lack the last floor
@@ -70,6 +68,14 @@ def rebuild(record: RunRecord) -> Rebuilt:
     return Rebuilt(picks, exact_from_log if best is blind else matches(best, record.master_deck), exact_from_log)
 
 
+def exactness(record: RunRecord) -> tuple[bool, bool, bool]:
+    """Whether the replay ends in the final deck: from the log and the rules, with the seed, and with that deck too."""
+    steps = timeline(record)
+    plain = replay(steps, Character(record.character_chosen), record.ascension_level)
+    blind, best = _replays(steps, record)
+    return matches(plain, record.master_deck), matches(blind, record.master_deck), matches(best, record.master_deck)
+
+
 def act_of(record: RunRecord, floor: int) -> int:
     if floor <= 2 * ACT_FLOORS:
         return 1 if floor <= ACT_FLOORS else 2
@@ -79,9 +85,18 @@ def act_of(record: RunRecord, floor: int) -> int:
 
 def holdings_at(record: RunRecord, phase: int, floors: Iterable[int], *, final_deck: bool) -> list[Moment]:
     """Each floor with the deck and the relics as that phase of it began."""
-    character, ascension = Character(record.character_chosen), record.ascension_level
     steps = sorted([(floor * PHASES + phase, LOOK, floor) for floor in floors] + timeline(record), key=when)
-    result = replay(steps, character, ascension)
-    if final_deck:
-        result = with_hindsight(steps, result, record.master_deck, character, ascension)
-    return [moment for moment in result.moments if isinstance(moment[0], int)]
+    blind, best = _replays(steps, record)
+    return [moment for moment in (best if final_deck else blind).moments if isinstance(moment[0], int)]
+
+
+def _replays(steps: list[Step], record: RunRecord) -> tuple[Replay, Replay]:
+    """From the log and the seed, and then with the final deck's help too."""
+    character, ascension, final_deck = Character(record.character_chosen), record.ascension_level, record.master_deck
+    plain = replay(steps, character, ascension)
+    seeded, blind = with_seed(steps, plain, record)
+    best = with_hindsight(seeded, blind, final_deck, character, ascension)
+    if blind is not plain and not matches(best, final_deck):  # the seed may have been misread
+        unseeded = with_hindsight(steps, plain, final_deck, character, ascension)
+        best = min(best, unseeded, key=lambda result: cards_wrong(result, final_deck))
+    return blind, best

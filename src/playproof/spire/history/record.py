@@ -135,6 +135,7 @@ class RunRecord(Struct, kw_only=True, gc=False):
     is_endless: bool = False
     chose_seed: bool = False
     daily_mods: tuple[str, ...] = ()
+    reloaded: bool = False  # no field of the game's: a save and reload shows as floors written with a decimal point
 
     victory: bool
     floor_reached: Number

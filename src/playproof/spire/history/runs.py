@@ -16,7 +16,7 @@ from playproof.spire.history.spelling import DECK_CARD
 from playproof.spire.history.timeline import ENTERING, LEAVING
 from playproof.spire.situation import OfferSource, PastOffer, Pick, Situation
 
-_decode_record = msgspec.msgpack.Decoder(RunRecord).decode
+decode_record = msgspec.msgpack.Decoder(RunRecord).decode
 
 
 class Floor(NamedTuple):
@@ -75,7 +75,7 @@ class Run:
 
     @property
     def record(self) -> RunRecord:
-        return _decode_record(self._record)
+        return decode_record(self._record)
 
     def picks(self, final_deck: bool = True) -> list[Pick]:
         """Every card decision. Without `final_deck`, the decks come from the log and the rules alone."""

@@ -42,7 +42,7 @@ when = itemgetter(0)
 
 ACT_FLOORS: Final = 17  # an act's last floor is its boss's chest
 _REPLACE_STARTING_RELIC = frozenset({"Black Blood", "Ring of the Serpent", "FrozenCore", "HolyWater"})
-_NEOW_GIVES_RELIC = frozenset({"BOSS_RELIC", "RANDOM_COMMON_RELIC", "ONE_RARE_RELIC"})
+NEOW_GIVES_RELIC = frozenset({"BOSS_RELIC", "RANDOM_COMMON_RELIC", "ONE_RARE_RELIC"})
 _CURSE_OF = {"Calling Bell": "CurseOfTheBell", "Necronomicon": "Necronomicurse"}
 _CHANGE_THE_DECK = frozenset({*BY_RELIC, *_CURSE_OF, "Cursed Key"})
 
@@ -154,7 +154,7 @@ class _Merger:
             self.steps.append((ENTERING, LOSE_RELIC, self.starting_relic))
         if record.neow_bonus == "THREE_ENEMY_KILL":
             self._add_relic(ENTERING, "NeowsBlessing")
-        elif record.neow_bonus in _NEOW_GIVES_RELIC:
+        elif record.neow_bonus in NEOW_GIVES_RELIC:
             given_away = [relic for event in record.event_choices for relic in event.relics_lost]
             if unexplained := [relic for relic in record.relics[:2] + given_away if relic not in self.gained]:
                 self._add_relic(ENTERING, unexplained[0])

@@ -27,6 +27,7 @@ def write_run(record: RunRecord, folder: Path) -> Path:
         card_choices=_with_fewest_notes(record),
     )
     fields = {name: value for name, value in msgspec.to_builtins(stamped).items() if value is not None}
+    del fields["reloaded"]
     fields["local_time"] = time.strftime("%Y%m%d%H%M%S", time.gmtime(timestamp))
     fields["is_ascension_mode"] = record.ascension_level > 0
     path = folder / record.character_chosen / f"{play_id}.run"

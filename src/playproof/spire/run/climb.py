@@ -13,7 +13,7 @@ from playproof.spire.run.events import SHRINES, begin_event, roll_event
 from playproof.spire.run.fights import Battle, Fight
 from playproof.spire.run.hidden import POTION_CHANCE
 from playproof.spire.run.log import Cause
-from playproof.spire.run.map import Room, generate_map
+from playproof.spire.run.map import Node, Room, generate_map
 from playproof.spire.run.options import Travel
 from playproof.spire.run.relics import on_entering
 from playproof.spire.run.shop import open_shop
@@ -37,9 +37,19 @@ class Crossroads(Screen, frozen=True):
         assert isinstance(option, Travel)
         if option.flying:
             run.spend_charge("WingedGreaves")
-        run.node = option.node
-        _next_floor(run, option.node.room)
-        run.do(_greeting(run), _BossBeaten() if run.room is Room.BOSS else self)
+        step_onto(run, option.node)
+        open_room(run)
+
+
+def step_onto(run: RunState, node: Node) -> None:
+    run.node = node
+    _next_floor(run, node.room)
+
+
+def open_room(run: RunState, event: str | None = None) -> None:
+    """`event` takes the place of the one that the seed would give."""
+    greeting = begin_event(run, event) if event else _greeting(run)
+    run.do(greeting, _BossBeaten() if run.room is Room.BOSS else Crossroads())
 
 
 def _next_floor(run: RunState, symbol: Room | None) -> None:

@@ -9,6 +9,7 @@ from playproof.spire.rng import Stream, round_half_up, times
 
 COLUMNS, ROWS, PATHS = 7, 15, 6
 BOSS_COLUMN = 3
+CHEST_ROW = 8
 _SEED_OFFSETS = {1: 1, 2: 200, 3: 600}
 
 
@@ -129,7 +130,7 @@ def _step(stream: Stream, y: int, x: int, exits: _Links, parents: _Links) -> int
     return target
 
 
-_FIXED_ROWS = {0: Room.MONSTER, 8: Room.TREASURE, ROWS - 1: Room.REST}
+_FIXED_ROWS = {0: Room.MONSTER, CHEST_ROW: Room.TREASURE, ROWS - 1: Room.REST}
 _NEVER_TWICE_RUNNING = frozenset({Room.REST, Room.SHOP, Room.ELITE})
 
 

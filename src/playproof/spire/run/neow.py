@@ -37,6 +37,8 @@ _COSTS = (
     ("CURSE", "REMOVE_TWO"),
     ("PERCENT_DAMAGE", None),
 )
+BONUSES = frozenset({*_FIRST, *_SECOND, *_THIRD, "BOSS_RELIC"})
+COSTS = frozenset({"NONE", *(cost for cost, _ in _COSTS)})
 
 
 def roll_blessings(stream: Stream) -> tuple[Blessing, ...]:
@@ -83,12 +85,12 @@ def _choice(run: RunState, blessing: Blessing) -> Choice:
         "CURSE": (GainRandomCurse(),),
         "PERCENT_DAMAGE": (LoseHp(run.hp // 10 * 3),),
     }
-    bonuses = _BONUSES | {"TEN_PERCENT_HP_BONUS": GainMaxHp(tenth), "TWENTY_PERCENT_HP_BONUS": GainMaxHp(2 * tenth)}
+    bonuses = _GIFTS | {"TEN_PERCENT_HP_BONUS": GainMaxHp(tenth), "TWENTY_PERCENT_HP_BONUS": GainMaxHp(2 * tenth)}
     name = "Swap" if blessing.bonus == "BOSS_RELIC" else "Blessing" if blessing.cost == "NONE" else "Bargain"
     return Choice(name, (*costs[blessing.cost], bonuses[blessing.bonus]), blessing.bonus)
 
 
-_BONUSES: dict[str, Outcome] = {
+_GIFTS: dict[str, Outcome] = {
     "THREE_CARDS": NeowCards(),
     "ONE_RANDOM_RARE_CARD": GainRandomRare(),
     "REMOVE_CARD": RemoveCards(),

@@ -1,21 +1,26 @@
 """Sending each file to the checks for its kind."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from playproof.base.errors import InputError
 from playproof.base.files import decode, expand
-from playproof.base.workers import progress
+from playproof.base.workers import progress, run_blocks
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk
 from playproof.spire.history.reading import new_runs, read_batches
+from playproof.spire.history.runs import decode_record
 from playproof.spire.history.skips import Counts, nothing_usable
+from playproof.spire.history.tables import Batch
 from playproof.spire.live.messages import decode_text
 from playproof.spire.verify.findings import Findings
+from playproof.spire.verify.runs.checks import check_runs
 from playproof.spire.verify.states import check_state
 from playproof.spire.verify.traces import check_trace
 
-SKIPPED = "skipped"
+_BLOCK_RUNS = 200
 _MESSAGE_MARKS = ('"available_commands"', '"game_state"', '"ready_for_command"')
 _HEAD_BYTES = 2**16
 
@@ -31,12 +36,24 @@ def verify(
     paths = expand(sources)
     with progress("Checking", size_on_disk(paths)) as advance:
         others = _check_messages(find(paths, advance), findings, counts, strict)
-        for _ in new_runs(read_batches(others, filters, 1, strict), filters.last, counts):
-            pass
+        blocks = _blocks(new_runs(read_batches(others, filters, 1, strict), filters.last, counts))
+        first = list(islice(blocks, 2))
+        for found in run_blocks(_check_block, chain(first, blocks), jobs=jobs if len(first) > 1 else 1):
+            findings.add(found)
     if not findings.checks:
         raise nothing_usable(sources, counts)
-    findings.tallies[SKIPPED] += counts.skipped
+    findings.skipped += counts.skipped + Counter(duplicate=counts.duplicates)
     return findings
+
+
+def _blocks(batches: Iterable[Batch]) -> Iterator[list[tuple[str, bytes]]]:
+    runs = (run for batch in batches for run in batch.runs.select("id", "record").iter_rows())
+    while block := list(islice(runs, _BLOCK_RUNS)):
+        yield block
+
+
+def _check_block(runs: list[tuple[str, bytes]]) -> Findings:
+    return check_runs((run_id, decode_record(record)) for run_id, record in runs)
 
 
 def _check_messages(

@@ -14,9 +14,11 @@ UNITS = {
     "bosses": "runs",
     "rewards": "card offers",
     "relics": "relics",
+    "events": "? rooms",
     "traces": "commands",
     "states": "states",
 }
+DECK_METHODS = {"from_log": "Log and rules", "with_seed": "With the seed", "with_final_deck": "With the final deck too"}
 
 
 class Mismatch(NamedTuple):
@@ -65,12 +67,16 @@ class Check:
 
 @dataclass
 class Findings:
-    """Index `checks`, `touched` and `tallies` freely: an entry begins when first asked for."""
+    """Index `checks`, `touched`, `tallies` and `decks` freely: an entry begins when first asked for."""
 
     checks: defaultdict[str, Check] = field(default_factory=lambda: defaultdict(Check))
     # By check and by kind of thing, such as ("traces", "cards"): those that the check met.
     touched: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     tallies: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    unlocks: dict[str, tuple[int, ...]] = field(default_factory=dict)  # the levels inferred, by the run's id
+    # By character: its runs, and how many final decks each of DECK_METHODS rebuilds exactly.
+    decks: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    skipped: Counter[str] = field(default_factory=Counter)  # files and runs, by import's reasons
     sections: list[Section] = field(default_factory=list)  # whatever else there is to show
 
     def add(self, other: "Findings") -> None:
@@ -80,6 +86,10 @@ class Findings:
             self.touched[kind] |= things
         for name, tally in other.tallies.items():
             self.tallies[name] += tally
+        for character, counts in other.decks.items():
+            self.decks[character] += counts
+        self.unlocks |= other.unlocks
+        self.skipped += other.skipped
         self.sections += other.sections
 
     def in_order(self) -> dict[str, Check]:

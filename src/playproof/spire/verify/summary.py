@@ -1,11 +1,14 @@
 """The findings in words and tables."""
 
+from collections import Counter
 from typing import Any
 
 from playproof.base.errors import InputError
 from playproof.report import Block, Section, Table
-from playproof.spire.verify.checking import SKIPPED
-from playproof.spire.verify.findings import UNITS, Check, Findings
+from playproof.spire.verify.findings import DECK_METHODS, UNITS, Check, Findings
+from playproof.spire.verify.runs.profiles import levels_in_words
+
+_LEVELS_SHOWN = 5
 
 
 def rate(matched: int, checked: int) -> str:
@@ -17,7 +20,9 @@ def as_json(findings: Findings) -> dict[str, Any]:
     checks = {name: check.as_json() for name, check in findings.in_order().items()}
     for (name, kind), things in sorted(findings.touched.items()):
         checks[name].setdefault("touched", {})[kind] = sorted(things)
-    return {"checks": checks} | {name: dict(tally.most_common()) for name, tally in findings.tallies.items()}
+    decks = {name: {key: counts[key] for key in ("runs", *DECK_METHODS)} for name, counts in findings.decks.items()}
+    tallies = {name: dict(tally.most_common()) for name, tally in findings.tallies.items()}
+    return {"checks": checks, "decks": decks, "unlocks": findings.unlocks, "skipped": dict(findings.skipped)} | tallies
 
 
 def sections(findings: Findings) -> list[Section]:
@@ -27,12 +32,13 @@ def sections(findings: Findings) -> list[Section]:
         for name, c in checks.items()
     ]
     overview: list[Block] = [Table(("Check", "Counts", "Checked", "Matched", "Rate", "Not reached"), rates)]
-    if skipped := findings.tallies[SKIPPED]:
+    if skipped := findings.skipped:
         overview.append(f"Skipped: {', '.join(f'{count:,} {reason}' for reason, count in skipped.most_common())}.")
     return [
         Section("Checks", overview),
         Section("Coverage", _coverage(findings)),
         Section("Mismatches", _mismatches(checks)),
+        *([Section("Runs", _runs(findings))] if findings.decks else []),
         *findings.sections,
     ]
 
@@ -63,6 +69,21 @@ def _coverage(findings: Findings) -> list[Block]:
         if met := [f"{len(things)} {kind}" for (check, kind), things in findings.touched.items() if check == name]:
             blocks.append(f"The {name} check met {', '.join(met)}.")
     return blocks
+
+
+def _runs(findings: Findings) -> list[Block]:
+    decks = [
+        (name.title(), f"{counts['runs']:,}", *(rate(counts[method], counts["runs"]) for method in DECK_METHODS))
+        for name, counts in sorted(findings.decks.items())
+    ]
+    levels = Counter(map(levels_in_words, findings.unlocks.values())).most_common()
+    unlocks = [(words, f"{count:,}") for words, count in levels[:_LEVELS_SHOWN]]
+    if rest := levels[_LEVELS_SHOWN:]:
+        unlocks.append((f"{len(rest)} other sets of levels", f"{sum(count for _, count in rest):,}"))
+    return [
+        Table(("Unlock levels short of 5", "Runs"), unlocks, "Profiles inferred"),
+        Table(("Character", "Runs", *DECK_METHODS.values()), decks, "Final decks rebuilt exactly"),
+    ]
 
 
 def _mismatches(checks: dict[str, Check]) -> list[Block]:

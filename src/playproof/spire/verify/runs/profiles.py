@@ -1,0 +1,85 @@
+"""Inferring what a run's profile had unlocked, which no run file logs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+from playproof.spire.content.characters import Character
+from playproof.spire.content.pools import UNLOCKS, pools
+from playproof.spire.rng import Stream, java_shuffle
+from playproof.spire.run.profile import Profile
+from playproof.spire.verify.runs.case import Case
+from playproof.spire.verify.runs.following import RELICS_FOUND, REWARDS, ROOMS, Following, follow
+
+MOST_RELIC_TRIES = 4
+_NO_NOTE_FROM = 15
+
+
+@cache
+def distinct_profiles(character: Character) -> list[Profile]:
+    """One for each set of pools that the character can have, with the highest levels that give it. Fullest first."""
+    profiles: dict[object, Profile] = {}
+    every = product(*(range(len(levels), -1, -1) for levels in UNLOCKS.values()))
+    for ironclad, silent, defect, watcher in sorted(every, key=sum, reverse=True):
+        profile = Profile(unlocks=(ironclad, silent, defect, watcher))
+        relics = tuple(pools(character, profile.locked).relics.values())
+        profiles.setdefault((_locked_cards(character, profile), relics), profile)
+    return list(profiles.values())
+
+
+def best_following(case: Case) -> Following:
+    """The run followed under the profile that fits it best.
+
+    One profile holds for the whole run. The fullest stands unless another has fewer mismatches.
+    """
+    ascension, character = case.record.ascension_level, case.character
+    possible = [profile for profile in distinct_profiles(character) if not profile.locked & case.seen]
+    by_cards: dict[frozenset[str], list[Profile]] = {}
+    for profile in possible:
+        by_cards.setdefault(_locked_cards(character, profile), []).append(profile)
+
+    tried: list[Following] = []
+
+    def best_after(profiles: list[Profile], *checks: str) -> Following:
+        for profile in profiles:
+            if tried and not min(following.faults(*checks) for following in tried):
+                break
+            tried.append(follow(case, replace(profile, highest_ascension=ascension)))
+        return min(tried, key=lambda following: following.faults(REWARDS, RELICS_FOUND))
+
+    best = best_after([profiles[0] for profiles in by_cards.values()], REWARDS)
+    if best.faults(RELICS_FOUND):
+        others = by_cards[_locked_cards(character, best.profile)][1:]
+        best = best_after(_by_depth(case, others)[:MOST_RELIC_TRIES], REWARDS, RELICS_FOUND)
+    if best.faults(ROOMS) and 0 < ascension < _NO_NOTE_FROM:  # the player may have beaten this level before
+        tried.append(follow(case, replace(best.profile, highest_ascension=ascension + 1)))
+        best = min(best, tried[-1], key=Following.faults)
+    return best
+
+
+def levels_in_words(unlocks: Sequence[int]) -> str:
+    levels = zip(UNLOCKS.items(), unlocks, strict=True)
+    short = [f"{character.name.title()} {level}" for (character, steps), level in levels if level < len(steps)]
+    return ", ".join(short) or "none"
+
+
+def _locked_cards(character: Character, profile: Profile) -> frozenset[str]:
+    return pools(character, profile.locked).locked_cards
+
+
+def _by_depth(case: Case, profiles: list[Profile]) -> list[Profile]:
+    """Relics come from the ends of the shuffled pools, so the likely profiles have the run's relics near the ends."""
+    stream = Stream(case.seed)
+    shuffles = [stream.word() for _ in pools(case.character).relics]
+
+    @cache
+    def depth(pool: tuple[str, ...], shuffle: int) -> int:
+        order = list(pool)
+        java_shuffle(order, shuffle)
+        return sum(min(place, len(order) - 1 - place) for place, relic in enumerate(order) if relic in case.seen)
+
+    def total_depth(profile: Profile) -> int:
+        return sum(map(depth, pools(case.character, profile.locked).relics.values(), shuffles))
+
+    return sorted(profiles, key=total_depth)
