@@ -68,6 +68,9 @@ def _coverage(findings: Findings) -> list[Block]:
     for name in findings.in_order():
         if met := [f"{len(things)} {kind}" for (check, kind), things in findings.touched.items() if check == name]:
             blocks.append(f"The {name} check met {', '.join(met)}.")
+    for name, tally in findings.tallies.items():
+        if tally:
+            blocks.append(f"{name.capitalize()}: {'; '.join(f'{count:,} {what}' for what, count in tally.items())}.")
     return blocks
 
 

@@ -12,11 +12,11 @@ from playproof.spire.run.profile import Profile
 from playproof.spire.verify.findings import DECK_METHODS, Findings
 from playproof.spire.verify.runs.case import Case
 from playproof.spire.verify.runs.following import RELICS_FOUND, REWARDS, ROOMS, Comparison, Following, follow, is_drawn
-from playproof.spire.verify.runs.layout import OLD_BUILD, OTHER_SEED, check_layout, last_resort
+from playproof.spire.verify.runs.layout import OLD_BUILD, OTHER_SEED, check_layout, check_neow, last_resort
 from playproof.spire.verify.runs.profiles import best_following, levels_in_words
 from playproof.spire.verify.runs.route import route
 
-_WHOLE_RUNS = ("neow", "map", "fights", "bosses")
+_NO_ROUTE = "the rooms that the file logs make no path through the Spire"
 _LEAD_UP = 8
 
 
@@ -32,11 +32,15 @@ def check_run(run_id: str, record: RunRecord, findings: Findings) -> None:
     visits = route(record)
     case = Case(run_id, record, record.seed or 0, visits or [])
     findings.decks[case.character.name.lower()].update(["runs", *compress(DECK_METHODS, exactness(record))])
-    if record.seed is None or visits is None:
-        reason = "the file has no seed" if record.seed is None else "the file's list of rooms is not a possible one"
-        for name in _WHOLE_RUNS:
-            findings.checks[name].skip(reason)
-        _skip_following(case, findings, reason)
+    if record.seed is None:
+        _skip_all(case, findings, "the file has no seed", "neow", "map")
+        return
+    if visits is None:
+        check_neow(case, findings.checks["neow"], None)
+        rooms = f"Rooms met: {' '.join(room or '-' for room in record.path_per_floor)}"
+        symbols = f"Symbols on the map: {' '.join(record.path_taken)}"
+        findings.checks["map"].mismatch(f"run {run_id}", _NO_ROUTE, str(case), rooms, symbols)
+        _skip_all(case, findings, _NO_ROUTE)
         return
     cause = check_layout(case, findings)
     if case.character not in SIMULATED:
@@ -58,6 +62,12 @@ def _totals(case: Case) -> dict[str, int]:
         RELICS_FOUND: sum(is_drawn(relic) for log in floors for relic in log.relics),
         ROOMS: case.record.path_taken.count("?"),
     }
+
+
+def _skip_all(case: Case, findings: Findings, reason: str, *further_checks: str) -> None:
+    for name in ("fights", "bosses", *further_checks):
+        findings.checks[name].skip(reason)
+    _skip_following(case, findings, reason)
 
 
 def _skip_following(case: Case, findings: Findings, reason: str) -> None:

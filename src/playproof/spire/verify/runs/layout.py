@@ -37,7 +37,7 @@ def check_layout(case: Case, findings: Findings) -> str | None:
     has_extra_floor = any(map(_is_a_row_late, case.visits))
     cause = OLD_BUILD if case.is_old else OTHER_SEED if is_foreign else _EXTRA_FLOOR if has_extra_floor else None
 
-    _check_neow(case, findings.checks["neow"], cause)
+    check_neow(case, findings.checks["neow"], cause)
     _check_map(case, findings.checks["map"], cause, strayed)
     bosses = [one for one in meetings if one.visit.room is Room.BOSS]
     _check_meetings(case, findings.checks["fights"], cause, [one for one in meetings if one not in bosses], "fight")
@@ -53,7 +53,7 @@ def _is_a_row_late(visit: Visit) -> bool:
     return (visit.row, visit.symbol) in ((CHEST_ROW + 1, Room.TREASURE), (ROWS, Room.REST))
 
 
-def _check_neow(case: Case, check: Check, cause: str | None) -> None:
+def check_neow(case: Case, check: Check, cause: str | None) -> None:
     taken = Blessing(case.record.neow_bonus, case.record.neow_cost or "NONE")
     greeting = roll_blessings(Stream(case.seed))
     if not taken.bonus:

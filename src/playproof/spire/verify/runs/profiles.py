@@ -14,6 +14,7 @@ from playproof.spire.verify.runs.following import RELICS_FOUND, REWARDS, ROOMS, 
 
 MOST_RELIC_TRIES = 4
 _NO_NOTE_FROM = 15
+_SELDOM = 3  # as places in a pool: a find comes from the back only when the front one cannot spawn
 
 
 @cache
@@ -69,15 +70,16 @@ def _locked_cards(character: Character, profile: Profile) -> frozenset[str]:
 
 
 def _by_depth(case: Case, profiles: list[Profile]) -> list[Profile]:
-    """Relics come from the ends of the shuffled pools, so the likely profiles have the run's relics near the ends."""
-    stream = Stream(case.seed)
+    """Likeliest first. Shops draw from the back of a shuffled pool, and the rest from the front."""
+    stream, bought = Stream(case.seed), case.record.items_purchased
     shuffles = [stream.word() for _ in pools(case.character).relics]
 
     @cache
     def depth(pool: tuple[str, ...], shuffle: int) -> int:
         order = list(pool)
         java_shuffle(order, shuffle)
-        return sum(min(place, len(order) - 1 - place) for place, relic in enumerate(order) if relic in case.seen)
+        places = ((place, len(order) - 1 - place, relic) for place, relic in enumerate(order) if relic in case.seen)
+        return sum(back if relic in bought else min(front, back + _SELDOM) for front, back, relic in places)
 
     def total_depth(profile: Profile) -> int:
         return sum(map(depth, pools(case.character, profile.locked).relics.values(), shuffles))
