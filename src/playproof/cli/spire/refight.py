@@ -1,0 +1,56 @@
+"""`playproof spire refight`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playproof.base.files import refuse_overwrite, refuse_unwritable
+from playproof.cli.common import Jobs, Json, Strict, print_json
+from playproof.cli.groups import typed_words
+from playproof.cli.spire.compare import Effort, Search
+from playproof.cli.spire.filters import Sources, with_filters
+from playproof.spire.history.filters import Filters
+
+
+@with_filters
+def refight(
+    *,
+    context: typer.Context,
+    sources: Sources,
+    fights: Annotated[
+        int, typer.Option("--fights", metavar="N", min=1, help="The most fights to play of each encounter.")
+    ] = 100,
+    search: Search = Effort.FAST,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a report: a file, or a folder for it.")
+    ] = None,
+    filters: Filters,
+    strict: Strict = False,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Play recorded fights again, and compare the HP lost and the turns taken with the real ones."""
+    from playproof.report import show
+    from playproof.spire.history.loading import stream_runs
+    from playproof.spire.history.skips import Counts
+    from playproof.spire.verify import refight_report, refights
+
+    if output:
+        output = output if output.suffix.lower() in (".html", ".htm") else output / "report.html"
+        refuse_overwrite(output, map(Path, sources))
+        refuse_unwritable(output)
+    counts = Counts()
+    history = stream_runs(sources, filters, jobs=jobs, strict=strict, counts=counts)
+    result = refights.refight(history, fights, search.value, jobs=jobs)
+    notes = refight_report.left_out(result)
+    if counts.skipped:
+        notes.append(f"Runs skipped: {', '.join(f'{count:,} {reason}' for reason, count in counts.skipped.items())}.")
+    if output:
+        refight_report.report(result, search.value, typed_words(context)).write(output)
+        notes.append(f"The report is {output}.")
+    if as_json:
+        print_json(refight_report.as_json(result) | ({"report": str(output)} if output else {}))
+    else:
+        show(refight_report.table(result.rows), refight_report.verdict(result))
+    show(*notes, stderr=as_json)
