@@ -57,5 +57,6 @@ def in_belongings(
 
 
 def in_keys(game: GameState, keys: frozenset[Key]) -> Iterator[Difference]:
-    if game.keys:
-        yield from differ("keys", holdings.keys(game), keys)
+    """The game may still be showing a new key on its way."""
+    if not (shown := holdings.keys(game) or frozenset()) <= keys:
+        yield from differ("keys", shown, keys)

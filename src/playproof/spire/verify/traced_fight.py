@@ -138,8 +138,11 @@ def _in_cards(game: GameState, combat: CombatState, fight: Fight, view: FightVie
             shown += _names(screen.selected)
             ours = eligible if len(shown) == len(eligible) else ours
             shown, ours = (sorted(shown), sorted(ours)) if screen.selected else (shown, ours)
-        elif place is Place.EXHAUST and game.current_action == "ExhumeAction":
-            ours = [name for name in ours if not name.startswith("Exhume")]
+        elif place is Place.EXHAUST:
+            hidden = "Exhume" if game.current_action == "ExhumeAction" else None
+            ours = _names(card for card in fight.pile(place) if card.id != hidden)
+            ethereal = _names(card for card in cards if card.ethereal)
+            shown, ours = _last_and_sorted(shown, ethereal), _last_and_sorted(ours, ethereal)
         yield from differ(_PILES[place], shown, ours)
     if game.screen_type == ScreenType.CARD_REWARD:
         yield from differ("cards on offer", _names(screen.cards), _names(fight.pile(Place.OFFER)))
@@ -152,6 +155,11 @@ def _in_cards(game: GameState, combat: CombatState, fight: Fight, view: FightVie
                 yield from differ("cost", card.cost, own.cost, card.id)
             if card.id == own.id and card.is_playable is not None:
                 yield from differ("playable", card.is_playable, own in playable, card.id)
+
+
+def _last_and_sorted(pile: Sequence[str], ethereal: Sequence[str]) -> list[str]:
+    """The game exhausts a hand's ethereal cards in an order that it draws without the seed."""
+    return sorted(pile, key=lambda name: name if name in ethereal else "")
 
 
 def _in_powers(shown: Creature, fight: Fight, slot: int, whose: str) -> Iterator[Difference]:

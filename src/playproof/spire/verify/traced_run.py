@@ -11,19 +11,20 @@ from playproof.spire.content.pools import COLORLESS
 from playproof.spire.live import choices, holdings, plays
 from playproof.spire.live.commands import Button, Choose, Command, DiscardPotion, Play, UsePotion
 from playproof.spire.live.messages import Card, GameState, ScreenType
-from playproof.spire.run.options import Buy, Leave, PickCard, Take
+from playproof.spire.run.options import Buy, Choice, Leave, PickCard, Take
 from playproof.spire.run.outcomes import GainCard
 from playproof.spire.run.potions import DRINKABLE, drink
 from playproof.spire.run.profile import Profile
 from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.state import Option, Phase
-from playproof.spire.verify.differences import Difference, MismatchError, UnfollowableError, differ
+from playproof.spire.verify.differences import Difference, MismatchError, UnfollowableError
 from playproof.spire.verify.screens import PHASES, screen_differences
 from playproof.spire.verify.traced_fight import TracedFight
 from playproof.spire.verify.watched_run import Moment, WatchedRun
 
 _SELECTIONS = (ScreenType.GRID, ScreenType.HAND_SELECT)
-_LEAVING: tuple[Option, ...] = (Leave(), PickCard(None))
+_UNTOUCHED_BY_OPENING = ("deck", "floor", "act")  # relics change the rest before a fight's first message
+_LEAVING: tuple[Option, ...] = (Leave(), PickCard(None), Choice("Leave"))  # the last where nothing can be done
 
 
 class TracedRun:
@@ -68,7 +69,7 @@ class TracedRun:
         if game.screen_type != ScreenType.MAP and not self._opened_offer:
             self.run = run
         if game.combat_state and run.phase is Phase.FIGHT and game.screen_type != ScreenType.GAME_OVER:
-            _refuse(list(differ("floor", game.floor, run.floor)))
+            _refuse([one for one in run.present.differences(game) if one.what in _UNTOUCHED_BY_OPENING])
             self.fight = TracedFight(run.fight())
             self._check_fight(self.fight, game)
             return
@@ -95,6 +96,8 @@ class TracedRun:
         showing = () if choices.is_interlude(game) else PHASES.get(game.screen_type, ())
         while (run.act, run.floor) < (game.act, game.floor) or (showing and run.phase not in showing):
             way_out = next((option for option in _LEAVING if option in run.options()), None)
+            if run.event == "SecretPortal" and run.phase is Phase.MAP and run.floor < game.floor:
+                way_out = run.options()[0]  # the game goes to the boss without showing the map
             if way_out is None:
                 return run if showing == (Phase.MAP,) or run.floor > self.run.floor else self.run
             run.step(way_out)

@@ -9,7 +9,7 @@ from playproof.report import Block, Table
 from playproof.spire.content.characters import SIMULATED
 from playproof.spire.live import plays
 from playproof.spire.live.commands import Button, Choose, Command, Play, RawInput, Start, Wait, parse_command
-from playproof.spire.live.messages import GameState, ScreenType
+from playproof.spire.live.messages import GameState, Message, ScreenType
 from playproof.spire.live.trace import Exchange, exchanges, is_trace
 from playproof.spire.rng import parse_seed
 from playproof.spire.run.profile import Profile
@@ -37,7 +37,7 @@ class _Replay:
 def check_trace(path: str, text: str, findings: Findings) -> bool:
     if not is_trace(text):
         return False
-    found = list(exchanges(text, path))
+    found = list(_without_echoes(exchanges(text, path)))
     check = findings.checks["traces"]
     for run in _runs(found):
         replay = _best_replay(run)
@@ -51,6 +51,22 @@ def check_trace(path: str, text: str, findings: Findings) -> bool:
                 cause = f"The run had parted from the game at line {first.line}."
                 check.mismatch(f"{path}, line {exchange.line}", "comes after a mismatch", cause)
     return True
+
+
+def _without_echoes(found: Iterable[Exchange]) -> Iterator[Exchange]:
+    """The game may send a state twice, so that a command's true reply comes second."""
+    waiting: Exchange | None = None
+    last: Message | None = None
+    for exchange in found:
+        if waiting and exchange.command is None and waiting.reply == last:
+            waiting = exchange._replace(command=waiting.command)
+            continue
+        if waiting:
+            yield waiting
+            last = waiting.reply
+        waiting = exchange
+    if waiting:
+        yield waiting
 
 
 def _runs(found: Iterable[Exchange]) -> Iterator[list[Exchange]]:
@@ -72,10 +88,11 @@ def _best_replay(run: Sequence[Exchange]) -> _Replay:
     """A trace does not say what the save file had unlocked, so try other profiles while they explain more of it."""
     best = _replay(run, Profile())
     while best.failed:
-        rival = min((_replay(run, profile) for profile in _neighbours(best.profile)), key=lambda one: len(one.failed))
-        if len(rival.failed) >= len(best.failed):
+        rivals = (_replay(run, profile) for profile in _neighbours(best.profile))
+        better = next((rival for rival in rivals if len(rival.matched) > len(best.matched)), None)
+        if better is None:
             break
-        best = rival
+        best = better
     return best
 
 
@@ -100,30 +117,35 @@ def _replay(run: Sequence[Exchange], profile: Profile) -> _Replay:
     traced: TracedRun | None = None
     before: GameState | None = None
     for position, exchange in enumerate(run):
-        game = exchange.reply.game_state if exchange.reply else None
+        game = _state(exchange)
         if game is None:
             replay.unreached[_why_no_state(exchange)] += exchange.command is not None
             continue
+        settled = bool(exchange.reply and exchange.reply.ready_for_command) and not game.busy
         try:
             command = _command(exchange, before)
             traced = traced or _begun(game, command, profile)
-            _follow(traced, before, command, game)
+            _follow(traced, before, command, game, settled)
         except (MismatchError, UnfollowableError) as error:
-            rest = [later for later in run[position:] if later.command is not None or later is exchange]
-            answered = [later for later in rest if later.reply and later.reply.game_state]
-            replay.unreached.update(_why_no_state(later) for later in rest if later not in answered)
+            rest = [exchange, *(later for later in run[position + 1 :] if later.command is not None)]
+            answered = [later for later in rest if _state(later)]
+            replay.unreached.update(_why_no_state(later) for later in rest if not _state(later))
             if isinstance(error, MismatchError):
                 replay.failed, replay.differences = answered, error.differences
             else:
                 replay.unreached[str(error)] += len(answered)
             break
         before = game
-        if game.busy:
+        if not settled:
             replay.unreached["the game was caught in the middle of its actions"] += exchange.command is not None
         elif exchange.command is not None:
             replay.matched.append(exchange)
     replay.guessed_frames = len(traced.guessed_frames) if traced else 0
     return replay
+
+
+def _state(exchange: Exchange) -> GameState | None:
+    return exchange.reply.game_state if exchange.reply else None
 
 
 def _why_no_state(exchange: Exchange) -> str:
@@ -150,11 +172,13 @@ def _begun(game: GameState, command: Command | None, profile: Profile) -> Traced
     return TracedRun(game, profile)
 
 
-def _follow(traced: TracedRun, before: GameState | None, command: Command | None, game: GameState) -> None:
+def _follow(
+    traced: TracedRun, before: GameState | None, command: Command | None, game: GameState, settled: bool
+) -> None:
     unspoken = command is None or isinstance(command, RawInput)
     if before and command and not isinstance(command, RawInput | Wait) and command is not Button.STATE:
         traced.obey(before, command, game)
-    if game.busy:
+    if not settled:
         return
     try:
         traced.check(game)
@@ -168,7 +192,7 @@ def _states(replay: _Replay) -> Iterator[tuple[GameState | None, Exchange, GameS
     """Each command that matched, between the states before and after it."""
     before = None
     for exchange in replay.matched:
-        if exchange.reply and (game := exchange.reply.game_state):
+        if game := _state(exchange):
             yield before, exchange, game
             before = game
 
@@ -195,10 +219,9 @@ def _note_coverage(replay: _Replay, findings: Findings) -> None:
 
 
 def _explanation(replay: _Replay, failed: Exchange) -> list[Block]:
-    steps, last = [], None
-    for before, exchange, last in _states(replay):  # noqa: B007
-        steps.append((exchange.line, _in_words(exchange, before)))
-    steps.append((failed.line, _in_words(failed, last)))
+    led_there = list(_states(replay))
+    steps = [(exchange.line, _in_words(exchange, before)) for before, exchange, _ in led_there]
+    steps.append((failed.line, _in_words(failed, led_there[-1][2] if led_there else None)))
     rows = [
         (f"{one.what} of {one.whose}" if one.whose else one.what, one.game, one.simulator) for one in replay.differences
     ]
