@@ -28,7 +28,7 @@ def test_synergy_on_real_runs_beats_a_list_and_is_scored_on_unseen_runs_only(cli
     )
     assert fresh["picks"] == listed["picks"]
     assert fresh["interval"][0] > max(listed["interval"][1], 0.44)  # one weight a card reaches 44% with all the data
-    assert "only" in trained["warnings"][0]
+    assert bool(trained["warnings"]) == (trained["training_runs"] < 300)
 
 
 @pytest.mark.parametrize("character", ["ironclad", "silent", "defect", "watcher"])

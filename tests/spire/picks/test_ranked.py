@@ -79,6 +79,7 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, data):
         ("Footwork+", "Leave out the +"),
         ("max_copies\n2", "no column is headed 'card'"),
         ("Dash\ncard,max_copies\nBlur,1", "line 1: a card above the header"),
+        ("card,max_copys\nDash,1", "Did you mean 'max_copies'"),
         ("", "lists no card"),
         ("Anger\nInflame", "Add --character ironclad"),
     ],

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +10,13 @@ from playproof.base.errors import InputError
 from playproof.learn.model_file import save_model
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.picks import load_engine, networks
+from playproof.spire.picks import choose, load_engine, networks
 from playproof.spire.picks.dataset import Dataset
 from playproof.spire.picks.features import Encoding, features
 from playproof.spire.picks.findings import synergy_findings
 from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.picks.models import NETWORKS
+from playproof.spire.picks.probes import known_synergies
 from playproof.spire.picks.scoring import score_engine
 from playproof.spire.picks.training import Trainer
 from playproof.spire.picks.vocabulary import reward_cards
@@ -138,3 +140,21 @@ def test_a_model_for_another_character_or_with_missing_weights_is_refused(tmp_pa
     save_model(replace(synergy.model, rules_version=2), path)
     with pytest.raises(InputError, match="version 2"):
         load_engine(str(path))
+
+
+@pytest.mark.parametrize("character", Character)
+def test_a_probe_finds_no_synergy_in_an_engine_that_ignores_the_deck(character):
+    situations = [run.picks()[-1].situation for run in runs_of(load_engine("random"), 5, character=character)]
+    for probe in known_synergies(load_engine("skip"), situations):
+        assert (probe.taken_with, probe.lead_with) == (probe.taken_without, probe.lead_without) == (0, -1)
+        assert {probe.offered, *probe.added} <= set(reward_cards(character))
+
+
+@pytest.mark.parametrize("kind", ["synergy", "deck-score"])
+def test_a_model_of_version_1_still_follows_the_rule_that_it_learnt(kind):
+    """Both learnt from `Planted`, with only its cards in their vocabulary. Runs with Footwork won."""
+    engine = load_engine(str(Path(__file__).with_name(f"{kind}-version-1.model")))
+    assert choose(engine, [offer("Footwork", "Dash", "Setup")]) == [DeckCard("Footwork")]
+    if kind == "synergy":
+        fresh = runs_of(Planted(), 100, picks=5, cards=CARDS, seed=1)
+        assert score_engine(engine, fresh).overall.accuracy > 0.97

@@ -111,10 +111,14 @@ def score(
 ) -> None:
     """Measure how often an engine makes the recorded pick. Runs that a model was trained on are left out."""
     from playproof.report import show
+    from playproof.spire.picks import load_engine
     from playproof.spire.picks.findings import scorecard_blocks
+    from playproof.spire.picks.ranked import RankedList
     from playproof.spire.picks.scoring import score_engine
 
     engine, character = _engine_and_character(spec, filters.character)
+    if isinstance(engine, RankedList):
+        engine = load_engine(spec, character)  # refuses another character's list, which would only ever skip
     history = _load(sources, replace(filters, character=character), jobs, strict)
     card = score_engine(engine, history.runs)
     if as_json:

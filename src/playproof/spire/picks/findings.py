@@ -24,7 +24,7 @@ from playproof.spire.picks.scoring import Agreement, Scorecard
 from playproof.spire.picks.training import Trainer
 from playproof.spire.situation import PickEngine
 
-_ENOUGH_RUNS = 500
+_ENOUGH_RUNS = 300
 _ENOUGH_WINS = 100
 _PROBE_SITUATIONS = 300
 _PAIR_SITUATIONS = 30

@@ -1,6 +1,6 @@
 """A user's ranked list: a CSV of cards from the best down, with optional caps and a SKIP line."""
 
-import re
+import difflib
 from pathlib import Path
 
 from playproof.base.errors import InputError
@@ -51,6 +51,10 @@ def _columns(table: Table) -> tuple[int, int | None, int | None]:
     card = table.column(*_CARD)
     if card is None:
         raise InputError(f"{table.source}: no column is headed 'card'. Give that name to the column of cards.")
+    known = {fold(name): name for name in (*_CARD, *_CAP, *_RELICS, *_RANK)}
+    for name in table.header:
+        if fold(name) not in known and (near := difflib.get_close_matches(fold(name), known, n=1, cutoff=0.8)):
+            raise InputError(f"{table.source}: the column {name!r} would be ignored. Did you mean {known[near[0]]!r}?")
     for line, cells in table.title:
         if cells and _is_card(cells[0]):
             raise InputError(f"{table.source}, line {line}: a card above the header. Move it below.")
@@ -59,7 +63,7 @@ def _columns(table: Table) -> tuple[int, int | None, int | None]:
 
 def _in_order(table: Table) -> list[tuple[int, list[str]]]:
     """The rows from the best down: as written, or by their rank column if there is one."""
-    rows, at = [row for row in table.rows() if not row[1][0].startswith("#")], table.column(*_RANK)
+    rows, at = [row for row in table.rows() if not row[1][0].startswith("# ")], table.column(*_RANK)
     if at is None:
         return rows
     for line, cells in rows:
@@ -91,8 +95,11 @@ def _cap(text: str) -> int | None:
 
 
 def _whole_number(text: str) -> int | None:
-    found = re.fullmatch(r"'?(\d{1,9})(?:[.,]0+)?", text)
-    return int(found[1]) if found else None
+    try:
+        number = float(text.removeprefix("'").replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if number >= 0 and number.is_integer() else None
 
 
 def _refuse_other_character(path: Path, cards: set[str], character: Character | None) -> None:
