@@ -84,7 +84,10 @@ def test_taste_is_the_surprise_of_earlier_picks():
     past = [shown.answered(DeckCard("Dash")), replace(shown, floor=2).answered(None)]
     taste = tastes([[], past], SILENT, np.zeros((2, SILENT.width), np.float32))
     dash, bane = map(SILENT.cards.index, ("Dash", "Bane"))
-    assert not any(array[0].any() for array in taste)
+    assert not any(array[0].any() for array in (taste.liking, taste.recent, taste.taken, taste.passed))
     assert taste.liking[1, [dash, bane]] == pytest.approx(np.array([1 - 2 / 4, -2 / 4]) / (2 * 3 / 16 + 1))
     assert taste.recent[1, dash] == pytest.approx(0.8 * 3 / 4 - 1 / 4)
     assert taste.habits[1, HABITS.index("share skipped")] == 0.5
+    skips = np.array([1 / (1 + 3 * np.exp(-shift)) for shift in (-5, -2, -0.7, 0.5, 1.7, 3)])
+    first = HABITS.index("skips by -5.0")
+    assert taste.habits[1, first : first + 6] == pytest.approx(skips * (1 - skips) / (skips @ (1 - skips)), abs=1e-5)
