@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from playproof.spire.arena.playing import is_last_fight
 from playproof.spire.combat.fight import Fight
+from playproof.spire.combat.players import SearchPlayer
 from playproof.spire.combat.view import Action, FightView
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Option, Phase
@@ -26,12 +28,17 @@ class Sight(NamedTuple):
     def moves(self) -> tuple[Move, ...]:
         return self.fight.actions if self.fight else self.run.options
 
+    def in_fight_of(self, earlier: "Sight") -> bool:
+        """Whether both are of one fight. A second boss follows the first with no screen between them."""
+        return bool(self.fight and earlier.fight) and self.run.floor == earlier.run.floor
+
 
 class Game:
-    """Until `run.over`, `step` one of `sight.moves`."""
+    """Until `run.over`, `step` one of `sight.moves`. Given a `fighter`, it plays the fights unseen."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, fighter: SearchPlayer | None = None) -> None:
         self.run = run
+        self._fighter = fighter
         self.fight: Fight | None = None
         self._settle()
 
@@ -48,6 +55,8 @@ class Game:
         """Hand in a fight that has ended, and begin one that is due. A fight can end before its first move."""
         while self.run.phase is Phase.FIGHT:
             self.fight = self.fight or Fight(self.run.fight())
+            if self._fighter:
+                self._fighter.play_out(self.fight, last_fight=is_last_fight(self.run))
             if not self.fight.ending:
                 break
             self.run.finish_fight(self.fight.result())
