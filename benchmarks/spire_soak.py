@@ -1,0 +1,213 @@
+"""Play many Spire runs, at random and with the agent, and check the rules' invariants all the way.
+
+Run number n is the same on every machine: `--first n --random 1 --agent 0` plays it again. The numbers go through both
+characters and every ascension, and one run in three starts at the foot of any act with a random deck and relics.
+"""
+
+import argparse
+import faulthandler
+import random
+import sys
+import time
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from playproof.base.workers import cut, progress, run_blocks
+from playproof.judge import hashed_seed
+from playproof.spire.arena.playing import Agent, is_last_fight
+from playproof.spire.combat.fight import Fight, desk
+from playproof.spire.combat.kernel.requests import Request
+from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_AMOUNT, PLAYER, TURNS_A_FIGHT, Status
+from playproof.spire.combat.players import SearchPlayer, warm_up
+from playproof.spire.combat.setup import Ending, FightSetup
+from playproof.spire.content.cards import COLORLESS, CURSES, OF_CHARACTER, SIMULATED_CARDS
+from playproof.spire.content.characters import SIMULATED
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.encounters import ENCOUNTERS
+from playproof.spire.content.pools import pools
+from playproof.spire.content.relics import SIMULATED_RELICS
+from playproof.spire.content.vocabulary import Place, Power
+from playproof.spire.run.deck import can_upgrade
+from playproof.spire.run.events import EVENTS
+from playproof.spire.run.run import Run, Start
+from playproof.spire.run.state import Phase
+from playproof.spire.study.simulated import ready_made
+
+BLOCK = 100
+MOST_STEPS = 3000  # choices outside fights; a whole run takes about 300
+STEPPED = 0.02  # the share of random fights that are checked after every action, and not only at the end
+HANG_SECONDS = 600  # for a block, which takes a few
+RELICS = [relic for relic in SIMULATED_RELICS if relic != "PrismaticShard"]
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    met: set[str] = field(default_factory=set)
+    failures: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def add(self, other: "Tally") -> None:
+        self.counts += other.counts
+        self.met |= other.met
+        self.failures += other.failures
+        self.seconds += other.seconds
+
+
+def new_run(number: int, dice: random.Random) -> Run:
+    character, start = SIMULATED[number % 2], None
+    if dice.random() < 1 / 3:
+        cards = [DeckCard(card) for card in (*OF_CHARACTER[character], *COLORLESS, *CURSES)]
+        deck = dice.choices(cards, k=dice.randint(1, 45))
+        start = Start(
+            act=dice.randint(1, 4),
+            deck=[card._replace(upgrades=int(can_upgrade(card) and dice.random() < 0.5)) for card in deck],
+            relics=dice.sample(RELICS, dice.randint(0, 35)),
+            potions=dice.choices(pools(character).potions, k=dice.randint(0, 2)),
+            max_hp=dice.choice([40, 80, 300, 999]),  # random play needs the larger ones to get far
+            gold=dice.randint(0, 1000),
+        )
+    acts = 4 if start and start.act == 4 else dice.choice([3, 4])
+    return Run(character, dice.getrandbits(64), ascension=number // 2 % 21, acts=acts, start=start)
+
+
+def run_faults(run: Run) -> Iterator[str]:
+    if not 0 <= run.hp <= run.max_hp or (run.hp == 0 and not run.over):
+        yield f"HP is {run.hp}/{run.max_hp}"
+    if run.gold < 0:
+        yield f"gold is {run.gold}"
+    if not 2 <= len(run.potions) <= 5:
+        yield f"the belt has {len(run.potions)} slots"
+    if not 0 <= run.floor <= 57 or run.acts_cleared not in (run.act - 1, run.act):
+        yield f"floor {run.floor} is in act {run.act}, with {run.acts_cleared} cleared"
+    if run.won and not (run.over and run.hp):
+        yield "the run is won, but not over and alive"
+    for card in set(run.deck):
+        if card.id not in SIMULATED_CARDS or (card.upgrades > 1 and card.id != "Searing Blow"):
+            yield f"the deck holds {card}"
+    if any(counter < 0 for counter in run.relics.values()):
+        yield f"a relic's counter is below 0: {run.relics}"
+
+
+def fight_faults(fight: Fight) -> Iterator[str]:
+    state = fight.state
+    creatures, sizes = state["creatures"], state["piles"]["size"].tolist()
+    placed = [card for pile, size in zip(state["piles"]["cards"], sizes, strict=True) for card in pile[:size].tolist()]
+    if len(set(placed)) < len(placed) or max(placed, default=-1) >= state["card_count"]:
+        yield "a card is in two piles, or does not exist"
+    in_stasis = int((creatures["powers"][1:, Power.STASIS] > 0).sum())
+    if not fight.ending and not state["picks_left"] and len(placed) + in_stasis != state["card_count"]:
+        yield f"{state['card_count'] - len(placed) - in_stasis} cards are nowhere"
+    if sizes[Place.HAND] > HAND_SIZE or min(sizes) < 0:
+        yield f"the piles hold {sizes}"
+    if state["energy"] < 0 or state["gold"] < 0:
+        yield f"energy is {state['energy']} and gold {state['gold']}"
+    if state["lost_tasks"]:
+        yield "the queue of effects overflowed"
+    bodies = creatures[["status", "hp", "max_hp", "block"]].tolist()
+    for slot, (status, hp, max_hp, block) in enumerate(bodies):
+        dying = slot == PLAYER and fight.ending is Ending.DIED
+        if not 0 <= block <= MAX_AMOUNT or not (status == Status.ALIVE and not dying) <= hp <= max_hp:
+            yield f"creature {slot} has {hp}/{max_hp} HP and {block} Block"
+    if not fight.ending and not any(Status.ALIVE <= status <= Status.DORMANT for status, *_ in bodies[1:]):
+        yield "the fight goes on without monsters"
+
+
+def check(faults: Iterator[str]) -> None:
+    if found := list(faults):
+        raise AssertionError("; ".join(found))
+
+
+def fight_randomly(setup: FightSetup, dice: random.Random) -> Fight:
+    if dice.random() < STEPPED:
+        fight = Fight(setup)
+        while not fight.ending:
+            check(fight_faults(fight))
+            fight.step(dice.choice(fight.view().actions))
+        return fight
+    fight = Fight(setup, begun=False)
+    desk()[0]["stream"] = dice.getrandbits(64), 1
+    fight.ask(Request.PLAY_RANDOMLY, 1)
+    fight.records = desk()["trial"].copy()
+    return fight
+
+
+def play(run: Run, agent: Agent | None, dice: random.Random, tally: Tally) -> None:
+    for _ in range(MOST_STEPS):
+        check(run_faults(run))
+        if run.over:
+            run.record()
+            return
+        if run.phase is not Phase.FIGHT:
+            tally.met.add(run.event or "")
+            run.step(agent.choose(run) if agent else dice.choice(run.options()))
+            continue
+        setup = run.fight()
+        fight = Fight(setup) if agent else fight_randomly(setup, dice)
+        if agent:
+            SearchPlayer("fast").play_out(fight, last_fight=is_last_fight(run))
+        check(fight_faults(fight))
+        tally.met.add(setup.encounter)
+        tally.counts["fights"] += 1
+        tally.counts["fights lost at the turn limit"] += int(fight.state["turn"]) > TURNS_A_FIGHT
+        run.finish_fight(fight.result())
+    raise AssertionError(f"the run has not ended after {MOST_STEPS} choices")
+
+
+def soak(block: tuple[str, range]) -> Tally:
+    """Play the runs of these numbers, with `random` or `agent`."""
+    player, numbers = block
+    warm_up()
+    agents = {who: Agent(ready_made(who)[0], "fast") for who in SIMULATED if player == "agent"}
+    tally, started = Tally(), time.process_time()
+    for number in numbers:
+        dice = random.Random(hashed_seed(f"soak {player}", number))
+        run = new_run(number, dice)
+        try:
+            play(run, agents.get(run.character), dice, tally)
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1].name
+            tally.failures.append(f"{player} run {number}, floor {run.floor}, in {place}: {error!r}")
+        tally.counts.update({"runs": 1, "wins": run.won, f"ended in Act {run.act}": 1})
+    tally.seconds = time.process_time() - started
+    return tally
+
+
+def watched_soak(block: tuple[str, range]) -> Tally:
+    """Compiled code cannot be interrupted, so a hang ends the process with a traceback."""
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+    try:
+        return soak(block)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--random", type=int, default=100_000, metavar="N", help="runs of random play")
+    parser.add_argument("--agent", type=int, default=10_000, metavar="M", help="runs of the agent, on fast search")
+    parser.add_argument("--first", type=int, default=0, help="the number of the first run")
+    parser.add_argument("--jobs", type=int, help="worker processes (default: every core)")
+    asked = parser.parse_args()
+    warm_up()
+    failed = False
+    for player, count in (("random", asked.random), ("agent", asked.agent)):
+        total, blocks = Tally(), cut(range(asked.first, asked.first + count), BLOCK)
+        with progress(player, count) as advance:
+            for tally in run_blocks(watched_soak, [(player, block) for block in blocks], jobs=asked.jobs):
+                total.add(tally)
+                advance(tally.counts["runs"])
+                for failure in tally.failures:
+                    print(failure, flush=True)
+        print(f"{player}: {count:,} runs, {len(total.failures):,} failures, {total.seconds:.0f} CPU-seconds")
+        print("  " + ", ".join(f"{number:,} {name}" for name, number in sorted(total.counts.items()) if name != "runs"))
+        for name, known in (("encounters", ENCOUNTERS), ("events", EVENTS)):
+            print(f"  {len(total.met & known.keys())} of {len(known)} {name} met")
+        failed |= bool(total.failures)
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
