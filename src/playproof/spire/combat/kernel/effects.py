@@ -140,6 +140,20 @@ def _finish_card(fight: Fight, rules: Rules, index: int, manner: int) -> None:
         piles.put(fight, rules, index, Place.DISCARD)
 
 
+@rule
+def _make_cards(fight: Fight, rules: Rules, step: Step, amount: int) -> None:
+    """The game draws all the random cards before it draws a place for any, so those wait among the cards gone."""
+    waits, gone = step.op == Op.GENERATE and step.to == Place.SHUFFLED_IN, fight.piles[Place.GONE]
+    made = 0
+    for _ in range(amount):
+        row = step.subject if step.op == Op.MAKE else piles.random_row(fight, rules, step.tags)
+        made += piles.make(fight, rules, row, step.upgraded > 0, Place.GONE.value if waits else step.to, step.price)
+    for left in range(made if waits else 0, 0, -1):
+        index = gone.cards[gone.size - left]
+        piles.take(fight, Place.GONE, index)
+        piles.put(fight, rules, index, step.to)
+
+
 @inlined
 def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     op = step.op
@@ -151,13 +165,11 @@ def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: in
         fight.selection, fight.selector = task.step - 1, fight.first_task
         task.result += selection.select(fight, rules, step, amount)
     elif op == Op.MAKE or op == Op.GENERATE:
-        for _ in range(min(amount, MAX_CARDS)):
-            row = step.subject if op == Op.MAKE else piles.random_row(fight, rules, step.tags)
-            piles.make(fight, rules, row, step.upgraded > 0, step.to, step.price)
+        _make_cards(fight, rules, step, min(amount, MAX_CARDS))
     elif op == Op.COPY_SELF:
         piles.duplicate(fight, rules, task.subject, step.to, Price.SAME)
     elif op == Op.SHUFFLE:
-        piles.reshuffle(fight, rules)
+        piles.reshuffle(fight, rules, True)
     elif op == Op.SEIZE_CARD:
         selection.seize(fight, rules, fight.creatures[task.owner])
     elif op == Op.RETURN_CARD:

@@ -158,13 +158,15 @@ def upgrade(rules: Rules, card: Card) -> None:
 
 
 @rule
-def make(fight: Fight, rules: Rules, row: int, upgraded: bool, place: int, price: int) -> None:
+def make(fight: Fight, rules: Rules, row: int, upgraded: bool, place: int, price: int) -> bool:
+    """Returns whether there was room for the card."""
     index = create(fight, rules, row)
     if index != NONE:
         if upgraded:
             upgrade(rules, fight.cards[index])
         reprice(fight, fight.cards[index], price)
         put(fight, rules, index, place)
+    return index != NONE
 
 
 @rule
@@ -188,12 +190,11 @@ def random_row(fight: Fight, rules: Rules, wanted: int) -> int:
 
 
 @rule
-def reshuffle(fight: Fight, rules: Rules) -> None:
-    """Shuffle the discard pile into the draw pile."""
+def reshuffle(fight: Fight, rules: Rules, mixes: bool) -> None:
+    """Shuffle the discard pile into the draw pile, and then, if it `mixes`, all of that."""
     draw_pile, discards = fight.piles[Place.DRAW], fight.piles[Place.DISCARD]
     announce(fight, rules, Hook.SHUFFLED, PLAYER, PLAYER, 0)
     chance.shuffle(fight.streams.shuffle, discards, discards.size)
-    mixes = draw_pile.size > 0
     for position in range(discards.size):
         append(draw_pile, discards.cards[position])
     if mixes:
@@ -207,7 +208,7 @@ def take_top(fight: Fight, rules: Rules) -> int:
     """The top card of the draw pile, reshuffling for it if need be, or NONE."""
     pile = fight.piles[Place.DRAW]
     if pile.size == 0:
-        reshuffle(fight, rules)
+        reshuffle(fight, rules, False)
     if pile.size == 0:
         return NONE
     fight.surprises += fight.known_top == 0 and not fight.perks[Perk.OPEN_DRAW_PILE]

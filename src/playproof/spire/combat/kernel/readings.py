@@ -4,7 +4,7 @@ from playproof.spire.combat.kernel import chance, creatures, harm, piles
 from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, SLOTS, Creature, Fight, Status, Task
 from playproof.spire.combat.kernel.tables import Amount, Rules, Step
-from playproof.spire.content.vocabulary import Measure, Op, Place, Power, Relation, Who
+from playproof.spire.content.vocabulary import Measure, Op, Perk, Place, Power, Relation, Who
 
 
 @rule
@@ -78,6 +78,7 @@ def _of_creatures(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int
     if amount.measure == Measure.SLOT:
         return slot
     if amount.measure == Measure.ATTACKING:
+        fight.surprises += fight.perks[Perk.HIDDEN_INTENTS] > 0
         return shown_hits(fight, rules, slot)
     if amount.measure == Measure.SHOWN_DAMAGE:
         return shown_damage(fight, rules, slot)

@@ -35,7 +35,10 @@ def select(fight: Fight, rules: Rules, step: Step, amount: int) -> int:
     pile = fight.piles[step.source]
     candidates = piles.count(fight, rules, pile, step.tags)
     if step.picking == Picking.ALL or (candidates <= amount and step.picking != Picking.UP_TO):
-        for position in range(pile.size - 1, -1, -1):
+        fight.surprises += step.source == Place.DRAW and step.to != Place.STAY and candidates > 1
+        size = pile.size
+        for done in range(size):
+            position = done if step.to == Place.STAY else size - 1 - done  # cards that leave go from the top down
             if piles.passes(fight, rules, pile.cards[position], step.tags):
                 _handle(fight, rules, step, pile.cards[position])
         return candidates
@@ -67,6 +70,9 @@ def pick(fight: Fight, rules: Rules, index: int) -> None:
             else:
                 piles.take(fight, Place.HAND, other)
                 piles.append(hand, other)
+        if step.subject == Verb.COPY:  # its place is taken by one more copy, which comes after those
+            piles.take(fight, Place.HAND, index)
+            piles.append(hand, index)
     _handle(fight, rules, step, index)
     fight.tasks[fight.selector].result += 1
     fight.picks_left -= 1

@@ -14,6 +14,7 @@ from playproof.spire.content.monsters.monster import (
     last,
     no_second,
     no_third,
+    reroll,
     span,
     split_into,
     use,
@@ -21,6 +22,7 @@ from playproof.spire.content.monsters.monster import (
 from playproof.spire.content.vocabulary import Hook, Intent, Place, Power
 
 _SPLITS_AT_HALF = on(Hook.HURT, when((HP_OVER_HALF < 1) & ~last("split"), use("split")))
+_DYING_ROLL = reroll(0, 99)  # unlike the acid slime, the spike slime rolls a next move even as it splits
 
 
 def _slimed(count: Number) -> Effect:
@@ -108,7 +110,7 @@ MONSTERS = [
         span(64, 70, a7=(67, 73)),
         {
             "tackle": Move(1, Intent.ATTACK_DEBUFF, attack(Asc(16, a2=18)), _slimed(2)),
-            "split": Move(3, Intent.UNKNOWN, then=split_into("SpikeSlime_M", "SpikeSlime_M")),
+            "split": Move(3, Intent.UNKNOWN, then=[*split_into("SpikeSlime_M", "SpikeSlime_M"), _DYING_ROLL]),
             "lick": Move(4, Intent.DEBUFF, apply(Power.FRAIL, Asc(2, a17=3))),
         },
         _SPIKE_CHOICE,
