@@ -9,7 +9,7 @@ ByAct = tuple[float, float, float, float]
 class PolicySettings:
     # What is at stake.
     life: float = 1100  # gains of this much multiply the chance of winning by e
-    last_life: float = 2000  # the same in the last act, where they have less time to pay
+    last_life: float = 1700  # the same in the last act, where they have less time to pay
     hp: float = 1.0  # each HP left after the boss
     max_hp: float = 9.0
     gold: float = 0.8  # a coin, while there are shops to come
@@ -19,7 +19,7 @@ class PolicySettings:
     easy_damage: ByAct = (1, 5, 5, 0)
     monster_damage: ByAct = (3.5, 7, 7, 0)
     elite_damage: ByAct = (14, 21, 20, 30)
-    boss_damage: ByAct = (27, 46, 50, 75)
+    boss_damage: ByAct = (27, 42, 46, 75)
     damage_per_ascension: float = 0.04  # as a share
     usual_strength: tuple[float, float] = (-750, 120)  # of the deck and relics, in gold: at the start, and more a floor
     strength_to_halve: float = 2400  # so much above the usual halves the damage
@@ -30,10 +30,10 @@ class PolicySettings:
     boss_spread: float = 0.65
 
     # What rooms give.
-    monster_room: ByAct = (65, 45, 30, 0)
-    elite_room: ByAct = (240, 220, 170, 0)
+    monster_room: ByAct = (55, 32, 20, 0)
+    elite_room: ByAct = (280, 280, 210, 0)
     unknown_room: ByAct = (55, 65, 55, 0)
-    shop_profit: float = 0.5  # on each coin brought to a shop, beyond the first `shop_entry`
+    shop_profit: float = 0.58  # on each coin brought to a shop, beyond the first `shop_entry`
     shop_entry: int = 60
     income: int = 14  # gold a floor
     wing_charge: float = 60
@@ -48,7 +48,7 @@ class PolicySettings:
     random_card: float = 10
     card_offer: float = 45
     rare_card_offer: float = 130
-    potion: float = 40
-    shop_card: tuple[float, float, float] = (65, 110, 180)  # a common, uncommon or rare card that the engine wants
+    potion: float = 33
+    shop_card: tuple[float, float, float] = (60, 100, 165)  # a common, uncommon or rare card that the engine wants
     spare_energy: float = 0.55  # an energy relic, when another is already held
     drink_below: float = 0.5  # the share of max HP under which a Blood Potion is drunk
