@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from playproof.spire.content.characters import Character
 from playproof.spire.history.loading import load_history
-from playproof.spire.history.rebuilding import rebuild
+from playproof.spire.history.rebuilding import exactness, rebuild
 from playproof.spire.history.runs import Run
 
 
@@ -23,11 +23,11 @@ def print_final_decks(runs: list[Run]) -> None:
     for low, high in ((6, 16), (17, 33), (34, 57)):
         groups[f"Silent, ended on floor {low}-{high}"] = [run for run in silent if low <= run.floor <= high]
     groups["Silent, wins"] = [run for run in silent if run.victory]
-    print(f"{'exact final decks':30}{'runs':>8}{'log and rules':>16}{'with final deck':>18}")
+    print(f"{'exact final decks':30}{'runs':>8}{'log and rules':>18}{'with seed':>18}{'with final deck':>18}")
     for name, group in groups.items():
         if group:
-            blind, best = sum(run.deck_exact_from_log for run in group), sum(run.deck_exact for run in group)
-            print(f"{name:30}{len(group):8,}{blind / len(group):16.1%}{best / len(group):18.1%}")
+            columns = zip(*(exactness(run.record) for run in group), strict=True)
+            print(f"{name:30}{len(group):8,}" + "".join(f"{sum(column) / len(group):18.1%}" for column in columns))
 
 
 def print_decks_at_picks(runs: list[Run]) -> None:
@@ -41,7 +41,7 @@ def print_decks_at_picks(runs: list[Run]) -> None:
             decks = known[-2], rebuilt[-2], rebuilt[-1] or rebuilt[-2]
             true, best, blind = (Counter(deck.split(",")) for deck in decks)
             tally["picks"] += 1
-            tally["right from log and rules"] += blind == true
+            tally["right from log and seed"] += blind == true
             tally["right with final deck"] += best == true
             tally["given a card too early"] += bool(_ids(best) - _ids(blind) - _ids(true))
     picks = tally.pop("picks", 0)

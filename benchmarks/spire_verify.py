@@ -31,14 +31,14 @@ def main() -> None:
         seeds = {"its own": run.seed} | ({} if number % WRONG_EVERY else {"wrong": run.seed + FAR_AWAY})
         for kind, seed in seeds.items():
             case = Case(run.id, record, seed, visits)
-            for profile, following in (("inferred", best_following(case)), ("full", follow(case, Profile()))):
+            for profile, following in (("inferred", best_following(case)), ("default", follow(case, Profile()))):
                 for check in CHECKS:
                     checked[kind, profile, check] += len(following.within_reach(check))
                     matched[kind, profile, check] += len(following.within_reach(check)) - following.faults(check)
     rows = [
         (kind, profile, *(rate(matched[kind, profile, check], checked[kind, profile, check]) for check in CHECKS))
         for kind in ("its own", "wrong")
-        for profile in ("inferred", "full")
+        for profile in ("inferred", "default")
     ]
     show(Table(("Seed", "Profile", *CHECKS), rows))
 

@@ -78,7 +78,7 @@ class Run:
         return decode_record(self._record)
 
     def picks(self, final_deck: bool = True) -> list[Pick]:
-        """Every card decision. Without `final_deck`, the decks come from the log and the rules alone."""
+        """Every card decision. Without `final_deck`, the decks come from the log and the seed alone."""
         picks = []
         earlier: tuple[PastOffer, ...] = ()
         for floor, act, source, cards, bowl, taken, hp, max_hp, gold, relics, deck, from_log, boss in self._picks:

@@ -30,7 +30,7 @@ class Agreement:
 @dataclass(frozen=True)
 class Scorecard:
     overall: Agreement
-    without_final_deck: Agreement  # on the same picks, with decks rebuilt from the log and the rules alone
+    without_final_deck: Agreement  # on the same picks, with decks rebuilt from the log and the seed alone
     by_source: dict[str, Agreement]  # the largest first
     guessing: float  # the accuracy of a uniform guess
     training_runs_left_out: int

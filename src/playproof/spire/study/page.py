@@ -100,7 +100,7 @@ def _prediction_section(study: Study) -> Section:
     blocks: list[Block] = [
         chart,
         Table(columns, rows, f"On {first.overall.picks:,} picks of unseen runs"),
-        f'Guessing predicts {first.guessing:.1%}. "Without final deck" rebuilds each deck from the log and the rules '
+        f'Guessing predicts {first.guessing:.1%}. "Without final deck" rebuilds each deck from the log and the seed '
         "alone. The verdict leaves out random and skip, which predict nothing.",
     ]
     if len(by_source) > 1:

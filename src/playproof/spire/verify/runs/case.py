@@ -14,6 +14,7 @@ from playproof.spire.history.record import CardChoice, EventChoice, RunRecord
 from playproof.spire.history.spelling import CARD_ID, DECK_CARD, RELIC_IDS
 from playproof.spire.history.timeline import ACT_FLOORS, LEAVING, NEOW_GIVES_RELIC, decisions, offered
 from playproof.spire.rng import seed_text
+from playproof.spire.run.map import Room
 from playproof.spire.verify.runs.route import Visit
 
 # The rules are those of this build, which later ones have kept.
@@ -90,6 +91,12 @@ class Case:
         return frozenset(
             [*(CARD_ID[card] for card in cards), *record.relics, *(relic for _, relic in self._relics_logged())]
         )
+
+    @cached_property
+    def sapphire_floor(self) -> int | None:
+        """Act 4 takes the Sapphire Key, so if only one chest gave no relic, the key came from there."""
+        empty = [one.floor for one in self.visits if one.room is Room.TREASURE and not self.floors[one.floor].relics]
+        return empty[0] if len(empty) == 1 and self.visits[-1].act == 4 else None
 
     def _relics_logged(self) -> Iterable[tuple[int, str]]:
         record = self.record

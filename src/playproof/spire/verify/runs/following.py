@@ -273,9 +273,11 @@ class _Follower:
 
     def _open_chest(self, screen: Chest) -> None:
         run = self.run
-        if "Cursed Key" in run.relics and not self.log.relics and self.case.vitals(self.floor)[2] <= run.gold:
+        gave_something = self.log.relics or self.case.vitals(self.floor)[2] > run.gold
+        is_in_doubt = not gave_something and self.floor != self.case.sapphire_floor
+        if is_in_doubt and "Cursed Key" in run.relics:
             self._lose(_EMPTY_CHEST, REWARDS, RELICS_FOUND)
-        elif not self.log.relics and self.case.vitals(self.floor)[2] <= run.gold:
+        elif is_in_doubt:
             self._guess(_NO_RELIC, RELICS_FOUND)
         self._choose(screen.options(run)[0])
 
