@@ -8,7 +8,7 @@ import pytest
 from playproof.spire.combat.fight import MAX_DECK, Fight, desk
 from playproof.spire.combat.kernel import state as limits
 from playproof.spire.combat.kernel.requests import Request
-from playproof.spire.combat.kernel.state import PLAYER, Status
+from playproof.spire.combat.kernel.state import Status
 from playproof.spire.combat.players import SearchPlayer
 from playproof.spire.combat.setup import Ending
 from playproof.spire.content.cards import SIMULATED_CARDS
@@ -94,7 +94,11 @@ INFINITES = {
     "Dropkicks": {"deck": "2x Dropkick", "foe": {"vulnerable": 999}},
     "Unceasing Top": {"deck": "Deflect", "relics": "Unceasing Top"},
     "Sundial": {"deck": "2x Pommel Strike+", "relics": "Sundial, The Abacus, Ice Cream"},
-    "Shivs from a Dead Branch": {"deck": "5x Blade Dance, Corruption", "relics": "Dead Branch", "me": {"corruption": 1}},
+    "Shivs from a Dead Branch": {
+        "deck": "5x Blade Dance, Corruption",
+        "relics": "Dead Branch",
+        "me": {"corruption": 1},
+    },
     "Anger without end": {"deck": "5x Anger", "relics": "Unceasing Top"},
     "Havoc into Havoc": {"deck": "40x Havoc+", "relics": "Strange Spoon", "me": {"burst": 99}},
     "Necronomicurse": {"deck": "Necronomicurse", "relics": "Blue Candle, Tungsten Rod, Charon's Ashes"},

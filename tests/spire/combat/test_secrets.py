@@ -69,12 +69,13 @@ def plan(player, fight):
 @pytest.mark.parametrize("dome", [False, True])
 def test_scrambling_changes_no_view_and_no_choice(dome):
     chosen = Counter()
-    for index, encounter in enumerate([*ENCOUNTERS]):
+    for index, encounter in enumerate(ENCOUNTERS):
         for fight, random in moments(encounter, dome):
             player, twin = PLAYERS[index % 2], scrambled(fight, random)
             view, twins_view = fight.view(), twin.view()
             assert view == twins_view, encounter
-            assert (action := player.choose(view)) == player.choose(twins_view), encounter
+            action = player.choose(view)
+            assert action == player.choose(twins_view), encounter
             assert plan(player, fight) == plan(player, twin), encounter
             chosen[view.picking or action.kind] += 1
     assert min(chosen[kind] for kind in ("play", "drink", "discard", "take", "pass")) >= 3
@@ -103,17 +104,16 @@ def test_intents_that_the_writhing_mass_dropped_unseen_leave_no_trace():
 
 
 @pytest.mark.parametrize("player", PLAYERS)
-def test_play_out_cannot_use_a_winning_card_that_it_cannot_see(player):
-    """With 1 HP and one energy, the player blocks or gambles on a draw. Where the winning card lies must not matter."""
+def test_play_out_gambles_on_a_winning_draw_only_when_it_can_see_it(player):
+    """With 1 HP and 1 energy, it can block the slime, or draw and die unless the top card is the one Slice."""
 
-    def turns_lived(position):
-        draw = ", ".join([*position * ["Wound"], "Grand Finale", "Slice", *(20 - position) * ["Wound"]][::-1])
-        hand = "Quick Slash, Defend+, Swift Strike"
-        scene = Scene(hand, draw=draw, monsters=["SpikeSlime_S"], hp=1, energy=1, foe={"hp": 21, "max_hp": 21})
+    def first_turn(relics):
+        given = {"monsters": ["SpikeSlime_S"], "hp": 1, "energy": 1, "foe": {"hp": 14, "max_hp": 14}}
+        scene = Scene("Quick Slash, Defend", draw="Slice, 60x Wound", relics=relics, **given)
         player.play_out(scene.fight)
-        return scene.turn > 1
+        return "gambled" if scene.turn == 1 else "blocked"
 
-    assert {turns_lived(position) for position in (0, 10, 20)} == {True}
+    assert (first_turn(""), first_turn("Frozen Eye")) == ("blocked", "gambled")
 
 
 def test_the_searchs_working_memory_carries_nothing_between_fights():

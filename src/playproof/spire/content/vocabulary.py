@@ -144,7 +144,7 @@ class Place(_Numbered):
     SHUFFLED_IN = auto()
     BOTTOM = auto()
     STAY = auto()
-    DECK = auto()  # hand, draw pile and discard pile together
+    DECK = auto()  # hand, draw pile and discard pile together, and a card being played from the hand
 
 
 class Picking(_Numbered):

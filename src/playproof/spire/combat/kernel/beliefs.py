@@ -59,6 +59,8 @@ def _redraw_order(fight: Fight) -> None:
 def _redraw_intent(fight: Fight, rules: Rules, slot: int) -> None:
     monster = fight.creatures[slot]
     monster.move, monster.last_move = monster.last_move, monster.older_move
+    if monster.powers[Power.REACTIVE]:  # the intents that it dropped were never seen either
+        monster.move, monster.last_move = monster.made_move, NONE
     pending, picks_left = fight.task_count, fight.picks_left
     fight.picks_left = 0
     queue(fight, rules.monsters[monster.kind].chooses, slot, PLAYER, NONE, 0, 0, True)

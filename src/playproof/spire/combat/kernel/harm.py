@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playproof.spire.combat.kernel import creatures
+from playproof.spire.combat.kernel import creatures, piles
 from playproof.spire.combat.kernel.jit import inlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
@@ -13,13 +13,14 @@ from playproof.spire.combat.kernel.state import (
     Card,
     Creature,
     Fight,
+    Manner,
     Status,
 )
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import announce
 from playproof.spire.combat.setup import Ending
 from playproof.spire.content.cards.card import X_COST
-from playproof.spire.content.vocabulary import Hook, Op, Perk, Power, Tag
+from playproof.spire.content.vocabulary import Hook, Op, Perk, Place, Power, Tag
 
 
 @inlined
@@ -73,6 +74,9 @@ def kill_monster(fight: Fight, rules: Rules, slot: int) -> None:
     monster.status = Status.DEAD
     if monster.powers[Power.UNAWAKENED]:
         monster.status = Status.DORMANT
+        for position in range(fight.play_count):
+            if fight.plays[position].manner != Manner.AGAIN:
+                piles.append(fight.piles[Place.GONE], fight.plays[position].card)
         fight.play_count = 0
     elif monster.powers[Power.LIFE_LINK] and creatures.monsters_alive(fight):
         monster.status = Status.DOWN

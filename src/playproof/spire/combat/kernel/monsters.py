@@ -35,7 +35,7 @@ def spawn(fight: Fight, rules: Rules, kind: int, slot: int, hp: int) -> None:
     if hp == 0:
         roll_stats(fight, rules, monster, kind)
     monster.hp, monster.status = monster.max_hp, Status.ALIVE
-    monster.move = monster.last_move = monster.older_move = NONE
+    monster.move = monster.last_move = monster.older_move = monster.made_move = NONE
     monster.hooks = rules.monsters[kind].triggers.hooks
     announce(fight, rules, Hook.MONSTER_JOINED, PLAYER, slot, 0)
 

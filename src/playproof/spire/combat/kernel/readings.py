@@ -88,7 +88,7 @@ def _of_creatures(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int
 @rule
 def _cards(fight: Fight, rules: Rules, amount: Amount) -> int:
     whole_deck = amount.subject == Place.DECK
-    found = 0
+    found = int(whole_deck and fight.from_hand > 0 and piles.passes(fight, rules, fight.card, amount.tags))
     for place in range(
         0 if whole_deck else amount.subject, (Place.DISCARD.value if whole_deck else amount.subject) + 1
     ):

@@ -16,7 +16,7 @@ MAX_CARDS = 200  # beyond it, a new card takes the place of one that is gone or 
 MAX_TASKS = 128  # beyond it, a trigger is lost and counted in `lost_tasks`
 MAX_PLAYS = 16
 MAX_POWERS = 64
-MAX_RELICS = 96
+MAX_RELICS = 128
 MAX_AMOUNT = 999  # the game's own cap on Block and on most powers
 MAX_NUMBER = 30_000
 CARDS_A_TURN = 200  # ends an infinite combo
@@ -88,6 +88,7 @@ class Creature(Struct):
     move: I16
     last_move: I16
     older_move: I16
+    made_move: I16  # the last that it carried out, as against intended
     rolled: Flag  # its move came from its own choosing, not from a script
     due: Flag  # it has yet to move this round
     secret: I8
@@ -155,6 +156,7 @@ class Fight(Struct):
     x: I16
     paid: I16
     replaying: Flag
+    from_hand: Flag
 
     picks_left: I16  # while above 0, the player is choosing cards for `selection`
     selection: I16

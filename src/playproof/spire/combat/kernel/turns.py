@@ -79,7 +79,7 @@ def play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> No
         fight.x = fight.energy + fight.perks[Perk.EXTRA_X]
         fight.paid = fight.energy if cost == X_COST else max(0, cost)
         fight.energy -= fight.paid if manner == Manner.FROM_HAND else 0
-    fight.card, fight.replaying = index, manner == Manner.AGAIN
+    fight.card, fight.replaying, fight.from_hand = index, manner == Manner.AGAIN, manner == Manner.FROM_HAND
     fight.cards_played += 1
     fight.attacks_played += row.kind == Kind.ATTACK
     if aimed:
@@ -134,6 +134,10 @@ def _discard_hand(fight: Fight, rules: Rules) -> None:
             piles.take(fight, Place.HAND, index)
             piles.append(discards, index)
         card.retained = False
+    draw_pile = fight.piles[Place.DRAW]
+    for position in range(draw_pile.size - fight.known_top, draw_pile.size):
+        card = fight.cards[draw_pile.cards[position]]
+        card.cost_this_turn = card.cost
 
 
 @rule
@@ -154,6 +158,7 @@ def _next_monster_moves(fight: Fight, rules: Rules) -> bool:
         fight.mover += 1
         monster = fight.creatures[fight.mover]
         if monster.due and Status.ALIVE <= monster.status <= Status.DORMANT:
+            monster.made_move = monster.move
             queue(fight, rules.moves[monster.move].effects, fight.mover, PLAYER, NONE, 0, 0, False)
             return True
     return False

@@ -57,7 +57,7 @@ CARDS = [
     Card("Headbutt", ATTACK, COMMON, 1, [attack((9, 12)), select(Verb.MOVE, Place.DISCARD, to=Place.DRAW)]),
     Card("Heavy Blade", ATTACK, COMMON, 2, [attack(14, strength=(3, 5))]),
     Card("Iron Wave", ATTACK, COMMON, 1, [block((5, 7)), attack((5, 7))]),
-    Card("Perfected Strike", ATTACK, COMMON, 2, [attack(cards_in(Place.DECK, Tag.STRIKE) * (2, 3) + (8, 9))]),
+    Card("Perfected Strike", ATTACK, COMMON, 2, [attack(cards_in(Place.DECK, Tag.STRIKE) * (2, 3) + 6)]),
     Card("Pommel Strike", ATTACK, COMMON, 1, [attack((9, 10)), draw((1, 2))]),
     Card("Shrug It Off", SKILL, COMMON, 1, [block((8, 11)), draw(1)]),
     Card("Sword Boomerang", ATTACK, COMMON, 1, [attack(3, Who.RANDOM_MONSTER, times=(3, 4))]),
