@@ -6,6 +6,7 @@ from playproof.cli.spire.compare import compare
 from playproof.cli.spire.engines import score, tiers, train
 from playproof.cli.spire.fight import fight
 from playproof.cli.spire.importing import import_
+from playproof.cli.spire.play import play
 from playproof.cli.spire.refight import refight
 from playproof.cli.spire.study import study
 from playproof.cli.spire.verify import verify
@@ -20,3 +21,4 @@ app.command()(verify)
 app.command()(refight)
 app.command()(compare)
 app.command()(fight)
+app.command()(play)

@@ -1,0 +1,52 @@
+"""`playproof spire play`"""
+
+import secrets
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from playproof.cli.spire.compare import Effort, Search
+from playproof.cli.spire.options import Acts, Ascension, CharacterName
+
+
+def play(
+    seed: Annotated[
+        str | None,
+        typer.Option("--seed", metavar="SEED", help="As the game displays it, like 3LWVGX7BL. [default: a new one]"),
+    ] = None,
+    character: CharacterName = "silent",
+    ascension: Ascension = 0,
+    acts: Acts = 3,
+    engine: Annotated[
+        str | None,
+        typer.Option(
+            "--engine", metavar="ENGINE", help="The agent, as in compare. [default: the character's built-in list]"
+        ),
+    ] = None,
+    search: Search = Effort.DEFAULT,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Let the agent play, and print every turn and choice.")
+    ] = False,
+) -> None:
+    """Play a run in the terminal, with hints from the agent, or watch the agent play it."""
+    from playproof.spire.arena.contestants import load_contestants
+    from playproof.spire.arena.playing import Agent
+    from playproof.spire.combat.players import warm_up
+    from playproof.spire.content.names import character_named
+    from playproof.spire.rng import parse_seed
+    from playproof.spire.run.run import Run
+    from playproof.spire.study.simulated import ready_made
+    from playproof.spire.terminal import session
+    from playproof.spire.terminal.playthrough import moves_of, playthrough
+
+    number = secrets.randbits(63) if seed is None else parse_seed(seed)
+    run = Run(character_named(character), number, ascension=ascension, acts=acts)
+    contestants = ready_made(run.character) if engine is None else load_contestants([engine], run.character)
+    agent = Agent(contestants[0], search.value)
+    warm_up()
+    if watch:
+        for line in playthrough(run, partial(moves_of, agent)):
+            print(line)
+    else:
+        session.play(run, agent)

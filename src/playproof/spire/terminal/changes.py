@@ -1,0 +1,85 @@
+"""What a move did, as the difference between what was seen before it and after."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from playproof.spire.combat.view import Action, FightView, MonsterView
+from playproof.spire.content.describe import power_name
+from playproof.spire.content.potions import POTIONS
+from playproof.spire.game import Move, Sight
+from playproof.spire.run.options import Flip
+from playproof.spire.terminal import words
+
+
+def changes(before: Sight, taken: Move, after: Sight) -> list[str]:
+    old, new = before.player, after.player
+    found = [*_vitals(old.hp, new.hp, "HP"), *_vitals(old.max_hp, new.max_hp, "max HP")]
+    if before.fight and after.fight and after.in_fight_of(before) and isinstance(taken, Action):
+        found = list(_in_fight(before.fight, taken, after.fight, found))
+    elif before.fight:
+        found.insert(0, "the fight ends")
+    if isinstance(taken, Flip):
+        flips = (option for option in after.run.options if isinstance(option, Flip))
+        faces = (flip.card if flip.place == taken.place else flip.face_up for flip in flips)
+        found += [f"it is {words.card_name(face)}" for face in set(faces) if face]
+    found += _vitals(old.gold, new.gold, "gold")
+    used = old.potions[taken.potion] if isinstance(taken, Action) and taken.potion is not None else None
+    had, has = _belongings(before), _belongings(after)
+    had -= Counter([POTIONS[used].name] if used else [])
+    lost, gained = had - has, has - had
+    upgraded = Counter({name: count for name, count in lost.items() if gained[f"{name}+"] == count})
+    gained -= Counter({f"{name}+": count for name, count in upgraded.items()})
+    for verb, things in (("upgraded", upgraded), ("lost", lost - upgraded), ("gained", gained)):
+        found += _listed(verb, things.elements())
+    return found
+
+
+def _belongings(sight: Sight) -> Counter[str]:
+    return Counter(
+        [
+            *map(words.card_name, sight.run.deck),
+            *map(words.relic_name, sight.player.relics),
+            *(POTIONS[potion].name for potion in sight.player.potions if potion),
+            *(f"the {key} Key" for key in sorted(sight.run.keys)),
+        ]
+    )
+
+
+def _in_fight(before: FightView, taken: Action, after: FightView, vitals: list[str]) -> Iterator[str]:
+    """Across the end of a turn only HP is told, since the new turn is shown whole."""
+    same_turn = before.turn == after.turn
+    standing = {(monster.slot, monster.id): monster for monster in after.monsters}
+    for monster in before.monsters:
+        name, now = words.monster_name(monster.slot, before), standing.pop((monster.slot, monster.id), None)
+        if now is None:
+            yield f"{name} is gone"
+        elif said := [*_vitals(monster.hp, now.hp, "HP"), *(_guard(monster, now) if same_turn else ())]:
+            yield f"{name} {', '.join(said)}"
+    yield from (f"{words.monster_name(slot, after)} appears" for slot, _ in standing)
+    if mine := [*vitals, *(_guard(before, after) if same_turn else ())]:
+        yield f"you {', '.join(mine)}"
+    if same_turn:
+        paid = max(taken.card.cost, 0) if taken.card and taken.kind == "play" else 0
+        if after.energy > before.energy - paid:
+            yield f"energy now {after.energy}"
+        known = {card.serial for card in (*before.hand, taken.card) if card}
+        yield from _listed("into hand:", (words.card_name(card) for card in after.hand if card.serial not in known))
+
+
+def _guard(before: FightView | MonsterView, after: FightView | MonsterView) -> Iterator[str]:
+    if after.block != before.block:
+        yield f"Block {after.block}"
+    for power, amount in after.powers.items():
+        if before.powers.get(power) != amount:
+            yield words.power(power, amount)
+    yield from (f"{power_name(power)} ends" for power in before.powers if power not in after.powers)
+
+
+def _vitals(before: int, after: int, unit: str) -> Iterator[str]:
+    if after != before:
+        yield f"{after - before:+} {unit} ({after})"
+
+
+def _listed(verb: str, names: Iterable[str]) -> Iterator[str]:
+    if listed := words.counted(names):
+        yield f"{verb} {listed}"

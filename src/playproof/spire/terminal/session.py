@@ -1,0 +1,175 @@
+"""The terminal game's loop: show a screen, read a line, act on it."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable
+from importlib import import_module
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from playproof.base.errors import InputError
+from playproof.spire.arena.playing import Agent
+from playproof.spire.content import names
+from playproof.spire.content.describe import relic_text
+from playproof.spire.game import Game, Move
+from playproof.spire.rng import seed_text
+from playproof.spire.run.options import Discard
+from playproof.spire.run.run import Run
+from playproof.spire.terminal import menus, screens, words
+from playproof.spire.terminal.changes import changes
+
+HELP = """\
+Type an option's number, or part of its name. In a fight:
+  2, 2 b, bash, strike jaw   play a card, on a monster's letter or name
+  p1, p1 b, fire             use a potion
+  e                          end the turn, or stop picking
+  draw, discard, exhaust     look at a pile
+  powers                     what each buff and debuff does
+At any time:
+  d deck   m map   r relics   p potions   l look (this screen again)
+  info NAME                  what a card, a relic or a potion does
+  drop p2                    throw a potion away, outside fights
+  h hint                     what the built-in agent would do
+  auto                       let it make this choice, or finish this fight
+  ? help   q quit"""
+_WIDEST = 110
+_SHORT = {"d": "deck", "m": "map", "r": "relics", "p": "potions", "l": "look", "h": "hint", "?": "help", "q": "quit"}
+
+
+def play(run: Run, adviser: Agent) -> None:
+    """Until the run ends, the input does, or the player quits."""
+    if sys.stdin is None:
+        raise InputError("There is no input to read moves from. Run this in a terminal, or add --watch.")
+    if sys.stdin.isatty():
+        with contextlib.suppress(ImportError):
+            import_module("readline")  # gives input() its editing keys; on Windows the console has its own
+    session = _Session(Game(run), adviser)
+    try:
+        session.play()
+    except (EOFError, KeyboardInterrupt):
+        session.say("", f"You leave the Spire on floor {run.floor}. The seed was {session.seed}.")
+
+
+class _Session:
+    def __init__(self, game: Game, adviser: Agent) -> None:
+        self._game, self._adviser = game, adviser
+        self._console = Console(highlight=False, markup=False, emoji=False)
+        self.seed = seed_text(game.run.hidden.seed)
+        self._commands: dict[str, Callable[[], None]] = {
+            "help": lambda: self.say(HELP),
+            "look": self._look,
+            "deck": lambda: self.say(*screens.card_list("Deck", game.sight.run.deck)),
+            "map": lambda: self.say(*screens.whole_map(game.sight)),
+            "relics": lambda: self.say(screens.relic_list(game.sight)),
+            "potions": lambda: self.say(screens.potion_list(game.sight)),
+            "hint": self._hint,
+            "auto": self._auto,
+            "quit": self._quit,
+            "exit": self._quit,
+        }
+
+    def play(self) -> None:
+        game = self._game
+        self.say(Text(words.title(game.sight.run, self.seed), "bold"), "Type a number to choose, or ? for help.")
+        self._look()
+        while not game.run.over:
+            try:
+                self._obey(self._ask("> "))
+            except InputError as error:
+                self.say(Text(str(error), "yellow"))
+        view = game.sight.run
+        ending = words.ending(view, won=game.run.won, killed_by=game.run.killed_by)
+        self.say("", Text(ending, "bold green" if game.run.won else "bold red"), f"Deck: {words.cards(view.deck)}")
+        self.say(f"Relics: {words.relics(view.relics)}", f"The seed was {self.seed}.")
+
+    def say(self, *parts: RenderableType) -> None:
+        for part in parts:
+            self._console.print(part, width=min(self._console.width, _WIDEST))
+
+    def _ask(self, prompt: str) -> str:
+        try:
+            line = input(prompt)
+        except UnicodeDecodeError:
+            raise InputError("That line is not text in this terminal's encoding.") from None
+        if not sys.stdin.isatty():
+            self.say("".join(filter(str.isprintable, line)))
+        return " ".join(line.lstrip("\ufeff").split())
+
+    def _obey(self, line: str) -> None:
+        word, _, rest = line.casefold().partition(" ")
+        fight = self._game.sight.fight
+        if not line:
+            return
+        if not rest and (command := self._commands.get(_SHORT.get(word, word))):
+            command()
+        elif fight and word in ("draw", "discard", "exhaust") and rest in ("", "pile"):
+            ordered = word == "draw" and "Frozen Eye" in fight.relics
+            title = f"{word.capitalize()} pile{', top first' * ordered}"
+            self.say(*screens.card_list(title, getattr(fight, f"{word}_pile")[::-1], ordered=ordered))
+        elif fight and line.casefold() == "powers":
+            powers = screens.power_list(fight)
+            self.say(powers if powers.row_count else "Nobody has a buff or a debuff.")
+        elif word in ("info", "i"):
+            self._info(rest)
+        elif word == "drop":
+            self._drop(rest)
+        else:
+            self._choose(rest if fight and fight.picking and fight.picking.startswith(word) and rest else line)
+
+    def _choose(self, line: str) -> None:
+        sight = self._game.sight
+        entry = menus.find(line, sight)
+        if len(entry.moves) > 1 and sight.fight:
+            if not (target := self._ask(f"{entry.label} on which monster? (Enter to go back) ")):
+                return
+            entry = menus.aimed(entry, target, sight.fight)
+        self._take(entry.moves[:1])
+
+    def _take(self, moves: Iterable[Move]) -> None:
+        game = self._game
+        for move in moves:
+            before = game.sight
+            game.step(move)
+            said = "; ".join(changes(before, move, game.sight))
+            self.say(Text.assemble((words.move(move, before), "bold"), f"  =>  {said}" if said else ""))
+        if not game.run.over:
+            self._look()
+
+    def _look(self) -> None:
+        self.say("", *screens.screen(self._game.sight))
+
+    def _hint(self) -> None:
+        run, fight, sight = self._game.run, self._game.fight, self._game.sight
+        move = next(self._adviser.actions(run, fight)) if fight else self._adviser.choose(run)
+        self.say(f"Hint: {words.move(move, sight)}. Type {menus.keys_of(move, sight)}.")
+
+    def _auto(self) -> None:
+        run, fight = self._game.run, self._game.fight
+        self._take(self._adviser.actions(run, fight) if fight else [self._adviser.choose(run)])
+
+    def _quit(self) -> None:
+        if self._ask("The run is not saved. Quit? [y/N] ").casefold() in ("y", "yes", "q"):
+            raise EOFError
+
+    def _drop(self, typed: str) -> None:
+        if self._game.sight.fight:
+            raise InputError("A potion can be dropped only outside a fight.")
+        for slot, potion in enumerate(self._game.sight.run.potions):
+            if potion and typed in (f"p{slot + 1}", str(slot + 1), words.potions([potion]).casefold()):
+                self._take([Discard(slot, potion)])
+                return
+        raise InputError("Name a potion that you hold, as in: drop p1. Type potions to list them.")
+
+    def _info(self, name: str) -> None:
+        if not name:
+            raise InputError("Name a card, a relic or a potion, as in: info kunai.")
+        with contextlib.suppress(InputError):
+            self.say(f"{words.relic_name(relic := names.relic_id(name))}: {relic_text(relic)}")
+            return
+        with contextlib.suppress(InputError):
+            potion = names.potion_id(name)
+            self.say(f"{words.potions([potion])}: {screens.potion_details(potion, self._game.sight.run)}")
+            return
+        card = names.parse_card(name, self._game.run.character)
+        self.say(f"{words.card_name(card)}: {screens.card_details(card)}")
