@@ -1,0 +1,95 @@
+"""Every simulated card's numbers against both sources in ../shared/spire/facts."""
+
+import json
+import re
+
+import pytest
+
+from playproof.spire.content.amounts import number, printed
+from playproof.spire.content.cards import SIMULATED_CARDS
+from playproof.spire.content.describe import card_text
+from playproof.spire.content.effects import flattened
+from playproof.spire.content.vocabulary import Op, Tag
+
+FLAGS = {"exhaust": Tag.EXHAUSTS, "ethereal": Tag.ETHEREAL, "innate": Tag.INNATE}
+
+# Each disagreement, as (card, field), under the reason that the declaration stands.
+IN_BOTH = {
+    "they keep one target for both forms, but the upgraded text says ALL enemies": [
+        ("Blind+", "targeted"),
+        ("Trip+", "targeted"),
+    ],
+    "the card's text never uses this number": [("Corruption", "magic"), ("Corruption+", "magic")],
+    "the upgrade leaves the damage at 15, as the first source's text says, and they omit it": [
+        ("RitualDagger+", "damage")
+    ],
+}
+IN_FIRST = IN_BOTH | {
+    "its own text and the second source both keep Exhaust": [("Seeing Red+", "exhaust"), ("Terror+", "exhaust")],
+    "a curse cannot be upgraded": [("Pride+", "innate")],
+}
+IN_SECOND = IN_BOTH | {"it lacks the 15, which the game stores apart": [("RitualDagger", "damage")]}
+
+
+def declared(card, upgraded):
+    tags, effects = card.all_tags(upgraded=upgraded), list(flattened(card.effects))
+    attacks, blocks = ([e for e in effects if e.op is op] for op in (Op.ATTACK, Op.BLOCK))
+    return {
+        "name": card.name,
+        "type": card.kind.name.lower(),
+        "rarity": card.rarity.lower(),
+        "cost": number(card.cost, upgraded=upgraded),
+        "targeted": bool(tags & Tag.TARGETED),
+        "damage": printed(attacks[0].amount, upgraded=upgraded) if attacks else None,
+        "block": printed(blocks[0].amount, upgraded=upgraded) if blocks else None,
+        **{flag: bool(tags & tag) for flag, tag in FLAGS.items()},
+    }
+
+
+def _described(fact):
+    return {
+        "name": fact["name"],
+        "type": fact["type"].lower(),
+        "rarity": fact["rarity"].lower(),
+        "targeted": re.sub("[^a-z]", "", fact["target"].lower()) in ("enemy", "selfandenemy"),
+    }
+
+
+def first_source(shared):
+    for fact in json.loads((shared / "spire/facts/cards.json").read_text(encoding="utf-8")):
+        for upgraded, stated in enumerate([fact | fact["values"], fact["upgrade"]]):
+            if stated:
+                numbers = {field: stated[field] for field in ("cost", "damage", "block", "magic")}
+                flags = {flag: flag in stated["flags"] for flag in FLAGS}
+                yield fact["gameId"], upgraded, _described(fact) | numbers | flags
+
+
+def second_source(shared):
+    """It gives upgrades as differences, and its flags are reliable only in a card's text."""
+    ids = {re.sub("[^A-Z0-9]", "", card.upper()): card for card in SIMULATED_CARDS}
+    for fact in json.loads((shared / "spire/facts/second-source/cards.json").read_text(encoding="utf-8")):
+        for upgraded, upgrade in enumerate([{}, fact["upgrade"] or {}]):
+            sentences = re.split(r"\.\s*", (upgrade.get("description") or fact["description"]).lower())
+            stated = {flag: flag in sentences for flag in FLAGS}
+            stated["cost"] = fact["cost"] if upgrade.get("cost") is None else upgrade["cost"]
+            for field, name in (("damage", "damage"), ("block", "block"), ("magic", "magic_number")):
+                stated[field] = None if fact[name] is None else fact[name] + int(upgrade.get(name) or 0)
+            yield ids.get(fact["id"].replace("_", "")), upgraded, _described(fact) | stated
+
+
+def disagreements(card, upgraded, stated):
+    """A card's magic number is whichever one its text needs, so it must appear in the generated description."""
+    yield from (field for field, value in declared(card, upgraded).items() if stated[field] != value)
+    text = re.sub(r"next (Skill|Attack) |the top card", "1 ", card_text(card.id, upgraded)).replace("twice", "2")
+    if stated["magic"] is not None and str(stated["magic"]) not in re.findall(r"\d+", text):
+        yield "magic"
+
+
+@pytest.mark.parametrize(
+    ("source", "settled", "lacks"), [(first_source, IN_FIRST, set()), (second_source, IN_SECOND, {"Shiv"})]
+)
+def test_declarations_agree_with_the_facts_except_where_settled(shared, source, settled, lacks):
+    rows = [(SIMULATED_CARDS[card], up, stated) for card, up, stated in source(shared) if card in SIMULATED_CARDS]
+    assert SIMULATED_CARDS.keys() - {card.id for card, _, _ in rows} == lacks
+    found = {(card.id + "+" * up, field) for card, up, stated in rows for field in disagreements(card, up, stated)}
+    assert found == {case for cases in settled.values() for case in cases}
