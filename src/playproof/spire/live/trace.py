@@ -1,5 +1,6 @@
 """A trace: one JSON object a line, holding every message from the game and every command sent to it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -28,14 +29,11 @@ class Exchange(NamedTuple):
 
 
 _DECODER = msgspec.json.Decoder(Entry)
+_ENTRY_TYPE = re.compile(r'"type"\s*:\s*"(?:metadata|action|state|error)"')
 
 
 def is_trace(text: str) -> bool:
-    try:
-        _DECODER.decode(text.lstrip().partition("\n")[0])
-    except (msgspec.DecodeError, RecursionError):
-        return False
-    return True
+    return _ENTRY_TYPE.search(text) is not None
 
 
 def exchanges(text: str, source: str) -> Iterator[Exchange]:
@@ -54,7 +52,7 @@ def exchanges(text: str, source: str) -> Iterator[Exchange]:
 
 
 def _entries(text: str, source: str) -> Iterator[tuple[int, Entry]]:
-    lines = text.split("\n")
+    lines = re.split(r"\r\n?|\n", text)
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -63,9 +61,7 @@ def _entries(text: str, source: str) -> Iterator[tuple[int, Entry]]:
         except (msgspec.DecodeError, RecursionError) as error:
             if number == len(lines) and "truncated" in str(error):
                 return
-            raise InputError(
-                f"{source}, line {number}: not a line of a trace ({error}). Cut the file there."
-            ) from error
+            raise InputError(f"{source}, line {number}: not a line of a trace ({error}). Mend or remove it.") from error
         if (entry.schema or SCHEMA) > SCHEMA:
             raise InputError(f"{source}: a trace of version {entry.schema}, newer than {SCHEMA}. Upgrade playproof.")
         yield number, entry
