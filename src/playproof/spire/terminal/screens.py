@@ -11,12 +11,13 @@ from rich.text import Text
 
 from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.content.describe import card_text, potion_text, power_name, power_text, relic_text
+from playproof.spire.content.describe import card_text, potion_text, power_name, power_text
 from playproof.spire.game import Sight
 from playproof.spire.run.deck import LoseCard
 from playproof.spire.run.map import Node
 from playproof.spire.run.options import Buy, Choice, Discard, Drink, Flip, PickCard, Purpose, Select, Take, Travel
 from playproof.spire.run.outcomes import GainCard, GainPotion, LosePotion
+from playproof.spire.run.relic_texts import full_relic_text
 from playproof.spire.run.relics import GainRelic, LoseRelic
 from playproof.spire.run.state import Option, Outcome, Phase
 from playproof.spire.run.view import View
@@ -73,7 +74,7 @@ def card_list(title: str, cards: Sequence[DeckCard | FightCard], *, ordered: boo
 
 def relic_list(sight: Sight) -> Table:
     held = sight.player.relics.items()
-    return _grid([Text(words.relic_name(relic, counter), "bold"), relic_text(relic)] for relic, counter in held)
+    return _grid([Text(words.relic_name(relic, counter), "bold"), full_relic_text(relic)] for relic, counter in held)
 
 
 def potion_list(sight: Sight) -> Table:
@@ -160,7 +161,7 @@ def _explanations(part: Option | Outcome, view: View) -> Iterator[str]:
         case PickCard(card=one) | Select(card=one) | GainCard(card=one) | LoseCard(card=one) if one:
             yield card_details(one)
         case GainRelic(relic) | LoseRelic(relic):
-            yield relic_text(relic)
+            yield full_relic_text(relic)
         case GainPotion(potion=potion) | LosePotion(potion=potion) | Drink(potion=potion) | Discard(potion=potion):
             yield potion_details(potion, view)
         case Take(inner) | Buy(inner):

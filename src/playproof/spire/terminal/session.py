@@ -11,10 +11,10 @@ from rich.text import Text
 from playproof.base.errors import InputError
 from playproof.spire.arena.playing import Agent
 from playproof.spire.content import names
-from playproof.spire.content.describe import relic_text
 from playproof.spire.game import Game, Move
 from playproof.spire.rng import seed_text
 from playproof.spire.run.options import Discard
+from playproof.spire.run.relic_texts import full_relic_text
 from playproof.spire.run.run import Run
 from playproof.spire.terminal import menus, screens, words
 from playproof.spire.terminal.changes import changes
@@ -165,7 +165,7 @@ class _Session:
         if not name:
             raise InputError("Name a card, a relic or a potion, as in: info kunai.")
         with contextlib.suppress(InputError):
-            self.say(f"{words.relic_name(relic := names.relic_id(name))}: {relic_text(relic)}")
+            self.say(f"{words.relic_name(relic := names.relic_id(name))}: {full_relic_text(relic)}")
             return
         with contextlib.suppress(InputError):
             potion = names.potion_id(name)
