@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from playproof.report import Block, Section
+from playproof.report import Block
 
 # Each check, in the order of the report, and what it counts.
 UNITS = {
@@ -77,7 +77,6 @@ class Findings:
     # By character: its runs, and how many final decks each of DECK_METHODS rebuilds exactly.
     decks: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     skipped: Counter[str] = field(default_factory=Counter)  # files and runs, by import's reasons
-    sections: list[Section] = field(default_factory=list)  # whatever else there is to show
 
     def add(self, other: "Findings") -> None:
         for name, check in other.checks.items():
@@ -90,7 +89,6 @@ class Findings:
             self.decks[character] += counts
         self.unlocks |= other.unlocks
         self.skipped += other.skipped
-        self.sections += other.sections
 
     def in_order(self) -> dict[str, Check]:
         return {name: self.checks[name] for name in UNITS if name in self.checks}

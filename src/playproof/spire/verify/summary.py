@@ -39,7 +39,6 @@ def sections(findings: Findings) -> list[Section]:
         Section("Coverage", _coverage(findings)),
         Section("Mismatches", _mismatches(checks)),
         *([Section("Runs", _runs(findings))] if findings.decks else []),
-        *findings.sections,
     ]
 
 
