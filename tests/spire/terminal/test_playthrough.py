@@ -21,6 +21,7 @@ from playproof.spire.run.run import Run, Start
 from playproof.spire.terminal.playthrough import moves_of, playthrough
 
 FOLDER = Path(__file__).with_name("playthroughs")
+OWN_COMBAT = Path(__file__).parents[3] / "examples" / "own_combat.py"
 SILENT, IRONCLAD = Character.SILENT, Character.IRONCLAD
 
 
@@ -62,7 +63,7 @@ def test_the_stored_playthrough_is_still_what_happens(name):
     [
         ("bottled", SILENT, "default"),
         ("random", IRONCLAD, "fast"),
-        ("spirecomm+combat=examples/own_combat.py:Reckless", SILENT, "fast"),
+        (f"spirecomm+combat={OWN_COMBAT}:Reckless", SILENT, "fast"),
     ],
 )
 def test_the_agent_plays_move_by_move_the_runs_that_it_plays_in_a_match(spec, character, search):
