@@ -22,6 +22,7 @@ def verdict(**engines):
         ),
         ({"net": (0.55, 60), "list": (0.35, 61)}, ["not settled", "trails list (35.0%), but within chance"]),
         ({"net": (0.55, 120), "list": (0.545, 60)}, ["not settled"]),
+        ({"net": (0.55, 120), "list": (0.35, 121), "tiers": (0.35, 40)}, ["but a poorer predictor leads"]),
         ({"net": (0.55, 100), "list": (0.45, 160), "tiers": (0.35, 40)}, ["did not always mean", "2 of the 3 pairs"]),
     ],
 )

@@ -85,7 +85,7 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
             material = _simulated_runs(material, settings)
         character, ascension, why = material.subject
         rules = Rules(character=character, ascension=ascension, acts=settings.acts, search=settings.search)
-        say(f"Read {material.history.counts.runs:,} runs. Studying {rules}. {why}")
+        say(f"Read {material.history.counts.runs:,} runs. Studying {rules}. {why}".strip())
 
         dataset = Dataset.of(material.history.runs, character)
         training = _train(dataset, folder, settings, say)

@@ -36,6 +36,8 @@ def prediction_verdict(predictions: Mapping[str, Agreement], play: Comparison, w
 
     predictor = max(predictions, key=lambda name: predictions[name].accuracy)
     player = max(play.players, key=lambda standing: standing.mean).name
+    if clear and agreed == clear and (predictor, player) in predicts_better:
+        sentence = f"Predicting {whom} better went with a higher {play.measure.name}, but a poorer predictor leads."
     rival = f"{player} ({predictions[player].accuracy:.1%})" if player in predictions else player
     if player == predictor:
         place = "also leads in play"
