@@ -67,12 +67,12 @@ class Check:
 
 @dataclass
 class Findings:
-    """Index `checks`, `touched`, `tallies` and `decks` freely: an entry begins when first asked for."""
+    """Index `checks`, `touched` and `decks` freely: an entry begins when first asked for."""
 
     checks: defaultdict[str, Check] = field(default_factory=lambda: defaultdict(Check))
     # By check and by kind of thing, such as ("traces", "cards"): those that the check met.
     touched: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
-    tallies: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    inferred: Counter[str] = field(default_factory=Counter)  # what traces needed beyond their seeds
     unlocks: dict[str, tuple[int, ...]] = field(default_factory=dict)  # the levels inferred, by the run's id
     # By character: its runs, and how many final decks each of DECK_METHODS rebuilds exactly.
     decks: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -83,8 +83,7 @@ class Findings:
             self.checks[name].add(check)
         for kind, things in other.touched.items():
             self.touched[kind] |= things
-        for name, tally in other.tallies.items():
-            self.tallies[name] += tally
+        self.inferred += other.inferred
         for character, counts in other.decks.items():
             self.decks[character] += counts
         self.unlocks |= other.unlocks

@@ -21,8 +21,8 @@ def as_json(findings: Findings) -> dict[str, Any]:
     for (name, kind), things in sorted(findings.touched.items()):
         checks[name].setdefault("touched", {})[kind] = sorted(things)
     decks = {name: {key: counts[key] for key in ("runs", *DECK_METHODS)} for name, counts in findings.decks.items()}
-    tallies = {name: dict(tally.most_common()) for name, tally in findings.tallies.items()}
-    return {"checks": checks, "decks": decks, "unlocks": findings.unlocks, "skipped": dict(findings.skipped)} | tallies
+    counts = {"inferred": dict(findings.inferred.most_common()), "skipped": dict(findings.skipped)}
+    return {"checks": checks, "decks": decks, "unlocks": findings.unlocks, **counts}
 
 
 def sections(findings: Findings) -> list[Section]:
@@ -67,9 +67,8 @@ def _coverage(findings: Findings) -> list[Block]:
     for name in findings.in_order():
         if met := [f"{len(things)} {kind}" for (check, kind), things in findings.touched.items() if check == name]:
             blocks.append(f"The {name} check met {', '.join(met)}.")
-    for name, tally in findings.tallies.items():
-        if tally:
-            blocks.append(f"{name.capitalize()}: {'; '.join(f'{count:,} {what}' for what, count in tally.items())}.")
+    if inferred := findings.inferred:
+        blocks.append(f"Inferred for traces: {'; '.join(f'{count:,} {what}' for what, count in inferred.items())}.")
     return blocks
 
 

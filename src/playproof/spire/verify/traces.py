@@ -17,7 +17,6 @@ from playproof.spire.verify.differences import Difference, MismatchError, Unfoll
 from playproof.spire.verify.findings import Findings
 from playproof.spire.verify.traced_run import TracedRun
 
-INFERRED = "inferred for traces"
 _REFUSED = "the game refused the command"
 _COMMANDS_SHOWN = 8
 
@@ -213,9 +212,9 @@ def _note_coverage(replay: _Replay, findings: Findings) -> None:
             met("cards played", (card.id for card in before.combat_state.hand[command.card : command.card + 1]))
     for setting in fields(Profile):
         if (value := getattr(replay.profile, setting.name)) != getattr(Profile(), setting.name):
-            findings.tallies[INFERRED][f"runs with {setting.name} = {value}"] += 1
+            findings.inferred[f"runs with {setting.name} = {value}"] += 1
     if replay.guessed_frames:
-        findings.tallies[INFERRED]["fights that depend on the frame rate"] += replay.guessed_frames
+        findings.inferred["fights that depend on the frame rate"] += replay.guessed_frames
 
 
 def _explanation(replay: _Replay, failed: Exchange) -> list[Block]:
