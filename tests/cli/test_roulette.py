@@ -69,6 +69,9 @@ def test_the_study_trains_every_agent_and_knows_its_own_wheel(roulette):
     for name in ("dqn:straight", "dqn:dozens", "dqn:all", "counts:straight", "counts:all"):
         assert 0 < edges[name] <= edges["oracle"] + 1e-9, name
     assert {"dqn:even", "pass", "random", "martingale"} < set(edges)
+    saved = "roulette-study/dqn-straight.model"
+    again = roulette("compare", saved, "--spread", 4, "--spins", 4000, *QUICK, "--json").json
+    assert again["players"][0]["expected_edge"] == edges["dqn:straight"]
     page = Path(result["report"]).read_text(encoding="utf-8")
     assert all(f"{part}: {chart}" in page for part in ("Training", "Test") for chart in ("numbers", "colours"))
 
@@ -89,6 +92,8 @@ def test_the_study_trains_every_agent_and_knows_its_own_wheel(roulette):
         ("compare pass --log short.txt --test-share 2", "from 0 to 1"),
         ("train short.txt -o short.txt", "also an input"),
         ("train short.txt --bets dozen -o x", "Did you mean 'dozens'"),
+        ("train short.txt --layers 5,x -o x", "not a list of whole numbers"),
+        ("train short.txt --layers 0 -o x", "1 to 1,024 units"),
         ("simulate --wheel fair --spread 8 -o x", "does not apply"),
         ("simulate --bias 17 -o x", "17=1.5"),
         ("simulate --tilt nan -o x", "--tilt nan"),

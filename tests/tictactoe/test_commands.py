@@ -65,7 +65,7 @@ def test_import_counts_what_it_skips_and_says_when_too_little_is_left(cli):
     assert outcome.json == {
         "games": 1,
         "moves": 2,
-        "skipped": {"cell taken": 1, "duplicate file": 1, "unreadable file": 1},
+        "skipped": {"cell-taken": 1, "duplicate-file": 1, "unreadable": 1},
     }
     assert "too few moves" in outcome.err
 
@@ -121,7 +121,7 @@ def test_playing_a_model_needs_no_jax():
         ("train games.csv -o a.model --recipe plane", "Did you mean 'plain'"),
         ("train games.csv -o a.model --layers 1000000", "1 to 1,024 units"),
         ("train games.csv -o a.model --learning-rate 0", "above zero"),
-        ("import games.csv -o games.csv", "cannot be written"),
+        ("import games.csv -o games.csv", "Give a folder"),
     ],
 )
 def test_bad_input_gets_a_message(cli, command, message):

@@ -114,16 +114,16 @@ def test_final_boards_are_not_games(shared):
 @pytest.mark.parametrize(
     ("game", "reason", "message"),
     [
-        ([0, 4, 4], "cell taken", "move 3: b2 is already taken"),
-        ([0, 3, 1, 4, 2, 5], "move after the end", "move 6: the game is already over"),
-        ([0, 12], "cell off the board", "move 2: 12 is not among the cells 0-8"),
-        ([0, "?", 4], "unreadable move", "move 2: '?' is not a cell"),
-        (["X________", "XX_______"], "move out of turn", "move 2: X moves out of turn"),
-        (["XO_______", "XX_O_____"], "mark changed", "move 3: a mark of XO_______ is gone"),
-        (["X________", "XOXO_____"], "moves missing", "move 2: 3 marks appear"),
-        (["X________", "XO______"], "unreadable board", "'XO______' is not a board of 9 cells"),
-        ({"moves": [0, 3, 1, 4, 2], "winner": "O"}, "wrong result", "move 5: it ends in a win for X"),
-        (["_________"], "no moves", "it has no moves"),
+        ([0, 4, 4], "cell-taken", "move 3: b2 is already taken"),
+        ([0, 3, 1, 4, 2, 5], "move-after-the-end", "move 6: the game is already over"),
+        ([0, 12], "cell-off-the-board", "move 2: 12 is not among the cells 0-8"),
+        ([0, "?", 4], "unreadable-move", "move 2: '?' is not a cell"),
+        (["X________", "XX_______"], "move-out-of-turn", "move 2: X moves out of turn"),
+        (["XO_______", "XX_O_____"], "mark-changed", "move 3: a mark of XO_______ is gone"),
+        (["X________", "XOXO_____"], "moves-missing", "move 2: 3 marks appear"),
+        (["X________", "XO______"], "unreadable-board", "'XO______' is not a board of 9 cells"),
+        ({"moves": [0, 3, 1, 4, 2], "winner": "O"}, "wrong-result", "move 5: it ends in a win for X"),
+        (["_________"], "no-moves", "it has no moves"),
     ],
 )
 def test_an_impossible_game_is_reported_and_the_rest_are_kept(read, game, reason, message):

@@ -13,11 +13,17 @@ from playproof.base.errors import InputError
 MAX_TEXT_BYTES = 256 * 2**20
 
 
+def user_path(given: str | Path) -> Path:
+    """With `~` as the home folder, which Windows shells leave alone. A name such as `~$log.csv` is only a name."""
+    path = Path(given)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
 def expand(paths: Iterable[str | Path]) -> list[Path]:
-    """Expand `~` and wildcards, which Windows shells leave alone, and refuse what does not exist."""
+    """Expand `~` and wildcards, and refuse what does not exist."""
     found: list[Path] = []
     for given in paths:
-        path = Path(given).expanduser()
+        path = user_path(given)
         matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
         if not matches:
             raise InputError(f"{given}: no such file or folder. Check the path.")
@@ -82,6 +88,9 @@ def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
 
 def refuse_unwritable(output: Path) -> None:
     """Find out before long work, not after it. Nothing is created."""
+    if output.exists() and not output.is_file():
+        what = "a folder" if output.is_dir() else "a device or a pipe"
+        raise InputError(f"{output}: this is {what}, and cannot be written. Give the name of a file.")
     nearest = next(folder for folder in output.absolute().parents if os.access(folder, os.F_OK))
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)) or output.is_dir():
-        raise InputError(f"{output}: cannot be written. Choose a file in a folder that you can write to.")
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise InputError(f"{output}: cannot be written. Choose a place that you can write to.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.files import user_path
 
 
 def is_plugin(spec: str) -> bool:
@@ -22,7 +23,7 @@ def load_plugin(spec: str) -> object:
     Send workers the `spec` and not the object: a spawned process cannot unpickle what it cannot import.
     """
     file, _, name = (spec, "", "") if spec.lower().endswith(".py") else spec.rpartition(":")
-    path = Path(file).expanduser()
+    path = user_path(file)
     if not path.is_file():
         raise InputError(f"{file}: no such file. Check the path.")
     with running_plugin(spec):

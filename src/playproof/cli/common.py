@@ -1,15 +1,60 @@
 """Options and output that mean the same in every game."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from playproof.base.errors import InputError
+from playproof.base.files import refuse_unwritable, user_path
+
+REPORT = "report.html"
+
+
+def writable_file(path: Path | None) -> Path | None:
+    """An output is checked as it is parsed, so that no work is done that could not be kept."""
+    if path is None:
+        return None
+    refuse_unwritable(path := user_path(path))
+    return path
+
+
+def writable_folder(path: Path | None) -> Path | None:
+    if path is None:
+        return None
+    if (path := user_path(path)).is_file():
+        raise InputError(f"{path}: this is a file, and several are to be written. Give a folder.")
+    refuse_unwritable(path / REPORT)
+    return path
+
+
+def _writable_report(path: Path | None) -> Path | None:
+    return writable_file(path if path is None or path.suffix.lower() in (".html", ".htm") else path / REPORT)
+
+
+def output_option(metavar: str, text: str, check: Callable[[Path | None], Path | None] = writable_file) -> Any:
+    return typer.Option("--output", "-o", metavar=metavar, help=text, callback=check)
+
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else on stdout.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, max=2**31 - 1, help="Seed of the random numbers.")]
 Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Worker processes. [default: every core]")]
 Strict = Annotated[bool, typer.Option("--strict", help="Stop at the first bad record instead of counting it.")]
+ModelOutput = Annotated[Path, output_option("FILE", "The model file to write.")]
+StoreOutput = Annotated[Path, output_option("STORE", "The store's folder.", writable_folder)]
+StudyOutput = Annotated[Path, output_option("DIR", "Where the report and the models go.", writable_folder)]
+ReportOutput = Annotated[
+    Path | None, output_option("FILE", "Write a report: a file, or a folder for it.", _writable_report)
+]
+
+
+def layer_sizes(text: str) -> tuple[int, ...]:
+    try:
+        return tuple(int(size) for size in text.replace(",", " ").split())
+    except ValueError:
+        raise InputError(f"--layers {text}: not a list of whole numbers. Write it like 24,12.") from None
 
 
 def print_json(result: Mapping[str, Any]) -> None:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from playproof.base.errors import InputError
-from playproof.base.files import decode, refuse_overwrite
-from playproof.cli.common import Json, Seed, Strict, print_json
+from playproof.base.files import decode, refuse_overwrite, user_path
+from playproof.cli.common import Json, ModelOutput, Seed, StoreOutput, Strict, StudyOutput, layer_sizes, print_json
+from playproof.cli.groups import typed_words
 
 if TYPE_CHECKING:
     from playproof.tictactoe.matches import Tournament
@@ -33,56 +33,52 @@ _SOURCE = "Files of games, folders of them, or a store."
 _PLAYER = "random, perfect, a model file, or your own class as file.py:Name."
 Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCE)]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help=_PLAYER)]
-Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")]
 Cells = Annotated[Numbering | None, typer.Option(help="How moves number the cells. [default: as the file shows]")]
 Games = Annotated[int, typer.Option(min=1, max=1_000_000, help="Games between each two players, half in each seat.")]
 
 
 @app.command()
 def study(
+    context: typer.Context,
     sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE...]", help=_SOURCE)] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
-        "tictactoe-study"
-    ),
+    output: StudyOutput = Path("tictactoe-study"),
     games: Games = 1000,
     cells: Cells = None,
     strict: Strict = False,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Train every recipe, self-play, and report what each gains. With no SOURCE, make up the records."""
     from playproof.report import show
     from playproof.tictactoe.study import make_records, run_study, write_study
 
-    records = _read(sources or [str(make_records(output, seed))], cells, strict, json)
+    records = _read(sources or [str(make_records(output, seed))], cells, strict, as_json)
     result = run_study(records.games, games_each=games, seed=seed)
-    options = ["--games", games, "--seed", seed, *(["--cells", cells.value] if cells else [])]
-    command = ["tictactoe", "study", *map(Path, sources or []), *options]
-    report = write_study(result, output, records=records, made_up=not sources, command=command)
-    if json:
+    report = write_study(result, output, records=records, made_up=not sources, command=typed_words(context))
+    if as_json:
         steps = [{"name": step, **asdict(exact)} for step, exact in result.scores.items()]
         print_json({"report": str(report), **_tournament_json(result.tournament), "steps": steps})
     else:
-        show(result.table(), result.verdict(), f"Report and models: {report}")
+        show(result.table(), result.verdict(), f"The report is {report}.")
 
 
 @app.command("import")
 def import_(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help=_SOURCE)],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="STORE", help="The folder to add the games to.")],
+    output: StoreOutput,
     cells: Cells = None,
     strict: Strict = False,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Check recorded games against the rules, and add them to a store."""
     from playproof.report import show
     from playproof.tictactoe.recipes import MIN_MOVES
 
-    records = _read(paths, cells, strict, json)
+    records = _read(paths, cells, strict, as_json)
     records.save(output)
     if records.moves < MIN_MOVES:
-        show(f"These alone are too few moves to learn from: training needs {MIN_MOVES}.", stderr=json)
-    if json:
+        show(f"These alone are too few moves to learn from: training needs {MIN_MOVES}.", stderr=as_json)
+    if as_json:
         print_json({"games": len(records.games), "moves": records.moves, "skipped": records.skipped})
     else:
         show(f"Stored in {output}.")
@@ -91,7 +87,7 @@ def import_(
 @app.command()
 def train(
     sources: Sources,
-    output: Output,
+    output: ModelOutput,
     recipe: Annotated[str, typer.Option(help="plain, outcome, imitate, value, or the better of the last two.")] = (
         "default"
     ),
@@ -102,7 +98,7 @@ def train(
     cells: Cells = None,
     strict: Strict = False,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Fit a network to recorded games. Each recipe has its own default settings."""
     from playproof import tictactoe
@@ -110,8 +106,8 @@ def train(
     from playproof.tictactoe.records import find_files
 
     refuse_overwrite(output, find_files(sources))
-    sizes = None if layers is None else _sizes(layers)
-    games = _read(sources, cells, strict, json).games
+    sizes = None if layers is None else layer_sizes(layers)
+    games = _read(sources, cells, strict, as_json).games
     training = tictactoe.train(
         games,
         recipe.lower(),
@@ -123,41 +119,41 @@ def train(
     )
     training.network.save(output)
     exact = tictactoe.score(training.network)
-    show(*training.notes, training.validation(), str(exact), f"Saved {output}.", stderr=json)
-    if json:
+    show(*training.notes, training.validation(), str(exact), f"The model is {output}.", stderr=as_json)
+    if as_json:
         validation = {"accuracy": training.accuracy, "validation_overlap": training.overlap}
         print_json({**asdict(exact), "recipe": training.network.settings["recipe"], **validation})
 
 
 @app.command()
 def improve(
-    output: Output,
+    output: ModelOutput,
     start: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A model to start from.")] = None,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Learn by self-play, from nothing or from a model, until every move is optimal."""
     from playproof import tictactoe
     from playproof.report import show
     from playproof.tictactoe.players import load_network
 
-    refuse_overwrite(output, [start] if start else [])
+    refuse_overwrite(output, [user_path(start)] if start else [])
     result = tictactoe.improve(load_network(start) if start else None, seed=seed)
     result.network.save(output)
     exact = tictactoe.score(load_network(output))
-    show(f"Self-play took {max(result.curve):,} gradient steps.", str(exact), f"Saved {output}.", stderr=json)
-    if json:
+    show(f"Self-play took {max(result.curve):,} gradient steps.", str(exact), f"The model is {output}.", stderr=as_json)
+    if as_json:
         print_json(asdict(exact))
 
 
 @app.command()
-def score(player: Player, json: Json = False) -> None:
+def score(player: Player, as_json: Json = False) -> None:
     """Judge a player exactly, and show a game that it loses."""
     from playproof import tictactoe
     from playproof.report import show
 
     exact = tictactoe.score(tictactoe.load_player(player))
-    if json:
+    if as_json:
         print_json(asdict(exact))
     else:
         show(str(exact))
@@ -168,22 +164,24 @@ def compare(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=_PLAYER)],
     games: Games = 1000,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Play everyone against everyone, with seats swapped."""
     from playproof import tictactoe
+    from playproof.judge.comparison import told_apart
     from playproof.report import print_comparison, show
 
-    names = [name if players.count(name) == 1 else f"{name} ({place})" for place, name in enumerate(players, 1)]
-    result = tictactoe.compare(
-        dict(zip(names, map(tictactoe.load_player, players), strict=True)), games=games, seed=seed
-    )
-    if json:
+    named = zip(told_apart(players), map(tictactoe.load_player, players), strict=True)
+    result = tictactoe.compare(dict(named), games=games, seed=seed)
+    if as_json:
         print_json(_tournament_json(result))
     else:
         print_comparison(result.comparison, {name.capitalize(): column for name, column in result.tallies.items()})
     if not result.varied:
-        show("These players never vary, so every pair of games was the same. Add random for a wider test.", stderr=json)
+        show(
+            "These players never vary, so every pair of games was the same. Add random for a wider test.",
+            stderr=as_json,
+        )
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # A board may begin with a dash.
@@ -192,7 +190,7 @@ def advise(
     boards: Annotated[list[str], typer.Argument(metavar="BOARD...", help="Such as X_O______; - reads one a line.")],
     first: Annotated[Mark, typer.Option(case_sensitive=False, help="Who began the game.")] = Mark.X,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Show a player's move, and its value of each cell."""
     from playproof import tictactoe
@@ -203,7 +201,7 @@ def advise(
     adviser = tictactoe.load_player(player)
     written = [line for board in boards for line in (_piped_lines() if board == "-" else [board])]
     answers = advise_all(adviser, written, first=MARKS[first], seed=seed)
-    if json:
+    if as_json:
         print_json({"moves": [advice.move for advice in answers], "values": [advice.values for advice in answers]})
     else:
         for advice in answers:
@@ -223,20 +221,13 @@ def play(
     terminal.play(load_player(player), side=MARKS[side], seed=seed)
 
 
-def _read(sources: list[str], cells: Numbering | None, strict: bool, json: bool) -> "Records":
+def _read(sources: list[str], cells: Numbering | None, strict: bool, as_json: bool) -> "Records":
     from playproof.report import show
     from playproof.tictactoe import read_games
 
     records = read_games(*sources, cells=cells.value if cells else None, strict=strict)
-    show(*records.notes, *records.first_problems(), records.summary(), stderr=json)
+    show(*records.notes, *records.first_problems(), records.summary(), stderr=as_json)
     return records
-
-
-def _sizes(text: str) -> list[int]:
-    try:
-        return [int(size) for size in text.replace(",", " ").split()]
-    except ValueError:
-        raise InputError(f"--layers {text}: not a list of whole numbers. Write it like 24,12.") from None
 
 
 def _piped_lines() -> list[str]:

@@ -1,9 +1,9 @@
 """A paired comparison: every contestant's mean, every pair's difference, and what can be concluded."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import chain, combinations, count
 from statistics import median
 from typing import Literal
 
@@ -119,6 +119,15 @@ class Comparison:
             return f"{lead}, but its lead over {_listed(unsettled)} is not settled."
         doubt = f" Its lead over {_listed(unsettled)} is not settled." if unsettled else ""
         return f"{lead}, and is better than {_listed(beaten)}.{doubt}"
+
+
+def told_apart(names: Iterable[str]) -> list[str]:
+    """A name that is given again gets a number, as in `random (2)`."""
+    taken: list[str] = []
+    for name in names:
+        candidates = chain([name], (f"{name} ({copy})" for copy in count(2)))
+        taken.append(next(candidate for candidate in candidates if candidate not in taken))
+    return taken
 
 
 def compare(

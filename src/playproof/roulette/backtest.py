@@ -9,8 +9,9 @@ import numpy as np
 from playproof.base.errors import InputError
 from playproof.base.workers import progress, run_blocks
 from playproof.judge import Comparison, Interval, Measure, compare, hashed_seed
+from playproof.judge.comparison import told_apart
 from playproof.judge.intervals import ERROR_RATE
-from playproof.roulette.agents import Recipe
+from playproof.roulette.agents import Agent, Recipe
 from playproof.roulette.audit import Audit, audit
 from playproof.roulette.control import Control, run_control
 from playproof.roulette.episodes import Episodes, play
@@ -35,7 +36,7 @@ class Backtest:
     episodes: Episodes
     bounds: Interval
     control: Control
-    found_no_edge: bool
+    agent: Agent | None  # where the player is one that was trained
     sat_out: int  # spins of the test on which it had been trained
 
     @property
@@ -102,9 +103,7 @@ class Trial:
         profit = float(episodes.profits.sum())
         control = run_control(entrant.player, self.table, lengths, profit, self.control_episodes, seed)
         sat_out = int((ends - self.starts - lengths).sum())
-        return Backtest(
-            entrant.name, episodes, entrant.player.bounds(self.table), control, entrant.found_no_edge, sat_out
-        )
+        return Backtest(entrant.name, episodes, entrant.player.bounds(self.table), control, entrant.agent, sat_out)
 
 
 @dataclass(frozen=True)
@@ -142,13 +141,13 @@ def run_trial(trial: Trial, specs: Sequence[str], *, jobs: int | None = None, ag
     for spec in specs:  # a mistyped player is reported before any training starts
         if not learner_recipe(spec, trial.table, trial.recipe):
             trial.enter(spec)
-    backtests: dict[str, Backtest] = {}
+    played = []
     with progress("Training and playing", len(specs)) as advance:
         for backtest in run_blocks(trial.backtest, specs, jobs=jobs if len(specs) > 1 else 1):
-            names = (backtest.name, *(f"{backtest.name} #{copy}" for copy in range(2, len(specs) + 1)))
-            name = next(name for name in names if name not in backtests)
-            backtests[name] = replace(backtest, name=name)
+            played.append(backtest)
             advance(1)
+    names = told_apart(backtest.name for backtest in played)
+    backtests = {name: replace(backtest, name=name) for name, backtest in zip(names, played, strict=True)}
     return Outcome(trial, audit(trial.spins), tuple(backtests.values()), _compared(backtests, against))
 
 

@@ -39,7 +39,7 @@ class DqnRecipe:
         if self.features not in FEATURES:
             raise unknown_name("features", self.features, FEATURES)
         if not (1 <= len(self.hidden) <= 8 and all(1 <= size <= 1024 for size in self.hidden)):
-            raise InputError("--hidden: give 1 to 8 layers of 1 to 1,024 units, as in 50,50.")
+            raise InputError("--layers: give 1 to 8 layers of 1 to 1,024 units, as in 50,50.")
         if not (0 < self.learning_rate <= 1 and 0 <= self.discount < 1 and 1 <= self.window <= 1000):
             raise InputError("Give a --learning-rate from 0 to 1, a --discount below 1, and --watch 1 to 1,000 spins.")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.files import user_path
 from playproof.base.plugins import is_plugin
 from playproof.report import public_path
 from playproof.roulette.agents import Agent, Recipe, load_agent, train
@@ -29,7 +30,7 @@ class Entrant:
     name: str
     player: Player
     first_bet: int = 0  # it sits out the spins that it was trained on
-    found_no_edge: bool = False
+    agent: Agent | None = None
 
 
 def enter(spec: str, spins: Spins, training_spins: int, table: Table, recipe: Recipe) -> Entrant:
@@ -62,8 +63,8 @@ def learner_recipe(spec: str, table: Table, recipe: Recipe) -> Recipe | None:
 
 
 def _from_file(spec: str, spins: Spins, table: Table) -> Entrant:
-    path = Path(spec).expanduser()
-    if not _exists(path):
+    path = user_path(spec)
+    if not path.exists():
         if path.suffix or path.parent != Path():
             raise InputError(f"{spec}: no such file. Check the path.")
         systems = [name for name in _SYSTEMS if name != "bet"]
@@ -80,15 +81,8 @@ def _from_file(spec: str, spins: Spins, table: Table) -> Entrant:
     return _trained(public_path(spec), agent, spins, table)
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # too long to be a path
-        return False
-
-
 def _trained(name: str, agent: Agent, spins: Spins, table: Table) -> Entrant:
-    return Entrant(name, agent.player(table), agent.seen(spins), agent.training.passes)
+    return Entrant(name, agent.player(table), agent.seen(spins), agent)
 
 
 def _believing(law: Law, spins: Spins) -> Callable[[Ints], Floats]:

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.files import user_path
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
@@ -88,7 +89,7 @@ BUILT_IN: dict[str, Player] = {"random": Random(), "perfect": Perfect()}
 
 def load_player(name: str | Path) -> Player:
     """`random`, `perfect`, a model file, or the user's own class as `file.py:Name`."""
-    spec, path = str(name), Path(name).expanduser()
+    spec, path = str(name), user_path(name)
     if spec.lower() in BUILT_IN:
         return BUILT_IN[spec.lower()]
     if is_plugin(spec):
@@ -99,7 +100,7 @@ def load_player(name: str | Path) -> Player:
 
 
 def load_network(path: Path) -> Network:
-    model = load_model(path, "tictactoe", rules_version=RULES_VERSION)
+    model = load_model(user_path(path), "tictactoe", rules_version=RULES_VERSION)
     sizes = dense.layer_sizes(model.params)
     if sizes[:1] + sizes[-1:] != [INPUTS.get(model.kind), 9]:
         raise InputError(f"{path}: its weights do not make a {model.kind!r} network for 9 cells. Train it again.")

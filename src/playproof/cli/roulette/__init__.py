@@ -8,7 +8,7 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.base.files import expand, refuse_overwrite
-from playproof.cli.common import Jobs, Json, Seed, print_json
+from playproof.cli.common import REPORT, Jobs, Json, ModelOutput, Seed, StudyOutput, output_option, print_json
 from playproof.cli.groups import typed_words, with_options
 from playproof.cli.roulette.options import (
     Control,
@@ -48,9 +48,7 @@ def study(
     reading: "Reading",
     recipe: "Recipe",
     log: Annotated[Path | None, typer.Argument(metavar="[LOG]", help=_LOG)] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
-        "roulette-study"
-    ),
+    output: StudyOutput = Path("roulette-study"),
     own: Annotated[
         list[str] | None, typer.Option("--player", metavar="PLAYER", help="Another player. May be repeated.")
     ] = None,
@@ -59,23 +57,26 @@ def study(
     control: Control = 10_000,
     seed: Seed = 0,
     jobs: Jobs = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Audit a log, train the agents, back-test them and write a report. With no LOG, simulate the study's wheel."""
-    from playproof.roulette.backtest import run_trial, study_players
+    from playproof.roulette.backtest import STUDY_AGENTS, run_trial, study_players
     from playproof.roulette.findings import outcome_json
     from playproof.roulette.study_report import study_report
 
-    report = output / "report.html"
-    refuse_overwrite(report, [log] if log else [])
+    report = output / REPORT
+    refuse_overwrite(report, expand([log] if log else []))
     source = _source(log, choice, reading, spins, seed)
-    trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, json)
+    trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, as_json)
     outcome = run_trial(trial, study_players(trial, own or []), jobs=jobs, against="pass")
+    for backtest in outcome.backtests:
+        if backtest.agent and backtest.name in STUDY_AGENTS:
+            backtest.agent.save(output / f"{backtest.name.replace(':', '-')}.model")
     study_report(outcome, source.notes, typed_words(context), own=bool(own)).write(report)
-    if json:
+    if as_json:
         print_json({"report": str(report), **outcome_json(outcome)})
     else:
-        _print_outcome(outcome, f"Report: {report}")
+        _print_outcome(outcome, f"The report is {report}.")
 
 
 @app.command()
@@ -92,7 +93,7 @@ def compare(
     control: Control = 10_000,
     seed: Seed = 0,
     jobs: Jobs = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Back-test players on the same episodes, each beside its own results on a fair wheel."""
     from playproof.roulette.backtest import run_trial
@@ -101,10 +102,10 @@ def compare(
     if not (log or choice.wheel or choice.layout):
         raise InputError("There are no spins to play. Give --log LOG, or simulate them with --wheel fair.")
     source = _source(log, choice, reading, spins, seed)
-    trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, json)
+    trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, as_json)
     specs = [str(found) for spec in players for found in (expand([spec]) if "*" in spec else [spec])]
     outcome = run_trial(trial, specs, jobs=jobs)
-    if json:
+    if as_json:
         print_json(outcome_json(outcome))
     else:
         _print_outcome(outcome)
@@ -112,16 +113,16 @@ def compare(
 
 @app.command()
 @with_options(reading=reading_options)
-def audit(reading: "Reading", log: LogPath, layout: LayoutName = None, json: Json = False) -> None:
+def audit(reading: "Reading", log: LogPath, layout: LayoutName = None, as_json: Json = False) -> None:
     """Say whether a log holds an edge big enough to beat the house."""
     from playproof.report import show
     from playproof.roulette import findings
     from playproof.roulette.audit import audit
 
     source = _read(log, wheel_options(layout=layout).layout, reading)
-    show(*source.notes, stderr=json)
+    show(*source.notes, stderr=as_json)
     result = audit(source.spins)
-    if json:
+    if as_json:
         print_json(findings.audit_json(result) | {"notes": source.notes})
     else:
         show(findings.audit_table(result), findings.audit_verdict(result), *findings.audit_details(result))
@@ -133,14 +134,14 @@ def train(
     reading: "Reading",
     recipe: "Recipe",
     log: LogPath,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")],
+    output: ModelOutput,
     model: Annotated[str, typer.Option("--model", metavar="KIND", help="counts or dqn.")] = "counts",
     bets: Annotated[str, typer.Option("--bets", metavar="BETS", help="straight, even, dozens or all.")] = "straight",
     test_share: TestShare = 0.1,
     watch: Watch = 20,
     layout: LayoutName = None,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Train an agent on the start of a log, keeping its end for `compare`."""
     from playproof.base.workers import progress
@@ -151,24 +152,28 @@ def train(
     recipe = replace(_seeded(recipe, watch, seed), model=model.lower(), bets=bets.lower())
     refuse_overwrite(output, expand([log]))
     source = _read(log, wheel_options(layout=layout).layout, reading)
-    show(*source.notes, stderr=json)
+    show(*source.notes, stderr=as_json)
     count = training_spins(len(source.spins), test_share)
     with progress("Training", 1) as advance:
         agent = train(source.spins.part(0, count), recipe, advance)
     agent.save(output)
-    show(f"Trained {recipe.model} on the first {count:,} spins. It {agent.finding()}.", f"Model: {output}", stderr=json)
-    if json:
-        print_json({"model": str(output), "spins": count, "fair_chance": agent.training.fair_chance})
+    show(
+        f"Trained {recipe.model} on the first {count:,} spins. It {agent.finding()}.",
+        f"The model is {output}.",
+        stderr=as_json,
+    )
+    if as_json:
+        print_json({"model": recipe.model, "spins": count, "fair_chance": agent.training.fair_chance})
 
 
 @app.command()
 @with_options(choice=wheel_options)
 def simulate(
     choice: WheelChoice,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="LOG", help="The log to write.")],
+    output: Annotated[Path, output_option("LOG", "The log to write.")],
     spins: SpinCount = 100_000,
     seed: Seed = 0,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Write a log of simulated spins, by default from the study's wheel."""
     from playproof.report import show
@@ -177,8 +182,8 @@ def simulate(
 
     wheel = choice.simulated()
     write_log(simulate(wheel, spins, "log", seed), output)
-    show(f"Wrote {spins:,} spins of {wheel.describe()} to {output}.", stderr=json)
-    if json:
+    show(f"Wrote {spins:,} spins of {wheel.describe()} to {output}.", stderr=as_json)
+    if as_json:
         print_json({"spins": spins, "log": str(output)})
 
 
@@ -211,13 +216,13 @@ def _seeded(recipe: "Recipe", watch: int, seed: int) -> "Recipe":
     return replace(recipe, seed=seed, dqn=replace(recipe.dqn, window=max(1, watch)))
 
 
-def _trial(source: "Log", table: "Table", recipe: "Recipe", test_share: float, control: int, json: bool) -> "Trial":
+def _trial(source: "Log", table: "Table", recipe: "Recipe", test_share: float, control: int, as_json: bool) -> "Trial":
     from playproof.report import show
     from playproof.roulette.backtest import Trial
     from playproof.roulette.findings import split_note
 
     trial = Trial(source.spins, replace(table, layout=source.spins.layout), recipe, test_share, control)
-    show(*source.notes, split_note(trial), stderr=json)
+    show(*source.notes, split_note(trial), stderr=as_json)
     return trial
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.cli.common import layer_sizes
 
 if TYPE_CHECKING:
     from playproof.roulette.agents import Recipe
@@ -73,7 +74,7 @@ def table_options(
 def recipe_options(
     kelly: Annotated[float, _option("--kelly", "SHARE", "The fraction of Kelly's stakes, for `all` bets.")] = 0.5,
     features: Annotated[str, _option("--features", "KIND", "What a DQN sees: offsets or raw.")] = "offsets",
-    hidden: Annotated[str, _option("--hidden", "SIZES", "A DQN's hidden layers.")] = "50,50",
+    layers: Annotated[str, _option("--layers", "N,N", "A DQN's hidden layer sizes.")] = "50,50",
     updates: Annotated[int, _option("--updates", "N", "A DQN's gradient steps.", min=1, max=10**8)] = 30_000,
     batch_size: Annotated[int, _option("--batch-size", "N", "Spins in each step.", min=1, max=1024)] = 64,
     learning_rate: Annotated[float, _option("--learning-rate", "RATE", "Adam's first rate.")] = 0.001,
@@ -84,7 +85,7 @@ def recipe_options(
 
     dqn = DqnRecipe(
         features=features.lower(),
-        hidden=tuple(int(size) if size.strip().isdecimal() and len(size) < 9 else 0 for size in hidden.split(",")),
+        hidden=layer_sizes(layers),
         updates=updates,
         batch_size=batch_size,
         learning_rate=learning_rate,

@@ -1,33 +1,17 @@
 """`playproof spire compare`"""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from playproof.base.errors import InputError
-from playproof.base.files import refuse_overwrite, refuse_unwritable
-from playproof.cli.common import Jobs, Json, print_json
+from playproof.base.files import refuse_overwrite
+from playproof.cli.common import Jobs, Json, ReportOutput, print_json, writable_file, writable_folder
 from playproof.cli.groups import typed_words
-from playproof.cli.spire.options import Acts, Ascension, CharacterName
+from playproof.cli.spire.options import Acts, Ascension, CharacterName, Effort, FirstSeed, Search, Seeds
 
-_SEEDS, _SEEDS_UNTIL_DECIDED, _MOST_SEEDS = 200, 20_000, 10_000_000
-
-
-class Effort(StrEnum):
-    FAST = "fast"
-    DEFAULT = "default"
-    STRONG = "strong"
-
-
-Search = Annotated[Effort, typer.Option("--search", case_sensitive=False, help="How hard the combat agent thinks.")]
-Seeds = Annotated[
-    int | None, typer.Option("--seeds", metavar="N", min=1, max=_MOST_SEEDS, help="Runs for each contestant.")
-]
-FirstSeed = Annotated[
-    int, typer.Option("--first-seed", metavar="S", min=0, max=2**62, help="The number of the first run.")
-]
+_SEEDS, _SEEDS_UNTIL_DECIDED = 200, 20_000
 
 
 def compare(
@@ -50,14 +34,16 @@ def compare(
     acts: Acts = 3,
     search: Search = Effort.DEFAULT,
     save: Annotated[
-        Path | None, typer.Option("--save", metavar="FILE", help="Keep each seed's results here, and reuse them.")
+        Path | None,
+        typer.Option(
+            "--save", metavar="FILE", callback=writable_file, help="Keep each seed's results here, and reuse them."
+        ),
     ] = None,
     record: Annotated[
-        Path | None, typer.Option("--record", metavar="DIR", help="Write every run here as a .run file.")
+        Path | None,
+        typer.Option("--record", metavar="DIR", callback=writable_folder, help="Write every run here as a .run file."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a report: a file, or a folder for it.")
-    ] = None,
+    output: ReportOutput = None,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
@@ -75,14 +61,10 @@ def compare(
         raise InputError("--until-decided has nothing to decide with one contestant. Name another, or leave it out.")
     rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search=search.value)
     contestants = load_contestants(engines, rules.character)
-    output, save, record = (path and path.expanduser() for path in (output, save, record))
-    if output and output.suffix.lower() not in (".html", ".htm"):
-        output /= "report.html"
     if output and save and output.resolve() == save.resolve():
         raise InputError(f"{output}: is given for both the report and --save. Choose two files.")
     for path in filter(None, (output, save)):
         refuse_overwrite(path, [file for contestant in contestants for file in contestant.files])
-        refuse_unwritable(path)
 
     seeds = seeds or (_SEEDS_UNTIL_DECIDED if until_decided else _SEEDS)
     numbers = range(first_seed, first_seed + seeds)

@@ -8,7 +8,7 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.base.files import expand, refuse_overwrite
-from playproof.cli.common import Jobs, Json, Seed, Strict, print_json
+from playproof.cli.common import Jobs, Json, ModelOutput, Seed, Strict, print_json
 from playproof.cli.spire.filters import Sources, with_filters
 from playproof.spire.content.characters import Character
 from playproof.spire.history.filters import Filters
@@ -32,7 +32,7 @@ def train(
     kind: Annotated[
         ModelKind, typer.Option("--model", case_sensitive=False, help="What to train.")
     ] = ModelKind.SYNERGY,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")],
+    output: ModelOutput,
     label: Annotated[
         Label | None,
         typer.Option("--label", case_sensitive=False, help="deck-score: what a win is. [default: victory]"),
@@ -62,7 +62,7 @@ def train(
     if kind is ModelKind.DECK_SCORE and epochs:
         raise InputError("deck-score is solved exactly, and has no epochs. Leave out --epochs.")
     options = TrainOptions(seed=seed, epochs=epochs, label=label or Label.VICTORY, adjusted=adjusted)
-    output, character = output.expanduser(), filters.character or Character.SILENT
+    character = filters.character or Character.SILENT
     _refuse_as_output(output, expand(sources))
     history = _load(sources, replace(filters, character=character), jobs, strict)
     trainer = Trainer(Dataset.of(history.runs, character))
@@ -170,11 +170,9 @@ def _load(sources: list[str], filters: Filters, jobs: int | None, strict: bool) 
 
 
 def _refuse_as_output(output: Path, sources: list[Path]) -> None:
-    """Before the training, not after it."""
     refuse_overwrite(output, sources)
-    if output.is_dir():
-        raise InputError(f"{output}: this is a folder. Give a file name, such as {output / 'picks.model'}.")
-    if output.suffix.lower() in (".run", ".json", ".gz", ".zip", ".parquet", ".csv", ".py"):
+    suffix = output.suffix.lower()
+    if suffix in (".run", ".gz", ".zip", ".parquet", ".csv", ".py") or (suffix == ".json" and output.exists()):
         raise InputError(f"{output}: a model must not take the place of a {output.suffix} file. Name it NAME.model.")
 
 

@@ -1,12 +1,11 @@
 """`playproof spire import`"""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from playproof.cli.common import Jobs, Json, Strict, print_json
+from playproof.cli.common import Jobs, Json, StoreOutput, Strict, print_json
 from playproof.cli.spire.filters import with_filters
 from playproof.spire.history.filters import Filters
 
@@ -17,11 +16,11 @@ def import_(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="PATH",
+            metavar="[PATH...]",
             help="Folders, .run files, zips, dump pieces or stores. [default: the installed game's runs]",
         ),
     ] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="STORE", help="The store's folder.")],
+    output: StoreOutput,
     filters: Filters,
     strict: Strict = False,
     jobs: Jobs = None,
@@ -35,7 +34,7 @@ def import_(
         print(f"Waiting for another import into {output} to finish.", file=sys.stderr)
 
     sources = paths or runs_folders_or_error()
-    counts = import_runs(sources, output.expanduser(), filters, jobs=jobs, strict=strict, on_wait=say_waiting)
+    counts = import_runs(sources, output, filters, jobs=jobs, strict=strict, on_wait=say_waiting)
     if as_json:
         print_json(counts.as_json())
         return

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from playproof.cli.spire.compare import Effort, Search
-from playproof.cli.spire.options import Acts, Ascension, CharacterName
+from playproof.cli.spire.options import Acts, Ascension, CharacterName, Effort, Search
 
 
 def play(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from playproof.base.files import refuse_overwrite, refuse_unwritable
-from playproof.cli.common import Jobs, Json, Strict, print_json
+from playproof.base.files import refuse_overwrite
+from playproof.cli.common import Jobs, Json, ReportOutput, Strict, print_json
 from playproof.cli.groups import typed_words
-from playproof.cli.spire.compare import Effort, Search
 from playproof.cli.spire.filters import Sources, with_filters
+from playproof.cli.spire.options import Effort, Search
 from playproof.spire.history.filters import Filters
 
 
@@ -22,9 +22,7 @@ def refight(
         int, typer.Option("--fights", metavar="N", min=1, help="The most fights to play of each encounter.")
     ] = 100,
     search: Search = Effort.FAST,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a report: a file, or a folder for it.")
-    ] = None,
+    output: ReportOutput = None,
     filters: Filters,
     strict: Strict = False,
     jobs: Jobs = None,
@@ -37,9 +35,7 @@ def refight(
     from playproof.spire.verify import refight_report, refights
 
     if output:
-        output = output if output.suffix.lower() in (".html", ".htm") else output / "report.html"
         refuse_overwrite(output, map(Path, sources))
-        refuse_unwritable(output)
     counts = Counts()
     history = stream_runs(sources, filters, jobs=jobs, strict=strict, counts=counts)
     result = refights.refight(history, fights, search.value, jobs=jobs)

@@ -5,13 +5,10 @@ from typing import Annotated
 
 import typer
 
-from playproof.base.errors import InputError
-from playproof.base.files import refuse_unwritable
-from playproof.cli.common import Jobs, Json, Seed, Strict, print_json
+from playproof.cli.common import REPORT, Jobs, Json, Seed, Strict, StudyOutput, print_json
 from playproof.cli.groups import typed_words
-from playproof.cli.spire.compare import Effort, FirstSeed, Search, Seeds
 from playproof.cli.spire.filters import with_filters
-from playproof.cli.spire.options import Acts
+from playproof.cli.spire.options import Acts, Effort, FirstSeed, Search, Seeds
 from playproof.spire.history.filters import Filters
 
 _SEEDS = 300
@@ -24,14 +21,12 @@ def study(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SOURCE]...",
+            metavar="[SOURCE...]",
             help="Stores, folders, .run files, zips or dump pieces. "
             "[default: the installed game's runs, or else simulated players']",
         ),
     ] = None,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="Where the report and the models go.")
-    ] = Path("spire-study"),
+    output: StudyOutput = Path("spire-study"),
     ascension: Annotated[
         int | None,
         typer.Option("--ascension", min=0, max=20, help="The level to play at. [default: the player's own]"),
@@ -52,10 +47,6 @@ def study(
     from playproof.spire.study.page import conclusions, study_report
     from playproof.spire.study.pipeline import StudySettings, run_study
 
-    output = output.expanduser()
-    if output.exists() and not output.is_dir():
-        raise InputError(f"{output}: this is a file, and a study writes several. Give a folder.")
-    refuse_unwritable(output / "report.html")
     numbers = range(first_seed, first_seed + (seeds or _SEEDS))
     settings = StudySettings(
         ascension=ascension,
@@ -69,7 +60,7 @@ def study(
     )
     result = run_study(sources or [], output, settings, say=lambda note: show(note, stderr=True))
 
-    report = study_report(result, typed_words(context)).write(output / "report.html")
+    report = study_report(result, typed_words(context)).write(output / REPORT)
     if as_json:
         found = match_json(result.match)
         for player, card in zip(found["players"], result.scorecards.values(), strict=True):

@@ -66,13 +66,13 @@ def read_games(*sources: str | Path, cells: Numbering | None = None, strict: boo
             transcripts = _transcribe(path, records)
             digest = path.stem if path.suffix == store.SUFFIX else hashlib.sha256(path.read_bytes()).hexdigest()[:16]
             if digest in records.by_file:
-                _skip(records, "duplicate file", f"{path}: a copy of a file that was already read.")
+                _skip(records, "duplicate-file", f"{path}: a copy of a file that was already read.")
             elif games := list(_replayed(transcripts, str(path), cells, records, strict=strict)):
                 records.by_file[digest] = games
         except (InputError, OSError) as error:
             if strict:
                 raise InputError(str(error)) from None
-            _skip(records, "unreadable file", str(error))
+            _skip(records, "unreadable", str(error))
     if not records.by_file:
         nothing = f"{', '.join(map(str, sources))}: no files found. Give a file of games."
         raise InputError("\n".join(records.first_problems(3)) or nothing)

@@ -87,7 +87,7 @@ def replay(transcript: Transcript, numbering: Numbering) -> Game:
     except BadGameError as error:
         raise BadGameError(error.reason, f"move {len(game.cells) + 1}: {error}") from None
     if not game.cells:
-        raise BadGameError("no moves", "it has no moves.")
+        raise BadGameError("no-moves", "it has no moves.")
     return Game(game.first, tuple(game.cells), _result(transcript.result, game))
 
 
@@ -99,11 +99,11 @@ class _Replay:
 
     def play(self, cell: int, mark: int | None) -> None:
         if rules.result(self.board) is not None:
-            raise BadGameError("move after the end", f"the game is already over at {board_text(self.board)}.")
+            raise BadGameError("move-after-the-end", f"the game is already over at {board_text(self.board)}.")
         if mark not in (None, self.mover):
-            raise BadGameError("move out of turn", f"{MARK_NAMES[-self.mover]} moves out of turn.")
+            raise BadGameError("move-out-of-turn", f"{MARK_NAMES[-self.mover]} moves out of turn.")
         if self.board[cell] != EMPTY:
-            raise BadGameError("cell taken", f"{CELL_NAMES[cell]} is already taken in {board_text(self.board)}.")
+            raise BadGameError("cell-taken", f"{CELL_NAMES[cell]} is already taken in {board_text(self.board)}.")
         self.board, self.mover = rules.place(self.board, self.mover, cell), -self.mover
         self.cells.append(cell)
 
@@ -111,10 +111,10 @@ class _Replay:
         """Play the move, or the move and its reply, that lead to `board`."""
         changed = [cell for cell in range(9) if board[cell] != self.board[cell]]
         if any(self.board[cell] != EMPTY for cell in changed):
-            raise BadGameError("mark changed", f"a mark of {board_text(self.board)} is gone in {board_text(board)}.")
+            raise BadGameError("mark-changed", f"a mark of {board_text(self.board)} is gone in {board_text(board)}.")
         if len(changed) > 2:
             step = f"from {board_text(self.board)} to {board_text(board)}"
-            raise BadGameError("moves missing", f"{len(changed)} marks appear {step}, so their order is unknown.")
+            raise BadGameError("moves-missing", f"{len(changed)} marks appear {step}, so their order is unknown.")
         for cell in sorted(changed, key=lambda cell: board[cell] != self.mover):
             self.play(cell, board[cell])
 
@@ -123,7 +123,7 @@ def _board(step: Shown) -> Board:
     try:
         return parse_board(step.board)
     except InputError as error:
-        raise BadGameError("unreadable board", str(error)) from None
+        raise BadGameError("unreadable-board", str(error)) from None
 
 
 @lru_cache
@@ -134,11 +134,11 @@ def _parse_move(move: str) -> re.Match[str] | None:
 def _cell_and_mark(move: str, numbering: Numbering) -> tuple[int, int | None]:
     parsed = _parse_move(move)
     if parsed is None or is_padding(move):
-        raise BadGameError("unreadable move", f"{brief(move)} is not a cell. Write 0-8, 1-9 or a1-c3.")
+        raise BadGameError("unreadable-move", f"{brief(move)} is not a cell. Write 0-8, 1-9 or a1-c3.")
     mark, name = parsed.groups()
     names = CELL_NAMES if name[0].isalpha() else [str(cell + int(numbering[0])) for cell in range(9)]
     if name not in names:
-        raise BadGameError("cell off the board", f"{name} is not among the cells {names[0]}-{names[-1]}.")
+        raise BadGameError("cell-off-the-board", f"{name} is not among the cells {names[0]}-{names[-1]}.")
     return names.index(name), MARKS[mark] if mark else None
 
 
@@ -146,7 +146,7 @@ def _first_mover(stated: str, steps: Sequence[Board | str]) -> int:
     """As stated, or else whoever first gets a mark ahead, or else X."""
     if stated:
         if MARKS.get(stated.lower(), EMPTY) == EMPTY:
-            raise BadGameError("unreadable mark", f"{brief(stated)} cannot start a game. Write X or O.")
+            raise BadGameError("unreadable-mark", f"{brief(stated)} cannot start a game. Write X or O.")
         return MARKS[stated.lower()]
     opening = next((step for step in steps if step != EMPTY_BOARD), None)
     if isinstance(opening, str) and (move := _parse_move(opening)) and move[1]:
@@ -158,12 +158,12 @@ def _first_mover(stated: str, steps: Sequence[Board | str]) -> int:
 def _result(stated: str, game: _Replay) -> int | None:
     """A stated result must fit a finished board. It stands for an unfinished one, as after a resignation."""
     if not is_result(stated):
-        raise BadGameError("unreadable result", f"{brief(stated)} is not a result. Write X, O or draw.")
+        raise BadGameError("unreadable-result", f"{brief(stated)} is not a result. Write X, O or draw.")
     word = stated if stated in _RESULTS else fold(stated)
     claimed = _RESULTS[word] if word in _RESULTS else _FIRST_PLAYER_RESULTS[word] * game.first
     actual = rules.result(game.board)
     if actual is not None and claimed not in (None, actual):
         ending = "a draw" if actual == DRAW else f"a win for {MARK_NAMES[actual]}"
         remedy = " If O began, say so in a column named first." if claimed == -actual else ""
-        raise BadGameError("wrong result", f"move {len(game.cells)}: it ends in {ending}, not {brief(stated)}.{remedy}")
+        raise BadGameError("wrong-result", f"move {len(game.cells)}: it ends in {ending}, not {brief(stated)}.{remedy}")
     return claimed if actual is None else actual

@@ -1,0 +1,81 @@
+"""What holds alike in every game."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+import playproof
+from playproof.cli import app
+
+DOCS = Path(__file__).parents[2] / "docs"
+COMMANDS = {
+    f"{game} {name}": command
+    for game, group in typer.main.get_command(app).commands.items()
+    for name, command in group.commands.items()
+}
+WRITERS = [name for name, command in COMMANDS.items() if any("-o" in one.opts for one in command.params)]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+def test_help_loads_no_heavy_library():
+    source = str(Path(playproof.__file__).parents[1])
+    code = f"import sys; sys.path.insert(0, {source!r}); import playproof.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout.split()
+    assert not {"jax", "matplotlib", "numba", "numpy", "polars", "scipy"} & set(loaded)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_has_help_and_is_in_the_docs(name):
+    game = name.split()[0]
+    pages = [DOCS / "command-line.md", *DOCS.glob(f"{game}*.md")]
+    documented = set(re.findall(r"--[a-z-]+", " ".join(page.read_text(encoding="utf-8") for page in pages)))
+    options = [one for one in COMMANDS[name].params if one.opts[0].startswith("--")]
+    assert [one.opts[0] for one in options if not one.help or one.opts[0] not in documented] == []
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_an_output_that_cannot_be_written_is_refused_before_any_input_is_read(cli, name):
+    Path("file").touch()
+    result = cli(*name.split(), "-o", "file/below")
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert "cannot be written" in result.err
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_not_replaced_by_a_file(cli):
+    os.mkfifo("pipe")
+    assert "a device or a pipe" in cli("roulette", "simulate", "-o", "pipe").err
+    assert Path("pipe").is_fifo()
+
+
+def test_a_tilde_is_the_home_folder_unless_it_begins_a_name(cli, home):
+    for given, written in {"~/log.txt": home / "log.txt", "~$log.txt": Path("~$log.txt")}.items():
+        assert cli("roulette", "simulate", "--spins", 9, "-o", given).status == 0
+        assert len(written.read_text(encoding="utf-8").split()) == 9
+        assert cli("roulette", "audit", given, "--json").json["spins"] == 9
+
+
+@pytest.mark.parametrize("command", ["roulette audit", "tictactoe score", "spire tiers", "spire verify"])
+def test_an_overlong_path_gets_one_line(cli, command):
+    result = cli(*command.split(), "a" * 5000)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    "command", ["tictactoe compare --games 2", "roulette compare --wheel fair --spins 9 --control 100 --jobs 1"]
+)
+def test_a_player_given_again_gets_a_number(cli, command):
+    players = cli(*command.split(), *3 * ["random"], "--json").json["players"]
+    assert [player["name"] for player in players] == ["random", "random (2)", "random (3)"]
