@@ -36,6 +36,12 @@ def test_help_loads_no_heavy_library():
     assert not {"jax", "matplotlib", "numba", "numpy", "polars", "scipy"} & set(loaded)
 
 
+@pytest.mark.parametrize("game", ["", "spire", "roulette", "tictactoe"])
+def test_no_summary_is_cut_short_in_a_list_of_commands(cli, monkeypatch, game):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in cli(*game.split(), "--help").out.split("Commands:")[1]
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_has_help_and_is_in_the_docs(name):
     game = name.split()[0]

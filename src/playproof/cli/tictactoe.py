@@ -31,16 +31,16 @@ class Mark(StrEnum):
 
 _SOURCE = "Files of games, folders of them, or a store."
 _PLAYER = "random, perfect, a model file, or your own class as file.py:Name."
-Sources = Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCE)]
+Sources = Annotated[list[str], typer.Argument(metavar="SOURCE", help=_SOURCE)]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help=_PLAYER)]
 Cells = Annotated[Numbering | None, typer.Option(help="How moves number the cells. [default: as the file shows]")]
-Games = Annotated[int, typer.Option(min=1, max=1_000_000, help="Games between each two players, half in each seat.")]
+Games = Annotated[int, typer.Option(min=1, max=1_000_000, help="Games between each two players, rounded up to even.")]
 
 
 @app.command()
 def study(
     context: typer.Context,
-    sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE...]", help=_SOURCE)] = None,
+    sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE", help=_SOURCE)] = None,
     output: StudyOutput = Path("tictactoe-study"),
     games: Games = 1000,
     cells: Cells = None,
@@ -64,7 +64,7 @@ def study(
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help=_SOURCE)],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help=_SOURCE)],
     output: StoreOutput,
     cells: Cells = None,
     strict: Strict = False,
@@ -128,11 +128,11 @@ def train(
 @app.command()
 def improve(
     output: ModelOutput,
-    start: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A model to start from.")] = None,
+    start: Annotated[Path | None, typer.Argument(metavar="FILE", help="A model to start from.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Learn by self-play, from nothing or from a model, until every move is optimal."""
+    """Learn by self-play until every move is optimal."""
     from playproof import tictactoe
     from playproof.report import show
     from playproof.tictactoe.players import load_network
@@ -161,7 +161,7 @@ def score(player: Player, as_json: Json = False) -> None:
 
 @app.command()
 def compare(
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=_PLAYER)],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER)],
     games: Games = 1000,
     seed: Seed = 0,
     as_json: Json = False,
@@ -187,7 +187,7 @@ def compare(
 @app.command(context_settings={"ignore_unknown_options": True})  # A board may begin with a dash.
 def advise(
     player: Player,
-    boards: Annotated[list[str], typer.Argument(metavar="BOARD...", help="Such as X_O______; - reads one a line.")],
+    boards: Annotated[list[str], typer.Argument(metavar="BOARD", help="Such as X_O______; - reads one a line.")],
     first: Annotated[Mark, typer.Option(case_sensitive=False, help="Who began the game.")] = Mark.X,
     seed: Seed = 0,
     as_json: Json = False,
@@ -210,7 +210,7 @@ def advise(
 
 @app.command()
 def play(
-    player: Annotated[str, typer.Argument(metavar="[PLAYER]", help=_PLAYER)] = "perfect",
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help=_PLAYER)] = "perfect",
     side: Annotated[Mark, typer.Option(case_sensitive=False, help="Your mark in the first game. X begins.")] = Mark.X,
     seed: Annotated[int | None, typer.Option(min=0, help="Seed of the random numbers. [default: a new one]")] = None,
 ) -> None:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from playproof.roulette.logs import Log, Reading
     from playproof.roulette.table import Table
 
-app = typer.Typer(no_args_is_help=True, help="Roulette: audit spin logs, train betting agents and test systems.")
+app = typer.Typer(no_args_is_help=True, help="Roulette: audit spin logs, train agents and test systems.")
 
 _LOG = "Winning numbers in order: one a line, separated by commas, or a table."
 _PLAYER = "bet:BET, martingale, pass, random, counts, dqn, oracle, a system's TOML file, a model file or file.py:Name."
@@ -47,7 +47,7 @@ def study(
     choice: WheelChoice,
     reading: "Reading",
     recipe: "Recipe",
-    log: Annotated[Path | None, typer.Argument(metavar="[LOG]", help=_LOG)] = None,
+    log: Annotated[Path | None, typer.Argument(metavar="LOG", help=_LOG)] = None,
     output: StudyOutput = Path("roulette-study"),
     own: Annotated[
         list[str] | None, typer.Option("--player", metavar="PLAYER", help="Another player. May be repeated.")
@@ -59,7 +59,10 @@ def study(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Audit a log, train the agents, back-test them and write a report. With no LOG, simulate the study's wheel."""
+    """Audit a log, train and back-test agents, and write a report.
+
+    With no LOG, it simulates the study's wheel.
+    """
     from playproof.roulette.backtest import STUDY_AGENTS, run_trial, study_players
     from playproof.roulette.findings import outcome_json
     from playproof.roulette.study_report import study_report
@@ -86,7 +89,7 @@ def compare(
     choice: WheelChoice,
     reading: "Reading",
     recipe: "Recipe",
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=_PLAYER)],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER)],
     log: Annotated[Path | None, typer.Option("--log", metavar="LOG", help=_LOG)] = None,
     spins: SpinCount = 100_000,
     test_share: TestShare = 0.1,
@@ -95,7 +98,7 @@ def compare(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Back-test players on the same episodes, each beside its own results on a fair wheel."""
+    """Back-test players, each beside its results on a fair wheel."""
     from playproof.roulette.backtest import run_trial
     from playproof.roulette.findings import outcome_json
 
@@ -143,7 +146,7 @@ def train(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Train an agent on the start of a log, keeping its end for `compare`."""
+    """Train an agent on a log, keeping its end for `compare`."""
     from playproof.base.workers import progress
     from playproof.report import show
     from playproof.roulette.agents import train
@@ -175,7 +178,10 @@ def simulate(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Write a log of simulated spins, by default from the study's wheel."""
+    """Write a log of simulated spins.
+
+    By default they come from the study's wheel.
+    """
     from playproof.report import show
     from playproof.roulette.logs import write_log
     from playproof.roulette.wheels import simulate

@@ -11,7 +11,7 @@ from playproof.cli.spire.refight import refight
 from playproof.cli.spire.study import study
 from playproof.cli.spire.verify import verify
 
-app = typer.Typer(no_args_is_help=True, help="Slay the Spire: learn card picks from run files and play them out.")
+app = typer.Typer(no_args_is_help=True, help="Slay the Spire: learn card picks from runs, and play them out.")
 app.command()(study)
 app.command("import")(import_)
 app.command()(train)

@@ -19,7 +19,7 @@ def compare(
     engines: Annotated[
         list[str],
         typer.Argument(
-            metavar="ENGINE...",
+            metavar="ENGINE",
             help="A built-in name, a list, a model or file.py:Name. Add +combat=file.py:Name or "
             "+policy=file.py:Name for a contestant that fights or makes the other choices its own way.",
         ),

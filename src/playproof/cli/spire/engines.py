@@ -48,7 +48,10 @@ def train(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Train a pick engine on one character's runs (by default the Silent's), and test it on unseen runs."""
+    """Train a pick engine, and test it on unseen runs.
+
+    It learns from one character's runs, by default the Silent's.
+    """
     from playproof.base.workers import progress
     from playproof.report import Block, show
     from playproof.spire.picks import findings

@@ -11,7 +11,7 @@ from playproof.cli.groups import with_options
 from playproof.spire.history.filters import Filters
 
 Sources = Annotated[
-    list[str], typer.Argument(metavar="SOURCE...", help="Stores, folders, .run files, zips or dump pieces.")
+    list[str], typer.Argument(metavar="SOURCE", help="Stores, folders, .run files, zips or dump pieces.")
 ]
 
 

@@ -16,7 +16,7 @@ def import_(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATH...]",
+            metavar="PATH",
             help="Folders, .run files, zips, dump pieces or stores. [default: the installed game's runs]",
         ),
     ] = None,

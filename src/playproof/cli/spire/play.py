@@ -28,7 +28,7 @@ def play(
         bool, typer.Option("--watch", help="Let the agent play, and print every turn and choice.")
     ] = False,
 ) -> None:
-    """Play a run in the terminal, with hints from the agent, or watch the agent play it."""
+    """Play a run in the terminal, or watch the agent play it."""
     from playproof.spire.arena.contestants import load_contestants
     from playproof.spire.arena.playing import Agent
     from playproof.spire.combat.players import warm_up

@@ -28,7 +28,7 @@ def refight(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Play recorded fights again, and compare the HP lost and the turns taken with the real ones."""
+    """Play recorded fights again, and compare HP lost and turns taken."""
     from playproof.report import show
     from playproof.spire.history.loading import stream_runs
     from playproof.spire.history.skips import Counts

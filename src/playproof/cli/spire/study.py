@@ -21,7 +21,7 @@ def study(
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SOURCE...]",
+            metavar="SOURCE",
             help="Stores, folders, .run files, zips or dump pieces. "
             "[default: the installed game's runs, or else simulated players']",
         ),
@@ -41,7 +41,7 @@ def study(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Train every pick engine on run files, play them all on the same seeds, and write a report."""
+    """Train every pick engine, play them all, and write a report."""
     from playproof.report import show
     from playproof.spire.arena.showing import match_json, print_match
     from playproof.spire.study.page import conclusions, study_report

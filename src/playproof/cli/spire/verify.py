@@ -13,7 +13,7 @@ from playproof.spire.history.filters import Filters
 def verify(
     *,
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Runs as import takes them, captured states, or traces.")
+        list[str], typer.Argument(metavar="PATH", help="Runs as import takes them, captured states, or traces.")
     ],
     explain: Annotated[
         str | None,
