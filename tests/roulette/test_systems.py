@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from playproof.base.errors import InputError
 from playproof.roulette.episodes import play
+from playproof.roulette.layouts import AMERICAN
 from playproof.roulette.progressions import PROGRESSIONS
 from playproof.roulette.systems import read_system
 from playproof.roulette.table import Table
@@ -125,11 +126,13 @@ def test_profits_stay_within_the_bounds_that_intervals_rely_on(system_of, progre
     ("text", "cause"),
     [
         ("bets = red", "not valid TOML.*line 1"),
-        ("", "missing required field `bets`"),
+        ("", "no bets"),
         ("bets = []", "no bets"),
         ('bet = "red"\nstoploss = 5', "Did you mean 'stop_loss'"),
         ('bet = "red"\nprogression = "martingal"', "Did you mean 'martingale'"),
-        ('bet = "red"\nstake = nan', "stake"),
+        ('bet = "red"\nstake = nan', "`stake` cannot be 'nan'. Give an amount above 0"),
+        ('bet = "red"\nprogression = [1]\nadvance = "draw"', 'Give "loss" or "win"'),
+        ("bet = true", "`bets` cannot be"),
         ('bet = "red"\nstake = 5000', "cannot cover"),
         ('bet = "red"\nline = [1]', "belongs to"),
         ('bet = "red"\ntrigger = "when I feel lucky"', "not understood"),
@@ -139,6 +142,20 @@ def test_profits_stay_within_the_bounds_that_intervals_rely_on(system_of, progre
 def test_a_faulty_system_is_refused_with_its_cause(system_of, text, cause):
     with pytest.raises(InputError, match=f"system.toml: .*{cause}"):
         system_of(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '```toml\nbets = "00"\nstake = 5\nprogression = [1, 2]\nadvance = "win"\n```',
+        "bets\xa0= \u201c00\u201d\nstake = 5\nprogression = [1, 2]\nadvance = \u201cwin\u201d",
+        'Bet = ["00"]\nStake = "5"\nProgression = ["1", "2"]\nAdvance = "WIN"',
+    ],
+)
+def test_a_pasted_system_reads_as_the_typed_one(system_of, text):
+    system = system_of(text, Table(layout=AMERICAN))
+    assert ([bet.numbers for bet in system.bets], system.stake) == ([{"00"}], 5)
+    assert (system.progression.stakes, system.progression.after_win) == ([1, 2], [1, 0])
 
 
 VALUES = st.sampled_from(['"red"', "17", "-1", "1e400", "[]", "[1, 2]", "{}", "{a = 1}", "true", '"after 0"', '""'])

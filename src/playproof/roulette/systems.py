@@ -75,7 +75,7 @@ _Name = str | int
 
 
 class _File(msgspec.Struct):
-    bets: _Name | list[_Name] | dict[str, _Amount]
+    bets: _Name | list[_Name] | dict[str, _Amount] = []
     name: str = ""
     stake: _Amount | None = None
     progression: str | _Amounts = "flat"
@@ -84,6 +84,20 @@ class _File(msgspec.Struct):
     trigger: str | None = None
     stop_loss: _Amount | None = None
     target: _Amount | None = None
+
+
+_AN_AMOUNT = "an amount above 0, such as 10"
+_EXPECTED = {
+    "bets": 'a bet, a list or amounts by bet, such as "red", ["red", 17] or { red = 2 }',
+    "name": "text in quotation marks",
+    "stake": _AN_AMOUNT,
+    "progression": 'a name or up to 100 amounts, such as "martingale" or [1, 3, 2, 6]',
+    "advance": '"loss" or "win"',
+    "line": "up to 100 amounts, such as [1, 2, 3, 4]",
+    "trigger": 'text such as "after 3 reds"',
+    "stop_loss": _AN_AMOUNT,
+    "target": _AN_AMOUNT,
+}
 
 
 def read_system(path: Path, table: Table) -> tuple[str, System]:
@@ -103,19 +117,28 @@ def read_system(path: Path, table: Table) -> tuple[str, System]:
 
 def _decode(text: str) -> _File:
     try:
-        written = tomllib.loads(text)
+        written = tomllib.loads(_as_typed(text))
     except (ValueError, RecursionError) as error:
         raise InputError(f'not valid TOML: {error}. Write one setting a line, as in bets = ["red"].') from error
     settings = {re.sub("^bet$", "bets", key.lower().replace("-", "_")): value for key, value in written.items()}
     if len(settings) < len(written):
         raise InputError("a setting is given twice, in two spellings. Remove one.")
-    for key in settings:
-        if key not in _File.__struct_fields__:
-            raise unknown_name("setting", key, _File.__struct_fields__)
-    try:
-        return msgspec.convert(settings, _File)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{str(error).replace('$.', '')}. Correct that setting.") from error
+    if isinstance(advance := settings.get("advance"), str):
+        settings["advance"] = advance.lower()
+    for key, value in settings.items():
+        if key not in _EXPECTED:
+            raise unknown_name("setting", key, _EXPECTED)
+        try:
+            msgspec.convert({key: value}, _File, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(f"`{key}` cannot be {str(value)[:40]!r}. Give {_EXPECTED[key]}.") from error
+    return msgspec.convert(settings, _File, strict=False)
+
+
+def _as_typed(text: str) -> str:
+    """Without what a chat or a word processor adds: fences, no-break spaces and curled quotation marks."""
+    text = re.sub(r"(?m)^```.*", "", text).replace("\N{NO-BREAK SPACE}", " ")
+    return text if '"' in text else re.sub("[\u201c\u201d]", '"', text)
 
 
 def _system(file: _File, layout: Layout) -> System:
