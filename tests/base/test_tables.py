@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from playproof.base import tables
 from playproof.base.errors import InputError
-from playproof.base.tables import parse_table, read_table, safe_cell
+from playproof.base.tables import parse_table, read_table
 
 COLUMNS = ["card", "max copies"]
 
@@ -69,7 +69,3 @@ def test_any_text_gives_rows_in_order_or_a_message(text):
     with suppress(InputError):
         lines = [line for line, _ in parse(text).rows()]
         assert lines == sorted(set(lines))
-
-
-def test_formulas_stay_text():
-    assert [safe_cell(text) for text in ["=1+1", " @x", "-2", "Footwork+"]] == ["'=1+1", "' @x", "'-2", "Footwork+"]

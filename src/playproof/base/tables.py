@@ -90,11 +90,6 @@ def fold(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def safe_cell(text: str) -> str:
-    """`text` as a CSV cell that a spreadsheet shows instead of running as a formula."""
-    return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
 def _commonest_separator(lines: Collection[str]) -> str:
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
     counts = {separator: sum(separator in line for line in unquoted) for separator in _SEPARATORS}

@@ -69,8 +69,10 @@ def test_fights_come_in_the_seeds_order(runs, act, symbol, field):
 @pytest.mark.parametrize("act", [1, 2, 3])
 def test_the_path_taken_is_on_the_map(runs, act):
     def is_on_map(run):
-        path = [Room(symbol[0]) for symbol in run["path_taken"][16 * (act - 1) : 16 * act]]
-        return generate_map(seed(run), act, run["ascension_level"])[0].has_path(path)
+        spire, reached = generate_map(seed(run), act, run["ascension_level"])[0], {None}
+        for symbol in run["path_taken"][16 * (act - 1) : 16 * act]:
+            reached = {above for node in reached for above in spire.after(node) if above.room is Room(symbol[0])}
+        return bool(reached)
 
     walked = [run for run in runs if "WingedGreaves" not in run["relics"] and run["floor_reached"] > 17 * act - 10]
     assert rate(map(is_on_map, walked)) >= 0.98

@@ -1,6 +1,6 @@
 """An act's map: six paths up a grid of 7 by 15, and the rooms along them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -49,13 +49,6 @@ class Map(NamedTuple):
         if node is None:
             return self.row(0)
         return [above for x in node.exits if (above := self.rows[node.y + 1][x])]
-
-    def has_path(self, rooms: Sequence[Room]) -> bool:
-        """Whether some path from the foot of the map starts with these rooms."""
-        reached: set[Node | None] = {None}
-        for room in rooms:
-            reached = {above for node in reached for above in self.after(node) if above.room == room}
-        return bool(reached)
 
 
 def _lone(y: int, room: Room) -> tuple[Node | None, ...]:

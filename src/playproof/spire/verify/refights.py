@@ -17,16 +17,12 @@ from playproof.spire.combat.setup import Ending, FightSetup, FightStreams, Stake
 from playproof.spire.content.characters import SIMULATED
 from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.history import runs
-from playproof.spire.run.dungeon import ACTS, THE_ENDING
+from playproof.spire.run.dungeon import usual_stakes
 
 FEWEST_FIGHTS = 10  # of an encounter, for its means to count in a correlation
 _BLOCK_SIZE = 50
 _LAMENT_FIGHTS = 3
-_STAKES = {
-    **dict.fromkeys(("Lagavulin Event", "Colosseum Nobs", *THE_ENDING.elites), Stakes.ELITE),
-    **{elite: Stakes.ELITE for act in ACTS for elite in act.elites.weights},
-    **{boss: Stakes.BOSS for act in (*ACTS, THE_ENDING) for boss in act.bosses},
-}
+_EVENT_ELITES = ("Lagavulin Event", "Colosseum Nobs")
 
 
 class Toll(NamedTuple):
@@ -132,7 +128,7 @@ def _setup(run: runs.Run, fight: runs.Fight, earlier_fights: int, lot: int) -> F
         relics={relic: counters.get(relic, 0) for relic in fight.relics},
         act=ENCOUNTERS[fight.encounter].act,
         floor=min(fight.floor, 99),
-        stakes=_STAKES.get(fight.encounter, Stakes.NORMAL),
+        stakes=Stakes.ELITE if fight.encounter in _EVENT_ELITES else usual_stakes(fight.encounter),
     )
 
 
