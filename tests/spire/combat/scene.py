@@ -73,6 +73,7 @@ class Creature:
                 self.record["held_count"] += 1
             self.record["powers"][power] = amount + POWERS[power].shown_less
             self.record["hooks"] |= self.fight.rules[0]["powers"][power]["triggers"]["hooks"]
+            self.fight.state["monster_hooks"] |= self.record["hooks"] * self.record["is_monster"]
 
 
 class Scene:

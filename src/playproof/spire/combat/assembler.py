@@ -39,6 +39,9 @@ class Assembler:
         first = len(self.rows)
         self._add_all(steps)
         self._add(Effect(Op.END))
+        for row in reversed(self.rows[first:]):  # a jump to a jump or to the end becomes what it lands on
+            if row[_OP] == Op.JUMP and self.rows[row[_JUMP]][_OP] in (Op.JUMP, Op.END):
+                row[:] = self.rows[row[_JUMP]]
         return first
 
     def requirement(self, condition: Condition | None) -> int:
@@ -70,9 +73,10 @@ class Assembler:
 
     def _amount(self, amount: Amount) -> tuple[int, ...]:
         if not isinstance(amount, Reading):
-            return 0, self.number(amount), 0, 1, 0, 0, Measure.NOTHING, 0
+            return 0, self.number(amount), 0, 1, 0, 0, Measure.NOTHING, 0, False
         base, per, subject = map(self.number, (amount.base, amount.per, amount.subject))
-        return amount.tags, base, per, amount.over, amount.period, subject, amount.measure, amount.who
+        scaling = base, per, amount.over, amount.period
+        return amount.tags, *scaling, subject, amount.measure, amount.who, scaling == (0, 1, 1, 0)
 
     def _add(self, effect: Effect) -> int:
         op = effect.op

@@ -17,6 +17,7 @@ from numba.core import caching
 
 from playproof.spire.combat.kernel import requests
 from playproof.spire.combat.kernel.evaluation import Network
+from playproof.spire.combat.kernel.linking import no_negative_indices
 from playproof.spire.combat.kernel.state import Fight
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.rulebook import Records
@@ -58,7 +59,8 @@ def _load_or_compile(serve: Any, signature: tuple[Any, ...]) -> None:
         serve.add_overload(compiled)
         return
     print("Compiling the simulator. This takes about a minute, and happens once.", file=sys.stderr, flush=True)
-    serve.compile(signature)
+    with no_negative_indices():
+        serve.compile(signature)
     shutil.rmtree(cache_folder(), ignore_errors=True)
     try:
         cache.save_overload(signature, serve.overloads[signature])

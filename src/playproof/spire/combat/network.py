@@ -70,6 +70,7 @@ def feature_rows() -> dict[str, int]:
     """Each feature's row of the embedding, by a name that stays the same when content is added."""
     cards = [card + plus for card in rulebook.CARD_IDS for plus in ("", "+")]
     powers = [power.name for power in Power]
+    moves = [" ".join(name) for name in rulebook.MOVE_NAMES]
     names = {
         Feature.PLAYER: map(str, range(Feature.PLAYER_POWER - Feature.PLAYER)),
         Feature.PLAYER_POWER: powers,
@@ -80,7 +81,9 @@ def feature_rows() -> dict[str, int]:
         Feature.MONSTER: map(str, range(Feature.MONSTER_POWER - Feature.MONSTER)),
         Feature.MONSTER_POWER: powers,
         Feature.KIND: rulebook.MONSTER_KEYS,
-        Feature.MOVE: map(" ".join, rulebook.MOVE_NAMES),
+        Feature.MOVE: moves,
+        Feature.LAST_MOVE: moves,
+        Feature.OLDER_MOVE: moves,
     }
     return {f"{first.name}:{name}": row for first, kind in names.items() for row, name in enumerate(kind, first)}
 

@@ -38,6 +38,7 @@ MOVE_NAMES = [(key, move) for key, monster in MONSTERS.items() for move in monst
 MOVE_ROW = {name: index for index, name in enumerate(MOVE_NAMES)}
 
 _NAMES = CARD_ROW | MONSTER_ROW
+_FINISH = Effect(Op.FINISH_CARD)
 _RANK = {COMMON: 1, UNCOMMON: 2, RARE: 3}
 
 
@@ -47,7 +48,7 @@ def _card(assembler: Assembler, card: Card) -> tuple[Any, ...]:
     listens = [
         on(hook) for hook, needed in ((Hook.HURT, card.cost_per_hurt), (Hook.PLAY_CARD, card.card_limit)) if needed
     ]
-    steps = assembler.effects(card.effects), assembler.requirement(card.requires)
+    steps = assembler.effects([*card.effects, _FINISH]), assembler.requirement(card.requires)
     costs = assembler.number(card.cost), card.cost_per_discard, card.cost_per_hurt, card.card_limit
     return tags, *steps, card.kind, _RANK.get(card.rarity, 0), *costs, assembler.triggers([*card.triggers, *listens])
 
@@ -86,7 +87,7 @@ def _at_ascension(ascension: int) -> Records:
     book, assembler = rules[0], Assembler(ascension, _NAMES)
     book["ascension"] = ascension
     book["draw_hand"] = assembler.effects([draw(STACKS)])
-    book["finish_card"] = assembler.effects([Effect(Op.FINISH_CARD)])
+    book["finish_card"] = assembler.effects([_FINISH])
 
     powers = [
         (rule.debuff, rule.signed, rule.single, bool(rule.id), assembler.triggers(rule.triggers))

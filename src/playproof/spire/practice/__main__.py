@@ -18,7 +18,7 @@ from playproof.spire.practice.sparring import Experience, joined, spar
 _FIGHTS_A_ROUND = 2000
 _ROUNDS_REMEMBERED = 30
 _ROUNDS_STUDIED = 3
-_EFFORT = Effort(budget=120, samples=1)
+_EFFORT = Effort(budget=200, samples=1)
 
 
 def practise(

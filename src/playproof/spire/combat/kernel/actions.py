@@ -5,9 +5,9 @@ from typing import Annotated
 
 from playproof.spire.combat.kernel import creatures, piles, readings, selection, turns
 from playproof.spire.combat.kernel.jit import I16, Struct, inlined, rule
-from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, SLOTS, Card, Fight, Manner
+from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, PLAYER, Card, Fight, Manner
 from playproof.spire.combat.kernel.tables import Rules
-from playproof.spire.content.vocabulary import Picking, Place, Tag
+from playproof.spire.content.vocabulary import Picking, Place, Power, Tag
 
 
 class Deed(IntEnum):
@@ -29,7 +29,7 @@ class Actions(Struct):
 
 @inlined
 def _offer(fight: Fight, found: Actions, deed: int, subject: int, aimed: bool) -> None:
-    for target in range(aimed, SLOTS if aimed else 1):
+    for target in range(aimed, fight.slots_used if aimed else 1):
         if creatures.alive(fight, target):
             found.items[found.count] = deed << 11 | subject << 3 | target
             found.count += 1
@@ -66,17 +66,31 @@ def _list_picks(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> b
 
 @inlined
 def _list_plays(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> None:
-    hand = fight.piles[Place.HAND]
+    hand, player = fight.piles[Place.HAND], fight.creatures[PLAYER]
+    living = lone_monster = 0
+    for slot in range(1, fight.slots_used):
+        living += creatures.alive(fight, slot)
+        lone_monster += slot * creatures.alive(fight, slot)
+    # Most turns have one target and no special rule, and then the hand is read without a guess for the processor.
+    special = player.powers[Power.ENTANGLED] | player.powers[Power.CORRUPTION] | turns.limited(fight) | (living != 1)
     for position in range(hand.size):
-        card = fight.cards[hand.cards[position]]
-        affordable = piles.cost_of(fight, rules, card) <= fight.energy
-        if affordable and turns.playable(fight, rules, card) and not (distinct and _repeats(fight, found, card)):
-            _offer(fight, found, Deed.PLAY, hand.cards[position], rules.cards[card.row].tags & Tag.TARGETED != 0)
+        index = hand.cards[position]
+        card = fight.cards[index]
+        row = rules.cards[card.row]
+        aimed = row.tags & Tag.TARGETED != 0
+        if distinct and _repeats(fight, found, card):
+            continue
+        if special | card.free_once | row.cost_per_discard | (card.cost < 0) | (row.requires != NONE):
+            if piles.cost_of(fight, rules, card) <= fight.energy and turns.playable(fight, rules, card):
+                _offer(fight, found, Deed.PLAY, index, aimed)
+        else:
+            found.items[found.count] = Deed.PLAY << 11 | index << 3 | lone_monster * aimed
+            found.count += card.cost_this_turn <= fight.energy
     for slot in range(fight.potion_slots):
         if fight.potions[slot] != NONE:
-            row = rules.potions[2 * fight.potions[slot]]
-            if not row.revives_to and readings.allows(fight, rules, row.requires):
-                _offer(fight, found, Deed.DRINK, slot, row.targeted > 0)
+            potion = rules.potions[2 * fight.potions[slot]]
+            if not potion.revives_to and readings.allows(fight, rules, potion.requires):
+                _offer(fight, found, Deed.DRINK, slot, potion.targeted > 0)
 
 
 @rule
@@ -98,7 +112,7 @@ def take(fight: Fight, rules: Rules, action: int) -> None:
     """Take a legal action, and carry on to the next decision."""
     deed, subject, target = action >> 11, action >> 3 & 255, action & 7
     if deed == Deed.PLAY:
-        piles.take(fight, Place.HAND, subject)
+        piles.take_from_hand(fight, subject)
         turns.play(fight, rules, subject, target, Manner.FROM_HAND)
     elif deed == Deed.PICK:
         selection.pick(fight, rules, subject)

@@ -2,7 +2,7 @@
 
 from playproof.spire.combat.kernel import chance, effects, monsters
 from playproof.spire.combat.kernel.jit import rule
-from playproof.spire.combat.kernel.state import NONE, PLAYER, SLOTS, Fight, Status
+from playproof.spire.combat.kernel.state import NONE, PLAYER, Fight, Status
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import queue
 from playproof.spire.content.vocabulary import Perk, Place, Power
@@ -12,7 +12,7 @@ from playproof.spire.content.vocabulary import Perk, Place, Power
 def fingerprint(fight: Fight) -> int:
     """A hash of what the player can see. Different orders of the same plays usually agree in it."""
     code = ((fight.turn * 64 + fight.floor) * 1024 + fight.energy) * 16 + fight.picks_left
-    for slot in range(SLOTS):
+    for slot in range(fight.slots_used):
         creature = fight.creatures[slot]
         if creature.status == Status.ALIVE:
             code = code * 0x100000001B3 + (slot << 32 | creature.hp << 16 | creature.block)
@@ -75,7 +75,7 @@ def imagine(fight: Fight, rules: Rules, seed: int) -> None:
     fight.roll = 0
     if not fight.perks[Perk.OPEN_DRAW_PILE]:
         _redraw_order(fight)
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used):
         monster = fight.creatures[slot]
         if Status.ALIVE <= monster.status <= Status.DORMANT:
             if not monster.secret_shown:

@@ -68,5 +68,6 @@ def shuffle(stream: Stream, pile: Pile, count: int) -> None:
         seed = (seed * _JAVA_MULTIPLIER + 11) & _JAVA_MASK
         bits = seed >> 17
         # Java would draw again here to remove the bias, less than once in ten million draws.
-        other = (size * bits) >> 31 if size & (size - 1) == 0 else bits % size
+        remainder = int(np.int64(np.uint32(bits) % np.uint32(size)))
+        other = (size * bits) >> 31 if size & (size - 1) == 0 else remainder
         pile.cards[size - 1], pile.cards[other] = pile.cards[other], pile.cards[size - 1]

@@ -8,7 +8,6 @@ from playproof.spire.combat.kernel.state import (
     MAX_POWERS,
     NONE,
     PLAYER,
-    SLOTS,
     Creature,
     Fight,
     Phase,
@@ -28,7 +27,7 @@ def alive(fight: Fight, slot: int) -> bool:
 @rule
 def monsters_alive(fight: Fight) -> int:
     count = 0
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used):
         count += alive(fight, slot)
     return count
 
@@ -39,7 +38,7 @@ def random_monster(fight: Fight, stream: Stream, other_than: int) -> int:
     count = monsters_alive(fight) - (other_than != PLAYER and alive(fight, other_than))
     if count > 0:
         passed = chance.below(fight, stream, count)
-        for slot in range(1, SLOTS):
+        for slot in range(1, fight.slots_used):
             if slot != other_than and alive(fight, slot):
                 if passed == 0:
                     return slot
@@ -59,6 +58,7 @@ def set_power(fight: Fight, rules: Rules, creature: Creature, power: int, amount
         creature.fresh[creature.held_count] = fight.phase > Phase.PLAYING
         creature.held_count += 1
         creature.hooks |= row.triggers.hooks
+        fight.monster_hooks |= row.triggers.hooks * creature.is_monster
     elif creature.powers[power] != 0 and amount == 0:
         kept = 0
         for index in range(creature.held_count):
@@ -68,9 +68,13 @@ def set_power(fight: Fight, rules: Rules, creature: Creature, power: int, amount
     creature.powers[power] = amount
 
 
-@rule
+@inlined
 def adjust_power(fight: Fight, rules: Rules, creature: Creature, power: int, change: int) -> None:
-    set_power(fight, rules, creature, power, creature.powers[power] + change)
+    amount = creature.powers[power] + change
+    if creature.powers[power] > 0 and 0 < amount <= MAX_AMOUNT and not rules.powers[power].single:
+        creature.powers[power] = amount
+    else:
+        set_power(fight, rules, creature, power, amount)
 
 
 @rule

@@ -10,7 +10,6 @@ from playproof.spire.combat.kernel.state import (
     MAX_TASKS,
     NONE,
     PLAYER,
-    SLOTS,
     Fight,
     Manner,
     Status,
@@ -32,7 +31,7 @@ from playproof.spire.content.vocabulary import (
     Who,
 )
 
-_MOST_STEPS = 100_000  # an endless chain of triggers loses the fight instead of hanging
+_MOST_TASKS = 100_000  # an endless chain of triggers loses the fight instead of hanging
 
 
 @rule
@@ -91,20 +90,28 @@ def _affect(fight: Fight, rules: Rules, task: Task, step: Step, amount: int, slo
         creatures.heal(fight, rules, slot, amount)
 
 
+@rule
+def _range_of(fight: Fight, who: int, owner: int) -> tuple[int, int]:
+    """The first and last slots of a group, or of a monster picked at random."""
+    if who >= Who.MONSTERS:
+        return 1, fight.slots_used - 1
+    if who == Who.RANDOM_ALLY:
+        ally = creatures.random_monster(fight, fight.streams.ai, owner)
+        return (owner, owner) if ally == NONE else (ally, ally)
+    monster = creatures.random_monster(fight, fight.streams.card_random, PLAYER)
+    return max(monster, 1), monster
+
+
 @inlined
 def _affect_creatures(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     who = step.who
-    first = last = task.owner if who == Who.SELF else task.target if who == Who.TARGET else PLAYER
-    if who >= Who.MONSTERS:
-        first, last = 1, SLOTS - 1
-    elif who == Who.RANDOM_MONSTER:
-        first = last = creatures.random_monster(fight, fight.streams.card_random, PLAYER)
-    elif who == Who.RANDOM_ALLY:
-        ally = creatures.random_monster(fight, fight.streams.ai, task.owner)
-        first = last = task.owner if ally == NONE else ally
-    for slot in range(max(first, 0), last + 1):
-        if who != Who.ALLIES or slot != task.owner:
-            _affect(fight, rules, task, step, amount, slot)
+    first = last = task.owner * (who == Who.SELF) + task.target * (who == Who.TARGET)  # the player is 0
+    if who >= Who.RANDOM_MONSTER:
+        first, last = _range_of(fight, who, task.owner)
+    while first <= last:
+        if who != Who.ALLIES or first != task.owner:
+            _affect(fight, rules, task, step, amount, first)
+        first += 1
 
 
 @rule
@@ -120,6 +127,8 @@ def _queue_play(fight: Fight, index: int, target: int, manner: int) -> None:
 
 @inlined
 def _finish_card(fight: Fight, rules: Rules, index: int, manner: int) -> None:
+    if manner == Manner.AGAIN:
+        return
     card = fight.cards[index]
     row = rules.cards[card.row]
     exhausts = (
@@ -154,7 +163,7 @@ def _make_cards(fight: Fight, rules: Rules, step: Step, amount: int) -> None:
         piles.put(fight, rules, index, step.to)
 
 
-@inlined
+@rule
 def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     op = step.op
     if op == Op.FINISH_CARD:
@@ -184,7 +193,7 @@ def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: in
         _queue_play(fight, piles.take_top(fight, rules), max(target, PLAYER), Manner.FROM_TOP + amount)
 
 
-@rule
+@inlined
 def _affect_monster(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     op, monster = step.op, fight.creatures[task.owner]
     if op == Op.INTEND:
@@ -193,7 +202,9 @@ def _affect_monster(fight: Fight, rules: Rules, task: Task, step: Step, amount: 
     elif op == Op.REROLL:
         fight.roll = amount + chance.below(fight, fight.streams.ai, step.subject - amount + 1)
     elif op == Op.ROLL_MOVE or op == Op.RECONSIDER:
-        task.step = rules.monsters[monster.kind].chooses + (op == Op.RECONSIDER)  # its first step is the roll
+        if op == Op.ROLL_MOVE:
+            fight.roll = chance.below(fight, fight.streams.ai, 100)
+        task.step = rules.monsters[monster.kind].chooses + 1  # past its first step, which is that same roll
     elif op == Op.MUSTER:
         monsters.muster(fight, rules)
     elif op == Op.SUMMON:
@@ -252,28 +263,53 @@ def _perform(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
         _affect_player(fight, rules, task, step.op, amount)
 
 
-@rule
-def run(fight: Fight, rules: Rules, keep: int) -> None:
-    """Work through the queue until only `keep` tasks are left, the player must choose, or the fight ends."""
-    for _ in range(_MOST_STEPS):
-        if fight.task_count <= keep or fight.picks_left or fight.ending:
-            return
-        task = fight.tasks[fight.first_task]
-        step = rules.steps[task.step]
-        if step.op == Op.END:
-            fight.first_task = (fight.first_task + 1) % MAX_TASKS
-            fight.task_count -= 1
-        elif step.op == Op.TEST:
-            task.step = task.step + 1 if readings.holds(fight, rules, task, step) else step.jump
-        elif step.op == Op.JUMP:
-            task.step = step.jump
-        elif step.op == Op.EACH:
-            for slot in range(SLOTS - 1, 0, -1):
-                if creatures.alive(fight, slot) and (step.who != Who.ALLIES or slot != task.owner):
-                    queue(fight, task.step + 1, task.owner, slot, task.subject, task.stacks, task.result, True)
-            task.step = step.jump
+@inlined
+def _branch(fight: Fight, rules: Rules, task: Task, step: Step) -> int:
+    """Follow a step that only steers, and return the step to go on from."""
+    if step.op == Op.EACH:
+        for slot in range(fight.slots_used - 1, 0, -1):
+            if creatures.alive(fight, slot) and (step.who != Who.ALLIES or slot != task.owner):
+                queue(fight, task.step + 1, task.owner, slot, task.subject, task.stacks, task.result, True)
+    if step.op != Op.TEST:
+        return step.jump
+    at = task.step
+    while step.op == Op.TEST:
+        at = step.jump + (at + 1 - step.jump) * readings.holds(fight, rules, task, step)
+        step = rules.steps[at]
+    return at
+
+
+@inlined
+def _advance(fight: Fight, rules: Rules) -> None:
+    """Run the first task until it ends or something comes before it."""
+    first = fight.first_task
+    task = fight.tasks[first]
+    step = rules.steps[task.step]
+    while step.op != Op.END:
+        if step.op <= Op.EACH:
+            task.step = _branch(fight, rules, task, step)
         elif fight.cleared and not step.lingers:
             task.step, task.repeats = task.step + 1, 0
         else:
             _perform(fight, rules, task, step)
+        if (fight.first_task ^ first) | fight.picks_left | fight.ending:
+            return
+        step = rules.steps[task.step]
+        if step.op == Op.FINISH_CARD and not fight.cleared:  # most tasks end so, and this spares them a dispatch
+            task.step += 1
+            _finish_card(fight, rules, task.subject, task.stacks)
+            if fight.first_task != first:
+                return
+            break
+    fight.first_task = (first + 1) % MAX_TASKS
+    fight.task_count -= 1
+
+
+@rule
+def run(fight: Fight, rules: Rules, keep: int) -> None:
+    """Work through the queue until only `keep` tasks are left, the player must choose, or the fight ends."""
+    for _ in range(_MOST_TASKS):
+        if fight.task_count <= keep or fight.picks_left | fight.ending:
+            return
+        _advance(fight, rules)
     fight.ending = Ending.DIED

@@ -60,7 +60,9 @@ class Feature(IntEnum):
     MONSTER_POWER = MONSTER + _NUMBERS
     KIND = MONSTER_POWER + _POWER_ROWS
     MOVE = KIND + MONSTER_ROWS
-    COUNT = MOVE + MOVE_ROWS
+    LAST_MOVE = MOVE + MOVE_ROWS
+    OLDER_MOVE = LAST_MOVE + MOVE_ROWS
+    COUNT = OLDER_MOVE + MOVE_ROWS
 
 
 class Features(Struct):
@@ -174,7 +176,7 @@ def _describe_player(fight: Fight, rules: Rules, features: Features) -> None:
 @rule
 def _describe_monster(fight: Fight, rules: Rules, features: Features, slot: int) -> None:
     monster = fight.creatures[slot]
-    poison, hits = monster.powers[Power.POISON], readings.shown_hits(fight, rules, slot)
+    poison = monster.powers[Power.POISON]
     after_poison = max(0, monster.hp - poison)
     _note(features, Feature.MONSTER, monster.hp / 100)
     _note(features, Feature.MONSTER + 1, math.sqrt(monster.hp) / 5)
@@ -182,12 +184,19 @@ def _describe_monster(fight: Fight, rules: Rules, features: Features, slot: int)
     _note(features, Feature.MONSTER + 3, math.sqrt(max(0, after_poison - max(0, 3 * poison - 6))) / 5)
     _note(features, Feature.MONSTER + 4, monster.hp / monster.max_hp)
     _note(features, Feature.MONSTER + 5, min(monster.block, 100) / 20)
-    _note(features, Feature.MONSTER + 6, min(hits * readings.shown_damage(fight, rules, slot), 100) / 20)
     _note(features, Feature.MONSTER + 7, max(-10, min(monster.powers[Power.STRENGTH], 30)) / 6)
     _note(features, Feature.MONSTER + 8, min(poison, 100) / 20)
     _note(features, Feature.MONSTER + 9, after_poison == 0)
+    _note(features, Feature.MONSTER + 10, max(0, 20 - after_poison) / 10)
+    _note(features, Feature.MONSTER + 11, max(0, 9 - after_poison) / 6)
     _note(features, Feature.KIND + monster.kind, 1.0)
-    _note(features, Feature.MOVE + monster.move, 1.0)
+    if monster.rolled:  # one imagined roll would only add noise: the network learns the average from its history
+        _note(features, Feature.LAST_MOVE + monster.last_move, monster.last_move != NONE)
+        _note(features, Feature.OLDER_MOVE + monster.older_move, monster.older_move != NONE)
+    else:
+        damage = readings.shown_hits(fight, rules, slot) * readings.shown_damage(fight, rules, slot)
+        _note(features, Feature.MONSTER + 6, min(damage, 100) / 20)
+        _note(features, Feature.MOVE + monster.move, 1.0)
     _close_group(features, monster, Feature.MONSTER_POWER)
 
 
@@ -196,7 +205,7 @@ def describe(fight: Fight, rules: Rules, network: Network, features: Features) -
     features.count = features.groups = 0
     features.wealth = wealth(fight, network)
     _describe_player(fight, rules, features)
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used):
         if Status.ALIVE <= fight.creatures[slot].status <= Status.DORMANT:
             _describe_monster(fight, rules, features, slot)
 

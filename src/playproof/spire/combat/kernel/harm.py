@@ -9,7 +9,6 @@ from playproof.spire.combat.kernel.state import (
     MAX_NUMBER,
     NONE,
     PLAYER,
-    SLOTS,
     Card,
     Creature,
     Fight,
@@ -60,7 +59,7 @@ def monster_damage(fight: Fight, slot: int, base: int) -> int:
 
 @rule
 def check_cleared(fight: Fight) -> None:
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used):
         status = fight.creatures[slot].status
         if status == Status.ALIVE or status == Status.DORMANT:
             return
@@ -116,7 +115,7 @@ def _note_player_hurt(fight: Fight, rules: Rules, source: int, amount: int) -> N
             card.cost_this_turn = max(0, min(card.cost_this_turn + change, 99))
 
 
-@rule
+@inlined
 def _past_defences(fight: Fight, rules: Rules, target: int, amount: int, op: int) -> int:
     """Of damage that got past Block, how much costs HP."""
     creature = fight.creatures[target]

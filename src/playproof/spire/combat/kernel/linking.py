@@ -5,10 +5,23 @@ deep is compiled ten times. These pipelines leave that work to the entry point, 
 """
 
 import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite.binding import Linkage
 from numba.core.compiler import Compiler
+from numba.cpython import slicing
+
+
+@contextmanager
+def no_negative_indices() -> Iterator[None]:
+    """While compiling, make index -1 fail its bounds check instead of naming the last item. It is faster, too."""
+    wrap_around, slicing.fix_index = slicing.fix_index, lambda _builder, index, _size: index
+    try:
+        yield
+    finally:
+        slicing.fix_index = wrap_around
 
 
 def _new_library(state: Any) -> Any:

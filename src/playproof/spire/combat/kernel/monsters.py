@@ -1,7 +1,7 @@
 """Monsters joining a fight and choosing their moves."""
 
 from playproof.spire.combat.kernel import chance, creatures
-from playproof.spire.combat.kernel.jit import clear_record, rule
+from playproof.spire.combat.kernel.jit import clear_record, inlined, rule
 from playproof.spire.combat.kernel.state import NONE, PLAYER, SLOTS, Creature, Fight, Status
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import announce, queue
@@ -36,7 +36,9 @@ def spawn(fight: Fight, rules: Rules, kind: int, slot: int, hp: int) -> None:
         roll_stats(fight, rules, monster, kind)
     monster.hp, monster.status = monster.max_hp, Status.ALIVE
     monster.move = monster.last_move = monster.older_move = monster.made_move = NONE
-    monster.hooks = rules.monsters[kind].triggers.hooks
+    monster.is_monster, monster.hooks = True, rules.monsters[kind].triggers.hooks
+    fight.monster_hooks |= monster.hooks
+    fight.slots_used = max(fight.slots_used, slot + 1)
     announce(fight, rules, Hook.MONSTER_JOINED, PLAYER, slot, 0)
 
 
@@ -61,7 +63,7 @@ def muster(fight: Fight, rules: Rules) -> None:
                 queue(fight, row.chooses if choosing else row.opening, slot, PLAYER, NONE, 0, 0, True)
 
 
-@rule
+@inlined
 def intend(fight: Fight, rules: Rules, monster: Creature, move: int, rolled: bool) -> None:
     monster.move, monster.last_move, monster.older_move = move, monster.move, monster.last_move
     monster.rolled = rolled

@@ -53,6 +53,14 @@ def append(pile: Pile, index: int) -> None:
 
 
 @inlined
+def take_at(pile: Pile, position: int) -> None:
+    pile.size -= 1
+    while position < pile.size:
+        pile.cards[position] = pile.cards[position + 1]
+        position += 1
+
+
+@inlined
 def take(fight: Fight, place: int, index: int) -> None:
     pile = fight.piles[place]
     position = pile.size - 1
@@ -60,9 +68,18 @@ def take(fight: Fight, place: int, index: int) -> None:
         position -= 1
     if place == Place.DRAW and position >= pile.size - fight.known_top:
         fight.known_top -= 1
-    pile.size -= 1
-    for above in range(position, pile.size):
-        pile.cards[above] = pile.cards[above + 1]
+    take_at(pile, position)
+
+
+@inlined
+def take_from_hand(fight: Fight, index: int) -> None:
+    """As `take`, with no branch that depends on where the card is."""
+    hand, kept = fight.piles[Place.HAND], 0
+    for position in range(hand.size):
+        card = hand.cards[position]
+        hand.cards[kept] = card
+        kept += card != index
+    hand.size = kept
 
 
 @inlined

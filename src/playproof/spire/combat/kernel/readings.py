@@ -2,7 +2,7 @@
 
 from playproof.spire.combat.kernel import chance, creatures, harm, piles
 from playproof.spire.combat.kernel.jit import inlined, rule
-from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, SLOTS, Creature, Fight, Status, Task
+from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, Creature, Fight, Status, Task
 from playproof.spire.combat.kernel.tables import Amount, Rules, Step
 from playproof.spire.content.vocabulary import Measure, Op, Perk, Place, Power, Relation, Who
 
@@ -11,12 +11,6 @@ from playproof.spire.content.vocabulary import Measure, Op, Perk, Place, Power, 
 def _of_creature(fight: Fight, creature: Creature, measure: int, subject: int) -> int:
     if measure == Measure.POWER:
         return creature.powers[subject]
-    if measure == Measure.USING:
-        return creature.move == subject
-    if measure == Measure.USED_BEFORE:
-        return creature.last_move == subject
-    if measure == Measure.HAS_MOVED:
-        return creature.move != NONE
     if measure == Measure.HP:
         return creature.hp
     if measure == Measure.MAX_HP:
@@ -34,7 +28,7 @@ def _of_creature(fight: Fight, creature: Creature, measure: int, subject: int) -
     return Status.DOWN <= creature.status <= Status.DORMANT
 
 
-@rule
+@inlined
 def _scaled(amount: Amount, measured: int) -> int:
     if amount.period:
         measured %= amount.period
@@ -52,9 +46,15 @@ def _of_monster(fight: Fight, slot: int, amount: Amount) -> int:
 
 
 @rule
+def _intended_attack(fight: Fight, rules: Rules, slot: int) -> int:
+    move = fight.creatures[slot].move
+    return NONE if slot == PLAYER or move == NONE else rules.moves[move].attack
+
+
+@rule
 def shown_damage(fight: Fight, rules: Rules, slot: int) -> int:
     """The damage of each hit of a monster's intent, or 0."""
-    attack = rules.moves[fight.creatures[slot].move].attack
+    attack = _intended_attack(fight, rules, slot)
     return (
         0 if attack == NONE else harm.monster_damage(fight, slot, _of_monster(fight, slot, rules.steps[attack].amount))
     )
@@ -62,7 +62,7 @@ def shown_damage(fight: Fight, rules: Rules, slot: int) -> int:
 
 @rule
 def shown_hits(fight: Fight, rules: Rules, slot: int) -> int:
-    attack = rules.moves[fight.creatures[slot].move].attack
+    attack = _intended_attack(fight, rules, slot)
     return 0 if attack == NONE else _of_monster(fight, slot, rules.steps[attack].times)
 
 
@@ -70,7 +70,7 @@ def shown_hits(fight: Fight, rules: Rules, slot: int) -> int:
 def _of_creatures(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
     if amount.who == Who.MONSTERS:
         total = 0
-        for slot in range(1, SLOTS):
+        for slot in range(1, fight.slots_used):
             if creatures.alive(fight, slot):
                 total += _of_creature(fight, fight.creatures[slot], amount.measure, amount.subject)
         return total
@@ -150,15 +150,23 @@ def _measured(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
 def read(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
     if amount.measure == Measure.NOTHING:
         return amount.base
+    if amount.plain and amount.measure == Measure.ROLL:  # these two are most of what is ever read
+        return fight.roll
+    if amount.plain and amount.measure == Measure.STACKS:
+        return task.stacks
     return _scaled(amount, _measured(fight, rules, task, amount))
 
 
 @inlined
 def holds(fight: Fight, rules: Rules, task: Task, test: Step) -> bool:
-    value, limit = read(fight, rules, task, test.amount), test.times.base
-    if test.subject <= Relation.BELOW:
-        return (value >= limit) == (test.subject == Relation.AT_LEAST)
-    return (value == limit) == (test.subject == Relation.EQUAL)
+    measure, monster = test.amount.measure, fight.creatures[task.owner]
+    if Measure.USING <= measure <= Measure.HAS_MOVED:  # a monster asks these each turn, and only of itself
+        asked = monster.last_move if measure == Measure.USED_BEFORE else monster.move
+        value = int(asked != NONE if measure == Measure.HAS_MOVED else asked == test.amount.subject)
+    else:
+        value = read(fight, rules, task, test.amount)
+    found = value >= test.times.base if test.subject <= Relation.BELOW else value == test.times.base
+    return found != (test.subject & 1 == 1)  # each odd relation is the opposite of the one before it
 
 
 @rule

@@ -6,7 +6,7 @@ from playproof.spire.combat.kernel import actions, beliefs, evaluation, piles
 from playproof.spire.combat.kernel.actions import PASS, Actions
 from playproof.spire.combat.kernel.evaluation import Appraisal, Network
 from playproof.spire.combat.kernel.jit import F32, I16, I32, I64, Flag, Struct, clear_record, copy_record, rule
-from playproof.spire.combat.kernel.state import MAX_CARDS, PLAYER, SLOTS, Fight, Status
+from playproof.spire.combat.kernel.state import MAX_CARDS, PLAYER, Fight, Status
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.setup import Ending
 from playproof.spire.content.cards.card import X_COST
@@ -75,7 +75,7 @@ def _worth(fight: Fight, rules: Rules, network: Network, search: Search) -> floa
     if fight.ending == Ending.DIED:
         return 0.0
     spoils = 1.5 * player.max_hp + 0.08 * fight.gold - 10.0 * player.powers[Power.PARASITES]
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used):
         spoils += 0.08 * fight.creatures[slot].powers[Power.LOOT] * (fight.creatures[slot].status != Status.ESCAPED)
     if fight.ending:
         return search.life + spoils + evaluation.wealth(fight, network) - 15.0 * (fight.ending == Ending.SMOKED)

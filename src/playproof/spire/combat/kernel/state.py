@@ -84,6 +84,7 @@ class Creature(Struct):
     max_hp: I16
     block: I16
     status: I8
+    is_monster: Flag
     kind: I8
     move: I16
     last_move: I16
@@ -168,6 +169,8 @@ class Fight(Struct):
     relic_count: I16
     relic_hooks: I64
     relics: Annotated[list[HeldRelic], MAX_RELICS]
+    monster_hooks: I64  # of all the monsters together
+    slots_used: I8  # no monster has stood in a slot from here on
     creatures: Annotated[list[Creature], SLOTS]
 
     recruit_count: I8

@@ -23,6 +23,7 @@ class Amount(Struct):
     subject: I16
     measure: I8
     who: I8
+    plain: Flag  # the measure itself, neither scaled nor shifted
 
 
 class Step(Struct):

@@ -7,7 +7,6 @@ from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     NONE,
     PLAYER,
-    SLOTS,
     TURNS_A_FIGHT,
     Card,
     Fight,
@@ -23,6 +22,13 @@ from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, T
 
 
 @inlined
+def limited(fight: Fight) -> bool:
+    """Whether a limit on the cards played in a turn may have been reached."""
+    by_a_card = fight.card_hooks >> Hook.PLAY_CARD & 1 != 0
+    return by_a_card | (fight.cards_played >= (fight.perks[Perk.CARD_LIMIT] or CARDS_A_TURN))
+
+
+@rule
 def playable(fight: Fight, rules: Rules, card: Card) -> bool:
     """Whether a card can be played, energy and targets aside."""
     row, hand = rules.cards[card.row], fight.piles[Place.HAND]
@@ -42,7 +48,7 @@ def playable(fight: Fight, rules: Rules, card: Card) -> bool:
 
 @inlined
 def _announce_to_monsters(fight: Fight, rules: Rules, hook: int) -> None:
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used if fight.monster_hooks >> hook & 1 else 0):
         if creatures.alive(fight, slot):
             announce(fight, rules, hook, slot, PLAYER, 0)
 
@@ -85,13 +91,16 @@ def play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> No
     if aimed:
         fight.facing = target
 
-    queue(fight, row.effects, PLAYER, target, index, 0, 0, False)
-    _announce_play(fight, rules, Hook.PLAY_CARD, target)
-    _announce_play(fight, rules, Hook.PLAY_ATTACK + row.kind, target)
-    _announce_to_hand(fight, rules, Hook.PLAY_CARD)
-    if manner != Manner.AGAIN:
+    listening = fight.creatures[PLAYER].hooks | fight.monster_hooks | fight.card_hooks
+    answered = listening & (1 << Hook.PLAY_CARD | 1 << Hook.PLAY_ATTACK + row.kind | 1 << Hook.AFTER_CARD) != 0
+    # A card's effects end by putting it away, in the manner that the task's stacks give, unless answers come between.
+    queue(fight, row.effects, PLAYER, target, index, Manner.AGAIN.value if answered else manner, 0, False)
+    if answered:
+        _announce_play(fight, rules, Hook.PLAY_CARD, target)
+        _announce_play(fight, rules, Hook.PLAY_ATTACK + row.kind, target)
+        _announce_to_hand(fight, rules, Hook.PLAY_CARD)
         queue(fight, rules.finish_card, PLAYER, target, index, manner, 0, False)
-    _announce_play(fight, rules, Hook.AFTER_CARD, target)
+        _announce_play(fight, rules, Hook.AFTER_CARD, target)
 
 
 @rule
@@ -131,7 +140,7 @@ def _discard_hand(fight: Fight, rules: Rules) -> None:
             piles.take(fight, Place.HAND, index)
             piles.put(fight, rules, index, Place.EXHAUST)
         elif not (card.retained or fight.perks[Perk.KEEP_HAND]):
-            piles.take(fight, Place.HAND, index)
+            piles.take_at(hand, position)
             piles.append(discards, index)
         card.retained = False
     draw_pile = fight.piles[Place.DRAW]
@@ -143,7 +152,7 @@ def _discard_hand(fight: Fight, rules: Rules) -> None:
 @rule
 def _rouse_monsters(fight: Fight, rules: Rules) -> None:
     fight.mover = 0
-    for slot in range(1, SLOTS):
+    for slot in range(1, fight.slots_used):
         monster = fight.creatures[slot]
         monster.due = Status.ALIVE <= monster.status <= Status.DORMANT
         if monster.status == Status.ALIVE:
@@ -154,7 +163,7 @@ def _rouse_monsters(fight: Fight, rules: Rules) -> None:
 
 @rule
 def _next_monster_moves(fight: Fight, rules: Rules) -> bool:
-    while fight.mover < SLOTS - 1:
+    while fight.mover < fight.slots_used - 1:
         fight.mover += 1
         monster = fight.creatures[fight.mover]
         if monster.due and Status.ALIVE <= monster.status <= Status.DORMANT:
@@ -198,7 +207,10 @@ def _next_round(fight: Fight, rules: Rules) -> None:
     announce(fight, rules, Hook.TURN_START, PLAYER, PLAYER, 0)
     if not fight.stops_before_draw:
         cards = 5 + fight.perks[Perk.DRAW] - (player.powers[Power.DRAW_REDUCTION] > 0)
-        queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, cards, 0, False)
+        if fight.task_count or player.hooks >> Hook.AFTER_DRAW & 1:
+            queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, cards, 0, False)
+        else:  # with nothing to wait for, it need not queue
+            piles.draw(fight, rules, cards, 0)
         announce(fight, rules, Hook.AFTER_DRAW, PLAYER, PLAYER, 0)
 
 
