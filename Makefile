@@ -11,6 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/playproof spire fight "The Heart" --fights 100  # compiles the simulator, which the tests then load from the cache
 	$(BIN)/pytest -n 2
 
 $(BIN)/pip:

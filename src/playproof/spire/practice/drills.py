@@ -15,7 +15,8 @@ from playproof.spire.history.runs import Fight, Run
 from playproof.spire.run.dungeon import usual_stakes
 
 _OF_ACT = {act: [name for name, encounter in ENCOUNTERS.items() if encounter.act == act] for act in range(1, 5)}
-_ACT_SHARES = (0.3, 0.36, 0.28, 0.06)
+_ACT_SHARES = (0.44, 0.29, 0.23, 0.04)
+_EARLY_SHARE = 0.5
 _SILENT_SHARE = 0.7
 _CYCLES = {
     "Pen Nib": 10,
@@ -49,8 +50,12 @@ class Drills(NamedTuple):
         ]
         character, act = rng.choices(list(self.fights), shares)[0]
         fight = rng.choice(self.fights[character, act])
+        # A run's first fights cost so little that their lessons would be lost among the noise of the hard ones.
+        early = act == 1 and rng.random() < _EARLY_SHARE
+        if early:
+            fight = min(rng.choices(self.fights[character, act], k=8), key=lambda one: one.floor)
         encounter = fight.encounter
-        if rng.random() < 0.4:
+        if not early and rng.random() < 0.4:
             encounter = rng.choices(_OF_ACT[act], [1 + usual_stakes(name) for name in _OF_ACT[act]])[0]
         burning = usual_stakes(encounter) is Stakes.ELITE and rng.random() < 0.1
         potions = pools(character).potions

@@ -20,7 +20,7 @@ from playproof.spire.practice.sparring import Experience
 
 BATCH = 512
 _TRACE = 0.6  # how far a target looks past the next turn's estimate
-_PATIENCE = 0.999  # of each further turn, so that stalling never looks as good as winning
+_PATIENCE = np.array([1, 0.9995], np.float32)  # a further turn costs a little wealth, so that stalling never pays
 _KEEPING_WEIGHT = 3.0
 _TRAIT_SCALES = {Op.ATTACK: 10, Op.BLOCK: 8, Op.DRAW: 2, Op.ENERGY: 2, Op.APPLY: 5, Op.MAKE: 3}
 
