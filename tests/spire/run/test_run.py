@@ -159,7 +159,7 @@ def test_the_first_of_two_bosses_does_not_name_the_second():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"character": Character.DEFECT}, "cannot play"),
+        ({"character": Character.DEFECT}, "cannot play the Defect"),
         ({"ascension": 21}, "from 0 to 20"),
         ({"acts": 0}, "from 1 to 4"),
         ({"acts": 1, "start": Start(act=2)}, "starting act"),

@@ -65,7 +65,9 @@ class Run(RunState):
         start: Start | None = None,
     ) -> None:
         if character not in SIMULATED:
-            raise InputError(f"The simulator cannot play {character}. Choose the Silent or the Ironclad.")
+            raise InputError(
+                f"The simulator cannot play the {character.name.title()}. Choose the Silent or the Ironclad."
+            )
         _check_range("ascension", ascension, 0, 20)
         _check_range("number of acts", acts, 1, 4)
         _check_known("card", [profile.note_card], SIMULATED_CARDS)

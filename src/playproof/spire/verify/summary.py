@@ -1,5 +1,6 @@
 """The findings in words and tables."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -65,11 +66,15 @@ def _coverage(findings: Findings) -> list[Block]:
     ]
     blocks: list[Block] = [Table(("Check", "Cases", "Why"), rows, "Not reached")] if rows else []
     for name in findings.in_order():
-        if met := [f"{len(things)} {kind}" for (check, kind), things in findings.touched.items() if check == name]:
+        if met := [_counted(len(things), kind) for (check, kind), things in findings.touched.items() if check == name]:
             blocks.append(f"The {name} check met {', '.join(met)}.")
     if inferred := findings.inferred:
         blocks.append(f"Inferred for traces: {'; '.join(f'{count:,} {what}' for what, count in inferred.items())}.")
     return blocks
+
+
+def _counted(count: int, plural: str) -> str:
+    return f"{count} {plural}" if count != 1 else "1 " + re.sub(r"s\b", "", plural, count=1)
 
 
 def _runs(findings: Findings) -> list[Block]:
