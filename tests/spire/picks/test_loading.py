@@ -36,6 +36,19 @@ def test_an_engine_picks_alike_in_a_fresh_process(spec):
     assert printed.decode().strip() == str(choose(engine, OFFERS[:20]))
 
 
+def test_rule_of_thumb_ranks_the_cards_of_the_character_that_it_is_asked_for():
+    asked = [offer("Footwork", "Inflame", "Clash")]
+    assert choose(load_engine("rule-of-thumb"), asked) == [DeckCard("Footwork")]
+    assert choose(load_engine("rule-of-thumb", Character.IRONCLAD), asked) == [DeckCard("Inflame")]
+    with pytest.raises(InputError, match="the Ironclad's cards only"):
+        load_engine("rule-of-thumb", Character.WATCHER)
+
+
+def test_a_name_that_begins_with_a_tilde_is_only_a_name():
+    with pytest.raises(InputError, match="no such file"):
+        load_engine("~$list.csv")
+
+
 def test_the_example_takes_catalyst_only_with_poison():
     asked = [offer("Catalyst"), offer("Catalyst", holding=["Deadly Poison"])]
     assert choose(load_engine(EXAMPLE), asked) == [None, DeckCard("Catalyst")]

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
 Engine = Annotated[
     str,
-    typer.Argument(metavar="ENGINE", help="bottled, spirecomm, random, skip, a CSV list, a model or file.py:Name."),
+    typer.Argument(
+        metavar="ENGINE", help="bottled, spirecomm, rule-of-thumb, random, skip, a CSV list, a model or file.py:Name."
+    ),
 ]
 
 

@@ -11,41 +11,9 @@ from playproof.spire.content.cards import CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.vocabulary import Kind
 from playproof.spire.picks.mechanics import mechanics
+from playproof.spire.picks.rule_of_thumb import CARD, by_tier
 
-
-def _table(tiers: dict[int, str]) -> dict[str, int]:
-    return {name.strip(): worth for worth, names in tiers.items() for name in names.split(",")}
-
-
-# Having one more in the deck. A card that is not listed is worth nothing either way.
-CARD = _table({
-    200: "Apotheosis",
-    150: """Footwork, Adrenaline, After Image, Wraith Form v2, Corpse Explosion,
-        Offering, Immolate, Demon Form, Impervious""",
-    110: """Noxious Fumes, Leg Sweep, Malaise, Crippling Poison, Die Die Die, Glass Knife, Blade Dance, Backflip,
-        Shockwave, Reaper, Feed, Fiend Fire, Battle Trance, Inflame, Disarm, Shrug It Off, Flame Barrier,
-        Master of Strategy, Ghostly""",
-    75: """Dash, Bouncing Flask, PiercingWail, Predator, Backstab, Cloak And Dagger, Terror, A Thousand Cuts,
-        Deadly Poison, Tools of the Trade, Well Laid Plans, Catalyst,
-        Uppercut, Whirlwind, Carnage, Pommel Strike, Metallicize, Feel No Pain, Corruption, Bludgeon, Spot Weakness,
-        Power Through, HandOfGreed, Dark Shackles, RitualDagger""",
-    40: """Neutralize, Dagger Spray, Dagger Throw, Poisoned Stab, Blur, Dodge and Roll, Caltrops, Accuracy, Envenom,
-        Infinite Blades, All Out Attack, Sucker Punch, Escape Plan, Deflect, Acrobatics, Burst, Endless Agony,
-        Clothesline, Anger, Twin Strike, Headbutt, Armaments, Ghostly Armor, Hemokinesis, Cleave, Iron Wave,
-        Thunderclap, Limit Break, Heavy Blade, True Grit, Dark Embrace, Double Tap, Barricade, Perfected Strike,
-        Flash of Steel, Finesse, Panache, Blind, Trip, PanicButton, Dramatic Entrance, The Bomb, Discovery, J.A.X.""",
-    10: "Survivor, Bash, Bite",
-    -25: """Setup, Grand Finale, Reflex, Tactician, Concentrate, Distraction,
-        Clash, Havoc, Wild Strike, Rupture, Berserk, Forethought, Purity, Enlightenment""",
-    -70: "Defend_G",
-    -85: "Defend_R, Clumsy",
-    -110: "Strike_G, Strike_R",
-    -170: "Injury, Parasite, Writhe, AscendersBane, CurseOfTheBell, Necronomicurse, Pride",
-    -210: "Doubt, Shame, Decay, Regret",
-    -300: "Pain, Normality",
-})  # fmt: skip
-
-UPGRADE = _table({
+UPGRADE = by_tier({
     150: "Apotheosis, Footwork, Wraith Form v2, Catalyst, Whirlwind, Limit Break, Armaments",
     120: """Noxious Fumes, Neutralize, Blade Dance, Crippling Poison, Bouncing Flask, Adrenaline, Accuracy, Malaise,
         Demon Form, Inflame, Uppercut, Immolate, Bash, True Grit, Shockwave, Body Slam, Ghostly""",
@@ -58,7 +26,7 @@ UPGRADE = _table({
 })  # fmt: skip
 _USUAL_UPGRADE = 70
 
-RELIC = _table({
+RELIC = by_tier({
     330: """Incense Burner, FossilizedHelix, Torii, TungstenRod, Thread and Needle, Lizard Tail, Kunai, Shuriken,
         Pocketwatch, CaptainsWheel, Paper Crane, Necronomicon""",
     270: """Ornamental Fan, HornCleat, Mummified Hand, Meat on the Bone, Toxic Egg 2, Ice Cream, Dead Branch, Mango,
@@ -105,7 +73,7 @@ RELIC_WITH = {
 _MOST_THAT_COUNT = 6
 
 # Against the usual potion, in percent.
-POTION = _table({
+POTION = by_tier({
     250: "FairyPotion",
     180: "GhostInAJar, CultistPotion, HeartOfIron, EntropicBrew, Fruit Juice",
     130: """Regen Potion, BloodPotion, Dexterity Potion, Strength Potion, EssenceOfSteel, PowerPotion, Fire Potion,

@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.files import user_path
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
-from playproof.spire.content.characters import Character
+from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.picks.baselines import AlwaysSkip, RandomPicks
 from playproof.spire.picks.choosing import checked_scores
 from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.picks.published import BOTTLED, SPIRECOMM
+from playproof.spire.picks.rule_of_thumb import rule_of_thumb
 from playproof.spire.situation import PickEngine, Situation
 
 _SILENT_LISTS = {"bottled": BOTTLED, "spirecomm": SPIRECOMM}
-BUILT_IN: dict[str, PickEngine] = {**_SILENT_LISTS, "random": RandomPicks(), "skip": AlwaysSkip()}
+RULE_OF_THUMB = "rule-of-thumb"
+_FIXED: dict[str, PickEngine] = {**_SILENT_LISTS, "random": RandomPicks(), "skip": AlwaysSkip()}
+BUILT_IN = (*_FIXED, RULE_OF_THUMB)
 _FORMS = f"{', '.join(BUILT_IN)}, a CSV list, a model file or file.py:Name"
 
 
@@ -25,12 +29,16 @@ def load_engine(spec: str, character: Character | None = None) -> PickEngine:
     """
     name = spec.casefold()
     if name in _SILENT_LISTS and character not in (None, Character.SILENT):
-        raise InputError(f"{spec} ranks the Silent's cards only. Use your own list or a trained model.")
-    if name in BUILT_IN:
-        return BUILT_IN[name]
+        raise InputError(f"{spec} ranks the Silent's cards only. Use {RULE_OF_THUMB}, your own list or a model.")
+    if name in _FIXED:
+        return _FIXED[name]
+    if name == RULE_OF_THUMB:
+        if character not in (None, *SIMULATED):
+            raise InputError(f"{spec} ranks the Silent's and the Ironclad's cards only. Use your own list or a model.")
+        return rule_of_thumb(character or Character.SILENT)
     if is_plugin(spec):
         return OwnEngine(spec)
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
         raise InputError(f"{spec}: this is a folder. An ENGINE is {_FORMS}.")
     if os.path.exists(path):  # noqa: PTH110
