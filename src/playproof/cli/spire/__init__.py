@@ -6,6 +6,7 @@ from playproof.cli.spire.compare import compare
 from playproof.cli.spire.engines import score, tiers, train
 from playproof.cli.spire.fight import fight
 from playproof.cli.spire.importing import import_
+from playproof.cli.spire.improve import improve
 from playproof.cli.spire.play import play
 from playproof.cli.spire.refight import refight
 from playproof.cli.spire.study import study
@@ -20,5 +21,6 @@ app.command()(tiers)
 app.command()(verify)
 app.command()(refight)
 app.command()(compare)
+app.command()(improve)
 app.command()(fight)
 app.command()(play)

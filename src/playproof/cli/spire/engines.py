@@ -1,5 +1,6 @@
 """`playproof spire train`, `score` and `tiers`"""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -68,7 +69,7 @@ def train(
         raise InputError("deck-score is solved exactly, and has no epochs. Leave out --epochs.")
     options = TrainOptions(seed=seed, epochs=epochs, label=label or Label.VICTORY, adjusted=adjusted)
     character = filters.character or Character.SILENT
-    _refuse_as_output(output, expand(sources))
+    refuse_as_model(output, expand(sources))
     history = _load(sources, replace(filters, character=character), jobs, strict)
     trainer = Trainer(Dataset.of(history.runs, character))
     with progress(f"Training {kind}", 1) as advance:
@@ -174,7 +175,7 @@ def _load(sources: list[str], filters: Filters, jobs: int | None, strict: bool) 
     return history
 
 
-def _refuse_as_output(output: Path, sources: list[Path]) -> None:
+def refuse_as_model(output: Path, sources: Sequence[Path]) -> None:
     refuse_overwrite(output, sources)
     suffix = output.suffix.lower()
     if suffix in (".run", ".gz", ".zip", ".parquet", ".csv", ".py") or (suffix == ".json" and output.exists()):

@@ -3,13 +3,15 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import playproof
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.files import user_path
 from playproof.base.plugins import is_plugin, load_plugin
+from playproof.judge.comparison import told_apart
 from playproof.report import public_path
 from playproof.spire.content.characters import Character
 from playproof.spire.picks import load_engine
@@ -41,22 +43,19 @@ class Contestant:
 def load_contestants(specs: Sequence[str], character: Character) -> list[Contestant]:
     """From `ENGINE[+combat=PLAYER][+policy=POLICY]`. One that is given twice gets a number after its name."""
     contestants: list[Contestant] = []
-    names: list[str] = []
     for spec in specs:
         engine, parts = _split(spec)
         name = "+".join([public_path(engine), *(f"{part}={public_path(text)}" for part, text in parts.items())])
-        names.append(name)
-        if (copies := names.count(name)) > 1:
-            name = f"{name} ({copies})"
         files = tuple(path for text in (engine, *parts.values()) if (path := _file_of(text)).is_file())
         contestants.append(
             Contestant(name, load_engine(engine, character), parts.get("combat"), parts.get("policy"), files)
         )
-    return contestants
+    names = told_apart(contestant.name for contestant in contestants)
+    return [replace(contestant, name=name) for contestant, name in zip(contestants, names, strict=True)]
 
 
 def _split(spec: str) -> tuple[str, dict[str, str]]:
-    engine, *rest = [spec] if Path(spec).expanduser().is_file() else _PART.split(spec)
+    engine, *rest = [spec] if user_path(spec).is_file() else _PART.split(spec)
     if not engine:
         raise InputError(f"{spec!r}: names no pick engine. Start with one, as in bottled{spec}.")
     parts: dict[str, str] = {}
@@ -81,7 +80,7 @@ def _checked(part: str, text: str) -> str:
 
 
 def _file_of(text: str) -> Path:
-    return Path(text.rpartition(":")[0] if is_plugin(text) else text).expanduser()
+    return user_path(text.rpartition(":")[0] if is_plugin(text) else text)
 
 
 @cache

@@ -119,6 +119,7 @@ def named_fight(
 
 def fight_many(setup: FightSetup, agent: str, fights: int, *, seed: int = 0, jobs: int | None = None) -> Tally:
     """`agent` is a search effort, `random` or `file.py:Name`. Each fight gets streams of its own."""
+    agent = agent if is_plugin(agent) else agent.lower()
     if not is_plugin(agent) and agent not in AGENTS:
         raise unknown_name("agent", agent, AGENTS)
     if is_plugin(agent) and not isinstance(load_plugin(agent), CombatPlayer):

@@ -17,7 +17,7 @@ from playproof.spire.picks.deck_score import (
     forecast,
 )
 from playproof.spire.picks.kinds import Label
-from playproof.spire.picks.models import ChoiceModel, Tier, TrainedEngine
+from playproof.spire.picks.models import ChoiceModel, RunValue, Tier, TrainedEngine
 from playproof.spire.picks.probes import Probe, Synergy, known_synergies, strongest_synergies
 from playproof.spire.picks.ranked import RankedList
 from playproof.spire.picks.scoring import Agreement, Scorecard
@@ -82,7 +82,12 @@ def tier_notes(engine: PickEngine) -> list[str]:
         return ["A score is the card's distance from the Skip line, while the deck is under the card's cap."]
     if not isinstance(engine, TrainedEngine):
         return ["A score is the card's lead over Skip in the first offer of a run."]
-    if isinstance(engine, ChoiceModel):
+    if isinstance(engine, RunValue):
+        note = (
+            "A score is the model's estimate of the points of run score that taking the card adds, averaged over"
+            " positions from its own runs. A run scores 100 for a win, and up to 50 for the floors of a loss."
+        )
+    elif isinstance(engine, ChoiceModel):
         note = "A score is the mean log odds that people take the card over Skip. Runs are those that offered it."
     else:
         note = (

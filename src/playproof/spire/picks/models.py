@@ -14,7 +14,7 @@ from playproof.learn.dense import Array, Params, count_parameters
 from playproof.learn.model_file import Model, load_model, save_model
 from playproof.spire.content.characters import STARTING_GOLD, Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.picks import networks, synergy
+from playproof.spire.picks import networks, run_value, synergy
 from playproof.spire.picks.features import BLOCK, Encoding, Inputs, features
 from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.picks.vocabulary import Vocabulary
@@ -63,7 +63,7 @@ class TrainedEngine:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.kind = ModelKind(model.kind)
+        self.kind = model.kind
         self.summary = msgspec.convert(model.data, Summary)
         self.character = self.summary.character
         self.vocabulary = Vocabulary.from_lists(model.vocabulary)
@@ -101,24 +101,39 @@ class ChoiceModel(TrainedEngine):
         mechanics, appeal = fixed["card_mechanics"].reshape(shape), fixed["appeal"].reshape(2, self.vocabulary.width)
         self._encoding = Encoding(self.vocabulary, mechanics, appeal)
         self._params = fixed | model.params
+        self._network = NETWORKS[ModelKind(model.kind)]
 
     def score(self, situations: Sequence[Situation]) -> list[list[float]]:
         rows = []
         for start in range(0, len(situations), BLOCK):
             block = situations[start : start + BLOCK]
-            scores = NETWORKS[self.kind].forward(self._params, features(block, self._encoding), np, networks.no_dropout)
+            scores = self._network.forward(self._params, features(block, self._encoding), np, networks.no_dropout)
             for row, situation in zip(scores.tolist(), block, strict=True):
                 rows.append([score - row[len(situation.cards)] for score in row[: len(situation.options)]])
         return rows
 
 
+class RunValue(TrainedEngine):
+    """Scores a card by the points of run score that it adds to Skip's, as learnt by self-play."""
+
+    def score(self, situations: Sequence[Situation]) -> list[list[float]]:
+        rows = []
+        for start in range(0, len(situations), BLOCK):
+            options = [run_value.positions_after(situation) for situation in situations[start : start + BLOCK]]
+            inputs = run_value.encode([position for one in options for position in one], self.vocabulary)
+            inputs["floor"] = np.minimum(inputs["floor"], self.model.settings["last_floor"])
+            values = 100 * run_value.values(self.model.params, inputs)
+            rows += [(row - row[-1]).tolist() for row in np.split(values, np.cumsum(list(map(len, options)))[:-1])]
+        return rows
+
+
 def engine_of(
-    kind: ModelKind, params: Params, vocabulary: Vocabulary, summary: Summary, settings: dict[str, Any]
+    kind: str, params: Params, vocabulary: Vocabulary, summary: Summary, settings: dict[str, Any]
 ) -> TrainedEngine:
     return _engine(
         Model(
             game=GAME,
-            kind=kind.value,
+            kind=str(kind),
             params=params,
             rules_version=FEATURES_VERSION,
             vocabulary=vocabulary.as_lists(),
@@ -130,7 +145,7 @@ def engine_of(
 
 def read_model(path: Path) -> TrainedEngine:
     model = load_model(path, GAME, rules_version=FEATURES_VERSION)
-    if model.kind not in list(ModelKind):
+    if model.kind not in (*ModelKind, run_value.KIND):
         raise InputError(f"{path}: a {model.kind!r} model is no pick engine that this playproof knows. Upgrade it.")
     try:
         engine = _engine(model)
@@ -160,4 +175,6 @@ def first_offer(character: Character, cards: Sequence[str]) -> Situation:
 
 
 def _engine(model: Model) -> TrainedEngine:
+    if model.kind == run_value.KIND:
+        return RunValue(model)
     return DeckScore(model) if model.kind == ModelKind.DECK_SCORE else ChoiceModel(model)

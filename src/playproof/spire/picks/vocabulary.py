@@ -36,6 +36,7 @@ class Vocabulary:
     relics: tuple[str, ...] = ()
     bosses: tuple[str, ...] = ()
     mechanics: tuple[str, ...] = ()
+    encounters: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, character: Character, situations: Sequence[Situation] = ()) -> Self:

@@ -1,0 +1,71 @@
+"""`playproof spire improve`"""
+
+import math
+from typing import Annotated
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.cli.common import Jobs, Json, ModelOutput, Seed, print_json
+from playproof.cli.spire.engines import refuse_as_model
+from playproof.cli.spire.options import Acts, Ascension, CharacterName
+
+
+def improve(
+    spec: Annotated[
+        str, typer.Argument(metavar="[ENGINE]", help="The engine to beat, which also plays the first runs.")
+    ] = "random",
+    *,
+    output: ModelOutput,
+    minutes: Annotated[
+        float | None, typer.Option("--minutes", metavar="M", help="Go on until about this much time is spent.")
+    ] = None,
+    generations: Annotated[
+        int | None,
+        typer.Option("--generations", metavar="N", min=1, help="Go on until so many are done. Repeats exactly."),
+    ] = None,
+    character: CharacterName = "silent",
+    ascension: Ascension = 0,
+    acts: Acts = 3,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Learn a pick engine by self-play. Only one that wins a paired test replaces the champion.
+
+    Work is kept in FILE.checkpoint: the same command resumes it, and a larger budget takes it further.
+    """
+    if (minutes is None) == (generations is None):
+        raise InputError("Say how long to go on: give either --minutes or --generations.")
+    if minutes is not None and not 0 < minutes < math.inf:
+        raise InputError(f"--minutes cannot be {minutes:g}. Give a number above 0.")
+
+    import msgspec
+
+    from playproof.report import show
+    from playproof.spire.arena.contestants import load_contestants
+    from playproof.spire.arena.match import Rules
+    from playproof.spire.content.names import character_named
+    from playproof.spire.improve import showing
+    from playproof.spire.improve.generations import Budget, SelfPlay, checkpoint_path
+
+    rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search="fast")
+    (start,) = load_contestants([spec], rules.character)
+    if start.combat or start.policy:
+        raise InputError(f"{spec}: only picks are improved. Leave out +combat= and +policy=.")
+    refuse_as_model(output, start.files)
+
+    play = SelfPlay(start, rules, seed, output)
+    ledger = play.ledger
+    resumed = f" Resuming {checkpoint_path(output)} after {ledger.runs:,} runs." if ledger.runs else ""
+    show(f"Improving on {start.name} as {rules}.{resumed}", stderr=True)
+    for generation in play.run(Budget(generations, minutes and 60 * minutes), jobs):
+        show(showing.news(len(ledger.generations), generation), stderr=True)
+
+    if as_json:
+        counts = {"generations": len(ledger.generations), "promoted": play.promoted, "runs": ledger.runs}
+        curve = msgspec.to_builtins(ledger.generations)
+        print_json(counts | {"holds": play.holding, "curve": curve, "seconds": ledger.seconds})
+    else:
+        show(showing.learning_curve(ledger.generations))
+    show(showing.outcome(play, start.name, output), stderr=as_json)

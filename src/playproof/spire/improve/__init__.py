@@ -1,0 +1,1 @@
+"""Improving a pick engine by self-play."""

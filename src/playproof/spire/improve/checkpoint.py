@@ -1,0 +1,112 @@
+"""All that self-play needs to go on after a kill: a zip of NumPy arrays and one JSON description, with no pickle."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from playproof.base.errors import InputError
+from playproof.base.files import written_aside
+from playproof.learn.dense import Params
+from playproof.spire.content.characters import Character
+from playproof.spire.improve.experience import Experience
+from playproof.spire.picks.models import Summary
+from playproof.spire.picks.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+MAX_UNPACKED_BYTES = 2 * 2**30
+_DESCRIPTION = "checkpoint.json"
+_AFRESH = "Delete it to start afresh, or choose another output."
+
+
+class Job(msgspec.Struct, frozen=True):
+    """What must stay the same for work to be resumed."""
+
+    start: str  # a built-in engine's name, or a digest of the engine's file
+    character: Character
+    ascension: int
+    acts: int
+    seed: int
+
+
+class Generation(msgspec.Struct, frozen=True):
+    """The paired test that ended a generation. Differences are the candidate's lead over the champion."""
+
+    runs: int  # that the candidate learnt from
+    seeds: int
+    win_rate: float
+    interval: tuple[float, float]
+    champion_win_rate: float
+    score_difference: float
+    score_interval: tuple[float, float]
+    promoted: bool
+
+
+class Ledger(msgspec.Struct):
+    job: Job
+    vocabulary: Vocabulary
+    generations: list[Generation] = []
+    rounds: int = 0  # finished, of the generation under way
+    runs: int = 0
+    picks: int = 0
+    seconds: float = 0.0
+    kept: Summary | None = None
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass
+class Checkpoint:
+    ledger: Ledger
+    candidate: Params
+    kept: Params
+    """The network last promoted or, until one is, the one last tested. Empty before the first test."""
+    experience: Experience
+
+
+def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    groups = {"candidate": checkpoint.candidate, "kept": checkpoint.kept, **vars(checkpoint.experience)}
+    with written_aside(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr(_DESCRIPTION, msgspec.json.encode(checkpoint.ledger))
+        for group, arrays in groups.items():
+            for name, array in arrays.items():
+                with file.open(f"{group}/{name}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
+
+
+def load_checkpoint(path: Path, job: Job) -> Checkpoint:
+    groups: dict[str, Params] = {"candidate": {}, "kept": {}, "floors": {}, "runs": {}}
+    try:
+        with zipfile.ZipFile(path) as file:
+            if sum(member.file_size for member in file.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB. {_AFRESH}")
+            ledger = _ledger(file.read(_DESCRIPTION), job, path)
+            for name in file.namelist():
+                if name != _DESCRIPTION:
+                    group, key = name.removesuffix(".npy").split("/")
+                    with file.open(name) as member:
+                        groups[group][key] = np.lib.format.read_array(member, allow_pickle=False)
+        if groups["runs"]["length"].sum() != len(groups["floors"]["floor"]) or not groups["candidate"]:
+            raise ValueError("arrays are missing")
+    except InputError:
+        raise
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path}: not a playproof checkpoint, or damaged or cut short. {_AFRESH}") from error
+    return Checkpoint(ledger, groups["candidate"], groups["kept"], Experience(groups["floors"], groups["runs"]))
+
+
+def _ledger(text: bytes, job: Job, path: Path) -> Ledger:
+    if (version := msgspec.json.decode(text)["format_version"]) > FORMAT_VERSION:
+        raise InputError(
+            f"{path}: has checkpoint format version {version}, and this playproof knows {FORMAT_VERSION}."
+            " Upgrade playproof."
+        )
+    ledger = msgspec.json.decode(text, type=Ledger)
+    for name in Job.__struct_fields__:
+        if (saved := getattr(ledger.job, name)) != getattr(job, name):
+            shown = saved.name.lower() if isinstance(saved, Character) else saved
+            what = "from another ENGINE" if name == "start" else f"with --{name} {shown}"
+            raise InputError(f"{path}: holds work begun {what}, and resumes only so. {_AFRESH}")
+    return ledger

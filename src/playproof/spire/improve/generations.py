@@ -1,0 +1,189 @@
+"""Self-play in generations: a few rounds of exploring and fitting, and then a paired test against the champion."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from playproof.base.workers import Workers, cut, progress
+from playproof.judge import compare, mean_interval
+from playproof.learn.dense import Params
+from playproof.spire.arena.contestants import Contestant
+from playproof.spire.arena.match import BLOCK_SIZE, Rules
+from playproof.spire.combat.players import warm_up
+from playproof.spire.improve import learner
+from playproof.spire.improve.checkpoint import Checkpoint, Generation, Job, Ledger, load_checkpoint, save_checkpoint
+from playproof.spire.improve.experience import RUN_SCORE, Experience, play_block
+from playproof.spire.picks import run_value
+from playproof.spire.picks.models import FIXED, Summary, TrainedEngine, engine_of
+from playproof.spire.situation import PickEngine
+
+ROUNDS = 3
+FIRST_SIZE = 100  # runs in a round, and seeds in the test; it doubles with each generation
+_LARGEST_SIZE = 3200
+_EXPLORATION = 0.12
+_FIRST_EXPLORATION = 0.5  # the starting engine may never take most cards
+_REMEMBERED_RUNS = 20_000
+_STRETCH = 2.5  # a generation grows by up to this much, sooner than leave too little time for a larger one
+
+Holding = Literal["champion", "start", "candidate"]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """One of the two. Both count the work done before a resumption."""
+
+    generations: int | None = None
+    seconds: float | None = None
+
+    def allows_another(self, ledger: Ledger) -> bool:
+        if self.seconds is None:
+            return len(ledger.generations) < (self.generations or 0)
+        if ledger.rounds or not ledger.generations:
+            return True
+        return ledger.seconds < 0.85 * self.seconds and self._affordable(ledger) >= FIRST_SIZE
+
+    def size(self, ledger: Ledger) -> int:
+        """Of the next round or test."""
+        planned = min(FIRST_SIZE << len(ledger.generations), _LARGEST_SIZE)
+        if self.seconds is None or not ledger.runs or (affordable := self._affordable(ledger)) > _STRETCH * planned:
+            return planned
+        return max(BLOCK_SIZE, int(affordable))
+
+    def _affordable(self, ledger: Ledger) -> float:
+        """The size at which this generation would end as the time does, at the pace so far."""
+        runs_left = ((self.seconds or 0) - ledger.seconds) * ledger.runs / ledger.seconds
+        return runs_left / (ROUNDS - ledger.rounds + 2)
+
+
+def checkpoint_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.checkpoint")
+
+
+class SelfPlay:
+    """Takes up the checkpoint beside `output`, if there is one."""
+
+    def __init__(self, start: Contestant, rules: Rules, seed: int, output: Path) -> None:
+        self._start, self._rules, self._output = start, rules, output
+        job = Job(_identity(start), rules.character, rules.ascension, rules.acts, seed)
+        if checkpoint_path(output).exists():
+            self._state = load_checkpoint(checkpoint_path(output), job)
+        else:
+            vocabulary = learner.vocabulary_of(rules.character)
+            network = learner.first_guess(vocabulary, np.random.default_rng(seed))
+            self._state = Checkpoint(Ledger(job, vocabulary), network, {}, Experience({}, {}))
+        self.ledger = self._state.ledger
+
+    @property
+    def promoted(self) -> int:
+        return sum(generation.promoted for generation in self.ledger.generations)
+
+    @property
+    def holding(self) -> Holding:
+        """What the output holds. It is always a model, which a list or the user's own code cannot become."""
+        if self.promoted:
+            return "champion"
+        return "start" if isinstance(self._start.engine, TrainedEngine) else "candidate"
+
+    def run(self, budget: Budget, jobs: int | None = None) -> Iterator[Generation]:
+        """Yield each generation as it ends. The checkpoint is written after every round and test."""
+        warm_up()  # here, so that the workers find the kernel in the cache
+        self._write_output()
+        with Workers(jobs) as workers:
+            while budget.allows_another(self.ledger):
+                started, testing = time.monotonic(), self.ledger.rounds == ROUNDS
+                (self._test if testing else self._round)(workers, budget.size(self.ledger))
+                self.ledger.seconds += time.monotonic() - started
+                save_checkpoint(self._state, checkpoint_path(self._output))
+                if testing:
+                    self._write_output()
+                    yield self.ledger.generations[-1]
+
+    def _round(self, workers: Workers, size: int) -> None:
+        state, ledger = self._state, self.ledger
+        fresh = not ledger.runs
+        player = self._start.engine if fresh else self._engine(state.candidate)
+        exploration = _FIRST_EXPLORATION if fresh else _EXPLORATION
+        numbers = range(ledger.runs, ledger.runs + size)
+        self._remember(
+            self._play(workers, player, "training", numbers, exploration, f"round {ledger.rounds + 1} of {ROUNDS}")
+        )
+        passes = learner.passes_for(state.experience, size)
+        rng = np.random.default_rng([ledger.job.seed, ledger.runs])
+        with progress(f"Generation {len(ledger.generations) + 1}: learning", passes) as advance:
+            state.candidate = learner.study(state.candidate, state.experience, passes, rng, advance, fresh=fresh)
+        ledger.rounds += 1
+
+    def _test(self, workers: Workers, size: int) -> None:
+        state, ledger = self._state, self.ledger
+        numbers = range(ledger.runs, ledger.runs + size)
+        champion = self._engine(state.kept) if self.promoted else self._start.engine
+        new = self._play(workers, self._engine(state.candidate), "promotion", numbers, 0, "testing the candidate")
+        old = self._play(workers, champion, "promotion", numbers, 0, "testing the champion")
+        (pair,) = compare({"candidate": new.runs["score"], "champion": old.runs["score"]}, RUN_SCORE).pairs
+        generation = Generation(
+            runs=ledger.runs,
+            seeds=size,
+            win_rate=float(new.runs["won"].mean()),
+            interval=mean_interval(new.runs["won"]),
+            champion_win_rate=float(old.runs["won"].mean()),
+            score_difference=pair.difference,
+            score_interval=pair.interval,
+            promoted=pair.verdict == "better",
+        )
+        if generation.promoted or not self.promoted:
+            tiers = learner.tiers(state.candidate, state.experience, ledger.vocabulary, self._rules.character)
+            state.kept, ledger.kept = state.candidate, Summary(self._rules.character, ledger.runs, ledger.picks, tiers)
+        self._remember(Experience.joined([old, new]))
+        ledger.generations.append(generation)
+        ledger.rounds = 0
+
+    def _play(
+        self, workers: Workers, engine: PickEngine, purpose: str, numbers: range, exploration: float, doing: str
+    ) -> Experience:
+        rules = replace(self._rules, purpose=f"{purpose} {self.ledger.job.seed}")
+        task = partial(play_block, engine, rules, self.ledger.vocabulary, exploration)
+        parts = []
+        with progress(f"Generation {len(self.ledger.generations) + 1}: {doing}", len(numbers)) as advance:
+            for part in workers.run(task, cut(numbers, BLOCK_SIZE)):
+                parts.append(part)
+                advance(len(part))
+        return Experience.joined(parts)
+
+    def _remember(self, new: Experience) -> None:
+        parts = [self._state.experience, new] if self.ledger.runs else [new]
+        self._state.experience = Experience.joined(parts).latest(_REMEMBERED_RUNS)
+        self.ledger.runs += len(new)
+        self.ledger.picks += int(new.runs["picks"].sum())
+
+    def _engine(self, network: Params, summary: Summary | None = None) -> TrainedEngine:
+        rules = self._rules
+        return engine_of(
+            run_value.KIND,
+            network | {f"{FIXED}seen_runs": np.zeros(0, np.uint64)},
+            self.ledger.vocabulary,
+            summary or Summary(rules.character, 0, 0, []),
+            msgspec.to_builtins(self.ledger.job) | {"last_floor": rules.last_floor - 2, "promoted": self.promoted},
+        )
+
+    def _write_output(self) -> None:
+        if not self.ledger.generations:
+            return
+        if not self.promoted and isinstance(self._start.engine, TrainedEngine):
+            self._start.engine.save(self._output)
+        else:
+            self._engine(self._state.kept, self.ledger.kept).save(self._output)
+
+
+def _identity(start: Contestant) -> str:
+    """The same wherever the engine's file is moved, and never a path."""
+    if not start.files:
+        return start.name.casefold()
+    own_class = start.name.rpartition(".py:")[2] if start.files[0].suffix == ".py" else ""
+    return hashlib.sha256(start.files[0].read_bytes() + own_class.encode()).hexdigest()[:16]

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+
+from playproof.spire.improve import generations, learner
+
+MODEL = Path(__file__).parents[2] / "spire" / "picks" / "run-value-version-1.model"
+
+
+@pytest.fixture
+def tiny(monkeypatch):
+    """Three seeds can never win a paired test."""
+    monkeypatch.setattr(generations, "FIRST_SIZE", 3)
+    monkeypatch.setattr(learner, "FEWEST_STEPS", 1)
+    return "--generations", 1, "--acts", 1, "--jobs", 1
+
+
+def test_with_nothing_promoted_the_file_is_the_unproven_candidate(cli, tiny, tmp_path):
+    model = tmp_path / "a b.model"
+    outcome = cli("spire", "improve", *tiny, "--character", "ironclad", "--ascension", 20, "-o", model, "--json")
+    assert [outcome.json[key] for key in ("generations", "promoted", "holds", "runs")] == [1, 0, "candidate", 15]
+    assert "unproven" in outcome.err
+    assert "Offering" in [card["id"] for card in cli("spire", "tiers", model, "--json").json["cards"]]
+
+
+def test_with_nothing_promoted_a_starting_model_stays_the_champion(cli, tiny, tmp_path):
+    outcome = cli("spire", "improve", MODEL, *tiny, "-o", tmp_path / "a.model")
+    assert "Learning curve" in outcome.out
+    assert "holds a copy of" in outcome.out
+    assert cli("spire", "tiers", tmp_path / "a.model", "--json").json == cli("spire", "tiers", MODEL, "--json").json
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "either --minutes or --generations"),
+        (["--minutes", 1, "--generations", 1], "either --minutes or --generations"),
+        (["--minutes", "nan"], "above 0"),
+        (["bottled+combat=strong", "--minutes", 1], "only picks"),
+        (["--minutes", 1, "--character", "watcher"], "cannot play"),
+    ],
+)
+def test_bad_arguments_are_refused_before_any_work(cli, tmp_path, arguments, message):
+    outcome = cli("spire", "improve", *arguments, "-o", tmp_path / "a.model")
+    assert (outcome.status, list(tmp_path.iterdir())) == (2, [])
+    assert message in outcome.err

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+from playproof.spire.picks import load_engine
+from playproof.spire.picks.run_value import Position, positions_after
+from tests.spire.picks.made_up import offer
+
+VERSION_1 = str(Path(__file__).with_name("run-value-version-1.model"))
+
+
+@pytest.mark.parametrize(("floor", "ascension", "settled"), [(16, 0, (17, 70)), (17, 5, (17, 60)), (33, 20, (34, 60))])
+def test_the_floors_after_a_boss_count_as_healed_with_the_next_boss_unknown(floor, ascension, settled):
+    position = Position((), (), floor, 30, 70, 99, "Champ", ascension).settled()
+    assert (position.floor, position.hp, position.boss) == (*settled, None)
+
+
+def test_singing_bowl_gives_skip_its_max_hp():
+    taken, skipped = positions_after(offer("Dash", bowl=True))
+    assert (len(taken.deck), taken.max_hp, len(skipped.deck), skipped.max_hp) == (13, 70, 12, 72)
+
+
+def test_a_card_scores_the_same_whatever_is_offered_or_batched_with_it():
+    engine = load_engine(VERSION_1)
+    (alone,) = engine.score([offer("Dash")])
+    _, among = engine.score([offer("Blur", floor=55, act=4), offer("Blur", "Dash", "Zap")])
+    assert alone[0] != alone[1] == among[3] == 0
+    assert among[1] == pytest.approx(alone[0], abs=1e-4)
