@@ -39,6 +39,12 @@ def test_skip_and_singing_bowl_are_decisions_that_take_no_card(imported):
     assert run.deck_exact_from_log
 
 
+def test_taking_a_bowl_that_the_log_never_gave_does_not_show_in_the_situation(imported):
+    [bowled] = imported(card_choices=[offer(3, "Singing Bowl")]).picks()
+    [skipped] = imported(card_choices=[offer(3)]).picks()
+    assert (bowled.taken, bowled.situation.bowl) == (skipped.taken, skipped.situation.bowl) == (None, False)
+
+
 def test_prayer_wheels_two_offers_are_two_decisions_in_order(imported):
     first, second = imported(card_choices=[offer(2, "Dash"), offer(2, "Bane", ["Finisher", "Setup"])]).picks()
     assert changes(first.situation.deck) == ([], [])

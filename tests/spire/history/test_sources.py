@@ -109,6 +109,7 @@ def without(*names):
         (RUN | {"card_choices": [offer(1, "SKIP", ["mod:Zap"])]}, "modded", "mod:Zap"),
         (RUN | {"card_choices": [offer(1, "Dash+2")]}, "modded", "Dash+2"),
         (RUN | {"campfire_choices": [smith(1, "Life Link")]}, "modded", "Life Link"),
+        (RUN | {"campfire_choices": [{"floor": 1, "key": "FUSE", "data": "Strike_G"}]}, "modded", "FUSE"),
         (RUN | {"items_purchased": ["Odd Brew"], "item_purchase_floors": [1]}, "modded", "Odd Brew"),
         (RUN | {"damage_taken": [{"floor": 1, "enemies": "Pondfish", "damage": 1, "turns": 1}]}, "modded", "Pondfish"),
         (without("item_purchase_floors", "ascension_level", "campfire_choices"), "early-access", "skip"),
@@ -143,6 +144,7 @@ def test_a_run_that_is_left_out_is_counted_under_its_reason(beside_a_good_run, c
     [
         {"relic_stats": {"Astrolabe": 3}},
         {"basemod:card_modifiers": [None]},
+        {"campfire_choices": [{"floor": 1, "key": key} for key in ("REST", "LIFT", "DIG", "RECALL")]},
         {"build_version": "[EARLY_ACCESS_006] (11-30-2017)"},
         {"relics_obtained": [found(1, "Dodecahedron")]},
         {"damage_taken": [{"floor": 1, "enemies": "Mind Bloom Boss Battle", "damage": 1, "turns": 1}]},

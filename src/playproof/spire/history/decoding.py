@@ -28,6 +28,7 @@ _CHARACTERS = frozenset(Character)
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(RunRecord)}
 _LISTS = frozenset(name for name, kind in _TYPES.items() if get_origin(kind) is list)
 _MODS_FIELDS = frozenset({"neow_bonus_log", "relic_stats", "lesson_learned_per_floor"})
+_OTHER_CAMPFIRE_KEYS = frozenset({"REST", "LIFT", "DIG", "RECALL"})  # those that name no card
 _FLOAT_FLOOR = re.compile(rb'"floor": ?\d+\.0')
 _NOT_SPACE = re.compile(r"[^\s,\ufeff]")
 
@@ -213,6 +214,8 @@ def _check_ids(record: RunRecord) -> None:
     for rest in record.campfire_choices:
         if rest.key == "SMITH" or rest.key == "PURGE":
             cards.append(rest.data)
+        elif rest.key not in _OTHER_CAMPFIRE_KEYS:
+            raise SkipError(Reason.MODDED, f"unknown campfire choice {rest.key!r}")
     for event in record.event_choices:
         cards += event.cards_obtained + event.cards_removed + event.cards_transformed + event.cards_upgraded
         relics += event.relics_obtained + event.relics_lost

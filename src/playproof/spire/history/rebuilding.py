@@ -47,7 +47,7 @@ def rebuild(record: RunRecord) -> Rebuilt:
             source, bowl = _LIBRARY, False
         else:
             source = _SOURCE_OF_ROOM.get(rooms[floor], _EVENT) if floor else _NEOW
-            bowl = BOWL in relics or picked == BOWL
+            bowl = BOWL in relics
         picks.append(
             (
                 floor,
