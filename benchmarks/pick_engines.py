@@ -6,6 +6,7 @@ python benchmarks/pick_engines.py ../shared/spire/runs --folds 5   synergy, on e
 
 import argparse
 import time
+from dataclasses import replace
 
 from playproof.report import Table, show
 from playproof.spire.content.characters import Character
@@ -48,9 +49,9 @@ def each_model(runs):
 def cross_validate(runs, folds):
     rows, picks, hits, plain_hits, loss = [], 0, 0, 0, 0
     for fold in range(folds):
-        held_out = [run for run in runs if run_hash(run) % folds == fold]
-        rest = Dataset.of([run for run in runs if run_hash(run) % folds != fold], SILENT)
-        engine = Trainer(Dataset(SILENT, rest.train + rest.test, rest.validation, held_out)).train(ModelKind.SYNERGY)
+        held_out = [run for run in runs if run.character is SILENT and run_hash(run) % folds == fold]
+        rest = Dataset.of([run for run in runs if run.character is not SILENT or run_hash(run) % folds != fold], SILENT)
+        engine = Trainer(replace(rest, train=rest.train + rest.test, test=held_out)).train(ModelKind.SYNERGY)
         card = score_engine(engine, from_dump(held_out))
         rows.append([fold + 1, *figures(card)])
         picks += card.overall.picks
@@ -66,8 +67,8 @@ if __name__ == "__main__":
     parser.add_argument("sources", nargs="+")
     parser.add_argument("--folds", type=int)
     arguments = parser.parse_args()
-    silent_runs = load_history(arguments.sources, Filters(character=SILENT)).runs
+    all_runs = load_history(arguments.sources).runs
     if arguments.folds:
-        cross_validate(silent_runs, arguments.folds)
+        cross_validate(all_runs, arguments.folds)
     else:
-        each_model(silent_runs)
+        each_model(all_runs)

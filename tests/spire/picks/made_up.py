@@ -26,6 +26,8 @@ class MadeUpRun:
     heart_kill: bool = False
     source: str = "made up"
     ascension: int = 0
+    floor: int = 10
+    timestamp: int = 0
 
     @property
     def pick_count(self):

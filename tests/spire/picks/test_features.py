@@ -56,6 +56,12 @@ def test_features_do_not_depend_on_the_batch(picks):
             assert np.allclose(alone[0], together[name][row], atol=1e-5), name
 
 
+def test_a_card_is_more_like_one_that_does_the_same(picks):
+    poison, flask, defend = map(SILENT.cards.index, ("Deadly Poison", "Bouncing Flask", "Defend_G"))
+    likeness = Encoding.fitted(picks).likeness[poison]
+    assert likeness[flask] > likeness[defend] >= likeness[poison] == likeness[SILENT.skip_column] == 0
+
+
 def test_no_option_is_dropped(picks):
     library = offer(*reward_cards(Character.SILENT)[:20], source=OfferSource.LIBRARY)
     inputs = features(
@@ -87,6 +93,8 @@ def test_taste_is_the_surprise_of_earlier_picks():
     assert not any(array[0].any() for array in (taste.liking, taste.recent, taste.taken, taste.passed))
     assert taste.liking[1, [dash, bane]] == pytest.approx(np.array([1 - 2 / 4, -2 / 4]) / (2 * 3 / 16 + 1))
     assert taste.recent[1, dash] == pytest.approx(0.8 * 3 / 4 - 1 / 4)
+    assert taste.taken_lately[1, [dash, bane]] == pytest.approx([0.8, 0])
+    assert taste.skipped[1, [dash, bane, SILENT.skip_column]].tolist() == [1, 1, 0]
     assert taste.habits[1, HABITS.index("share skipped")] == 0.5
     skips = np.array([1 / (1 + 3 * np.exp(-shift)) for shift in (-5, -2, -0.7, 0.5, 1.7, 3)])
     first = HABITS.index("skips by -5.0")

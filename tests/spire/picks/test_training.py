@@ -10,13 +10,14 @@ from playproof.base.errors import InputError
 from playproof.learn.model_file import save_model
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.picks import choose, load_engine, networks
+from playproof.spire.picks import choose, general, load_engine, networks
 from playproof.spire.picks.dataset import Dataset
 from playproof.spire.picks.features import Encoding, features
 from playproof.spire.picks.findings import synergy_findings
-from playproof.spire.picks.kinds import ModelKind
+from playproof.spire.picks.kinds import ModelKind, TrainOptions
 from playproof.spire.picks.models import NETWORKS
 from playproof.spire.picks.probes import known_synergies
+from playproof.spire.picks.ranked import Rank, RankedList
 from playproof.spire.picks.scoring import score_engine
 from playproof.spire.picks.training import Trainer
 from playproof.spire.picks.vocabulary import reward_cards
@@ -82,6 +83,33 @@ def test_synergy_learns_a_planted_rule_and_names_the_pair(trainer, synergy):
     assert found.probes[0].taken_with > 0.8
 
 
+class Collector:
+    """Takes a card that the deck already holds, or else any card."""
+
+    def score(self, situations):
+        rng = np.random.default_rng(len(situations[0].earlier))
+        return [[(card in one.deck) + rng.random() for card in one.cards] + [0] for one in situations]
+
+
+def test_a_habit_that_only_another_characters_picks_show_carries_over(tmp_path):
+    first_picks = runs_of(Collector(), 300, picks=1, cards=CARDS)
+    ironclads = runs_of(Collector(), 1000, seed=1, character=Character.IRONCLAD)
+    dataset = Dataset.of(first_picks + ironclads, Character.SILENT)
+    assert len(dataset.others) == 1000
+    Trainer(dataset).train(ModelKind.SYNERGY, TrainOptions(epochs=1)).save(tmp_path / "saved")
+    offers = [offer("Blur", "Dash", "Bane", holding=[card], floor=5) for card in ("Blur", "Dash", "Bane")]
+    assert [card.id for card in choose(load_engine(str(tmp_path / "saved")), offers)] == ["Blur", "Dash", "Bane"]
+
+
+def test_a_crowd_outweighs_one_player_with_twice_its_runs():
+    crowd = runs_of(RankedList([Rank("Dash")]), 300, picks=1, cards=CARDS[4:7])
+    player = runs_of(RankedList([Rank("Blur")]), 600, picks=1, cards=CARDS[4:7], seed=1)
+    runs = [replace(run, source="dump", timestamp=1 + second) for second, run in enumerate(crowd)]
+    runs += [replace(run, source="mine", timestamp=1 + 3600 * hour) for hour, run in enumerate(player)]
+    engine = Trainer(Dataset.of(runs, Character.SILENT)).train(ModelKind.SYNERGY)
+    assert choose(engine, [offer(*CARDS[4:7])]) == [DeckCard("Dash")]
+
+
 @pytest.mark.parametrize("kind", [ModelKind.PICK_NET, ModelKind.PICK_EMBED])
 def test_the_networks_learn_a_planted_rule(trainer, kind):
     assert score_engine(trainer.train(kind), trainer.dataset.test).overall.accuracy > 0.95
@@ -113,7 +141,7 @@ def test_numpy_plays_what_jax_trains(trainer, kind):
     params = {
         name: one + rng.normal(0, 0.02, one.shape).astype("f") for name, one in network.initial(encoding, rng).items()
     }
-    params |= network.standards(inputs)
+    params |= network.standards(inputs) | general.initial(encoding.vocabulary, rng)
     trained = jax.jit(lambda params, inputs: network.forward(params, inputs, jax.numpy, networks.no_dropout))
     assert np.allclose(network.forward(params, inputs, np, networks.no_dropout), trained(params, inputs), atol=1e-3)
 

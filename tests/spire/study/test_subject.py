@@ -4,8 +4,9 @@ import pytest
 
 from playproof.base.errors import InputError
 from playproof.spire.content.characters import Character
+from playproof.spire.history.crowds import is_crowd
 from playproof.spire.history.loading import load_history
-from playproof.spire.study.subject import choose_subject, is_crowd
+from playproof.spire.study.subject import choose_subject
 
 IRONCLAD, SILENT, DEFECT, WATCHER = Character
 

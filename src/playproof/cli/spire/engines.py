@@ -70,7 +70,8 @@ def train(
     options = TrainOptions(seed=seed, epochs=epochs, label=label or Label.VICTORY, adjusted=adjusted)
     character = filters.character or Character.SILENT
     refuse_as_model(output, expand(sources))
-    history = _load(sources, replace(filters, character=character), jobs, strict)
+    with_others = kind is ModelKind.SYNERGY and filters.last is None  # --last counts the character's own runs
+    history = _load(sources, replace(filters, character=None if with_others else character), jobs, strict)
     trainer = Trainer(Dataset.of(history.runs, character))
     with progress(f"Training {kind}", 1) as advance:
         engine = trainer.train(kind, options, advance)

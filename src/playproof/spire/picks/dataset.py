@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -50,6 +50,7 @@ class Dataset:
     train: list["Run"]
     validation: list["Run"]
     test: list["Run"]
+    others: list["Run"] = field(default_factory=list)  # the other characters' runs, which are never scored
 
     @classmethod
     def of(cls, runs: Sequence["Run"], character: Character) -> Self:
@@ -65,11 +66,12 @@ class Dataset:
         test = min(max(sum(percent < TEST_PERCENT for percent in percents), 1), len(usable) - 2)
         held_out = sum(percent < TEST_PERCENT + VALIDATION_PERCENT for percent in percents)
         first, second = usable[test], usable[min(max(held_out, test + 1), len(usable) - 1)]
-        return cls(character, train=ordered[second:], validation=ordered[first:second], test=ordered[:first])
+        others = sorted((run for run in runs if run.character is not character), key=run_hash)
+        return cls(character, ordered[second:], ordered[first:second], ordered[:first], others)
 
     @property
     def seen(self) -> list["Run"]:
-        """Every run that training may read."""
+        """Every run of the character that training may read."""
         return self.train + self.validation
 
     @cached_property

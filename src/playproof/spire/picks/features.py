@@ -1,20 +1,24 @@
 """From situations to the arrays that every choice model reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playproof.learn.dense import Array
+from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards.card import Rarity
 from playproof.spire.picks.taste import HABITS, Floats, Offers, Taste, crowd_appeal, fit_appeal, tastes
 from playproof.spire.picks.vocabulary import Vocabulary
 from playproof.spire.situation import OfferSource, Pick, Situation
 
 BLOCK = 256
 GAME_VALUES = 22
-PLAYER_VALUES = len(HABITS) + 1
-OPTION_VALUES = 19
+PLAYER_VALUES = len(HABITS) + 12
+OPTION_VALUES = 27
 
 Inputs = dict[str, Array]
 
@@ -28,20 +32,39 @@ class Encoding:
     appeal: Floats  # [2, columns]
 
     @classmethod
-    def fitted(cls, picks: Sequence[Pick]) -> Self:
+    def fitted(cls, picks: Sequence[Pick], like: Vocabulary | None = None) -> Self:
+        """With `like`, another character's vocabulary, relics and mechanics take the places that they have there."""
         vocabulary = Vocabulary.of(picks[0].situation.character, [pick.situation for pick in picks])
+        if like:
+            vocabulary = replace(vocabulary, relics=like.relics, mechanics=like.mechanics)
         answered = [situation.answered(taken) for situation, taken in picks]
         return cls(vocabulary, vocabulary.mechanics_table(), fit_appeal(answered, vocabulary))
 
+    @cached_property
+    def likeness(self) -> Floats:
+        """[columns, columns]: from 0 to 1, how alike two different cards are in their mechanics."""
+        plain = self.mechanics[: self.vocabulary.other_column, 0]
+        unusual = np.pad(plain - plain.mean(axis=0), ((0, self.vocabulary.width - len(plain)), (0, 0)))
+        directions = unusual / (np.linalg.norm(unusual, axis=1, keepdims=True) + 1e-6)
+        likeness: Floats = np.maximum(directions @ directions.T, 0) ** 2
+        np.fill_diagonal(likeness, 0)
+        return likeness
 
-def features(situations: Sequence[Situation], encoding: Encoding) -> Inputs:
-    """Arrays whose first axis is the situation. Options are the cards, then Skip, then padding.
+    @cached_property
+    def chosen_columns(self) -> NDArray[np.bool_]:
+        """[columns]: the cards that a deck holds by choice, as it does not hold starters and curses."""
+        cards = [CARDS[card].rarity not in (Rarity.BASIC, Rarity.CURSE) for card in self.vocabulary.cards]
+        return np.array([*cards, True, False])
+
+
+def features(situations: Sequence[Situation], encoding: Encoding, width: int = 1) -> Inputs:
+    """Arrays whose first axis is the situation. Options are the cards, then Skip, then padding to `width` or more.
 
     deck       [columns]             copies of each card
     relics     [relics]              flags
     boss       [bosses]              flags
     game       [GAME_VALUES]         floor, HP share, act and so on
-    player     [PLAYER_VALUES]       habits in the earlier offers, and how much the crowd likes the deck
+    player     [PLAYER_VALUES]       habits in the earlier offers, and what the deck shows of other choices
     liking     [columns]             taste for each card and for Skip, from the earlier offers
     themes     [2 * mechanics]       the mechanics of the deck, then those of the taste
     column     [options]
@@ -50,7 +73,7 @@ def features(situations: Sequence[Situation], encoding: Encoding) -> Inputs:
     is_card    [options]
     allowed    [options]
     """
-    width = max(len(situation.options) for situation in situations)
+    width = max(width, *(len(situation.options) for situation in situations))
     blocks = [_block(situations[start : start + BLOCK], encoding, width) for start in range(0, len(situations), BLOCK)]
     return (
         blocks[0] if len(blocks) == 1 else {name: np.concatenate([one[name] for one in blocks]) for name in blocks[0]}
@@ -63,7 +86,6 @@ def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> I
     deck = vocabulary.counts([situation.deck for situation in situations])
     upgraded = vocabulary.counts([[card for card in situation.deck if card.upgrades] for situation in situations])
     taste = tastes([situation.earlier for situation in situations], vocabulary, encoding.appeal)
-    floors = [situation.floor for situation in situations]
     own, plain = slice(vocabulary.other_column), encoding.mechanics[: vocabulary.other_column, 0]
     deck_mechanics = np.sqrt(np.maximum(deck[:, own] @ plain, 0))
     can_skip = np.array([situation.can_skip for situation in situations])[:, None]
@@ -72,12 +94,12 @@ def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> I
         "relics": vocabulary.relic_flags([situation.relics for situation in situations]),
         "boss": np.array([[situation.boss == boss for boss in vocabulary.bosses] for situation in situations], bool),
         "game": np.array([_game_values(situation) for situation in situations], np.float32),
-        "player": np.column_stack([taste.habits, np.sqrt(deck, dtype=np.float32) @ encoding.appeal[0] / 5]),
+        "player": _player_values(situations, deck, taste, encoding),
         "liking": taste.liking,
         "themes": np.concatenate([deck_mechanics, taste.liking[:, own] @ plain], axis=1),
         "column": offers.columns.astype(np.int32),
         "mechanics": encoding.mechanics[offers.rows, offers.upgraded.astype(np.intp)] * offers.is_card[..., None],
-        "context": _context(offers, deck, upgraded, taste, crowd_appeal(encoding.appeal, offers, floors), floors),
+        "context": _context(situations, offers, deck, upgraded, taste, encoding),
         "is_card": offers.is_card,
         "allowed": offers.is_card | (offers.is_option & can_skip),
     }
@@ -110,9 +132,41 @@ def _game_values(situation: Situation) -> list[float]:
     ]
 
 
+def _player_values(situations: Sequence[Situation], deck: Array, taste: Taste, encoding: Encoding) -> Floats:
+    bought = np.maximum(deck - taste.taken, 0) * encoding.chosen_columns  # or gained from an event
+    removed = np.maximum(taste.taken - deck, 0) * encoding.chosen_columns
+    values = [
+        taste.habits,
+        np.sqrt(deck, dtype=np.float32) @ encoding.appeal[0] / 5,
+        bought @ encoding.appeal[0],
+        np.sqrt(bought.sum(axis=1)),
+        np.sqrt(removed.sum(axis=1)),
+        [_signs_of_skill(situation) for situation in situations],
+    ]
+    return np.column_stack(values).astype(np.float32)
+
+
+def _signs_of_skill(situation: Situation) -> list[float]:
+    """Beginners upgrade their Strikes, and experts remove them."""
+    strikes, defends = (
+        [card.upgrades for card in situation.deck if card.id.startswith(kind)] for kind in ("Strike_", "Defend_")
+    )
+    return [
+        min(sum(strikes), 2),
+        min(sum(defends), 2),
+        len(strikes) < len(defends),
+        len(strikes) > len(defends),
+        *(situation.ascension >= level for level in (2, 5, 10, 15)),
+    ]
+
+
 def _context(
-    offers: Offers, deck: Array, upgraded: Array, taste: Taste, appeal: Floats, floors: Sequence[int]
+    situations: Sequence[Situation], offers: Offers, deck: Array, upgraded: Array, taste: Taste, encoding: Encoding
 ) -> Floats:
+    floors = [situation.floor for situation in situations]
+    appeal, lateness = crowd_appeal(encoding.appeal, offers, floors), np.minimum(floors, 57)[:, None] / 25
+    ascension = np.array([situation.ascension for situation in situations])[:, None] / 10
+    chosen = np.sqrt(deck, dtype=np.float32) * encoding.chosen_columns
     row = np.arange(len(deck))[:, None]
     copies, liking, recent, taken, passed = (array[row, offers.columns] for array in (deck, *taste[:4]))
     habits = dict(zip(HABITS, taste.habits.T[..., None], strict=True))
@@ -120,9 +174,11 @@ def _context(
     values = [
         appeal,
         appeal * habits["follows the crowd"],
+        appeal * offers.is_card * ascension,
+        appeal * offers.is_card * lateness,
         offers.upgraded,
         offers.upgraded * habits["likes upgrades"],
-        offers.upgraded * np.minimum(floors, 57)[:, None] / 25,
+        offers.upgraded * lateness,
         copies >= 1,
         copies >= 2,
         copies >= 3,
@@ -131,11 +187,15 @@ def _context(
         upgraded[row, offers.columns] > 0,
         (copies == 0) & (passed == 0),
         copies > taken,  # bought, or gained from an event
+        (copies < taken) & offers.is_card,  # removed
         liking,
         liking * (taken == 0),
         recent,
         taken > 0,
         np.minimum(passed, 3) / 2,
+        np.minimum(taste.skipped[row, offers.columns], 2),
+        taste.taken_lately[row, offers.columns],
+        *((cards @ encoding.likeness)[row, offers.columns] for cards in (chosen / 2, taste.liking, taste.taken_lately)),
         (best_card - 1) * ~offers.is_card,  # only Skip sees the offer: a card's score does not depend on its rivals
     ]
     return np.stack(values, axis=-1, dtype=np.float32)

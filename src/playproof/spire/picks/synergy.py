@@ -1,6 +1,7 @@
 """`synergy`: a weight for each pair of offered card and held card or relic, a small network, and the player's taste.
 
-With tens of thousands of picks, a strong prior on every weight does more than depth would.
+They are added to the scores of `general`, which stays fixed. With tens of thousands of picks, a strong prior on
+every weight does more than depth would.
 """
 
 from types import ModuleType
@@ -9,23 +10,25 @@ import numpy as np
 
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
+from playproof.spire.picks import general
 from playproof.spire.picks.features import GAME_VALUES, OPTION_VALUES, PLAYER_VALUES, Encoding, Inputs
 from playproof.spire.picks.networks import Dropout, no_dropout
 
 _HIDDEN, _EMBEDDING, _SCORER = 96, 32, 48
+_CONTEXT = 1 + OPTION_VALUES
 _SLOW = 0.3  # scales the sparse tables down, so that each step of the optimiser moves them less
 _PRECISION = {
-    "pairs": 100 * _SLOW**2,
-    "card_context": 100 * _SLOW**2,
-    "state.weight0": 200,
-    "state.weight1": 50,
-    "embedding": 30,
-    "mechanics": 30,
-    "sharpness": 3,
-    "context": 1,
-    "card_bias": 1,
-    "scorer.weight0": 1,
-    "scorer.weight1": 1,
+    "pairs": 50 * _SLOW**2,
+    "card_context": 50 * _SLOW**2,
+    "state.weight0": 100,
+    "state.weight1": 25,
+    "embedding": 15,
+    "mechanics": 15,
+    "sharpness": 1.5,
+    "context": 0.5,
+    "card_bias": 0.5,
+    "scorer.weight0": 0.5,
+    "scorer.weight1": 0.5,
 }
 
 
@@ -35,13 +38,13 @@ def initial(encoding: Encoding, rng: np.random.Generator) -> Params:
     state = summary + 2 * vocabulary.width + len(vocabulary.relics) + len(vocabulary.bosses)
     params = {
         **dense.initial([state, _HIDDEN, _EMBEDDING], rng, "state."),
-        **dense.initial([2 * _EMBEDDING + OPTION_VALUES, _SCORER, 1], rng, "scorer."),
+        **dense.initial([2 * _EMBEDDING + _CONTEXT, _SCORER, 1], rng, "scorer."),
         "embedding": rng.normal(0, 0.1, (vocabulary.width, _EMBEDDING)),
         "mechanics": rng.normal(0, 0.1, (len(vocabulary.mechanics), _EMBEDDING)),
         "pairs": np.zeros((state, vocabulary.width)),
         "card_bias": np.zeros(vocabulary.width),
-        "card_context": np.zeros((vocabulary.width, OPTION_VALUES)),
-        "context": np.zeros(OPTION_VALUES),
+        "card_context": np.zeros((vocabulary.width, _CONTEXT)),
+        "context": np.zeros(_CONTEXT),
         "sharpness": np.zeros(summary),
     }
     params["state.weight1"] *= 0.3
@@ -59,15 +62,18 @@ def standards(inputs: Inputs) -> Params:
 
 def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout = no_dropout) -> Array:
     """[situations, options] scores."""
-    column, context = inputs["column"], inputs["context"]
-    summary = (_summary(inputs, xp) - params["summary_mean"]) / params["summary_spread"] / 2
+    column, summary = inputs["column"], standardised_summary(params, inputs, xp)
+    usual = general.forward(params, {**inputs, "summary": summary}, xp)
+    skip = inputs["is_card"].sum(axis=1, keepdims=True)
+    usual = usual - xp.take_along_axis(usual - inputs["context"][..., 0], skip, axis=1)  # the loss left its level free
+    context = xp.concatenate([usual[..., None], inputs["context"]], axis=-1)
     deck = xp.sqrt(inputs["deck"].astype(np.float32)) - params["deck_mean"]
     flags = xp.concatenate([inputs["relics"], inputs["boss"]], axis=1).astype(np.float32)
     held = xp.concatenate([deck, inputs["liking"], 0.7 * flags], axis=1)
 
     by_card = params["card_bias"] + _SLOW * xp.concatenate([summary / 2, held], axis=1) @ params["pairs"]
     by_context = (context * (params["context"] + _SLOW * params["card_context"][column])).sum(axis=-1)
-    linear = context[..., 0] + by_context + xp.take_along_axis(by_card, column, axis=1)
+    linear = usual + by_context + xp.take_along_axis(by_card, column, axis=1)
 
     hidden = xp.concatenate([summary, drop(held, 0.3)], axis=1) @ params["state.weight0"] + params["state.bias0"]
     state = (drop(xp.maximum(hidden, 0), 0.3) @ params["state.weight1"] + params["state.bias1"])[:, None]
@@ -82,6 +88,10 @@ def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout =
 def penalty(params: Params) -> Array:
     """Minus the log of the prior."""
     return sum(precision * (params[name] ** 2).sum() for name, precision in _PRECISION.items()) / 2
+
+
+def standardised_summary(standards: Params, inputs: Inputs, xp: ModuleType = np) -> Array:
+    return (_summary(inputs, xp) - standards["summary_mean"]) / standards["summary_spread"] / 2
 
 
 def _summary(inputs: Inputs, xp: ModuleType) -> Array:

@@ -67,6 +67,8 @@ class Taste(NamedTuple):
     recent: Floats
     taken: Floats
     passed: Floats
+    taken_lately: Floats
+    skipped: Floats  # passed over for no card at all
     habits: Floats
 
 
@@ -133,7 +135,15 @@ def tastes(pasts: Sequence[Sequence[PastOffer]], vocabulary: Vocabulary, appeal:
         *chances_of_kinds(scores + np.multiply.outer(_SKIPPERS, ~offers.is_card), offers.is_option),
         *chances_of_kinds(np.multiply.outer(_FOLLOWERS, scores), offers.is_card),
     ]
-    return Taste(liking, recent, times_taken, within @ by_column(~taken), np.stack(habits, axis=1, dtype=np.float32))
+    return Taste(
+        liking=liking,
+        recent=recent,
+        taken=times_taken,
+        passed=within @ by_column(~taken),
+        taken_lately=faded @ by_column(taken & offers.is_card),
+        skipped=within @ by_column(offers.is_card & ~np.any(taken & offers.is_card, axis=1, keepdims=True)),
+        habits=np.stack(habits, axis=1, dtype=np.float32),
+    )
 
 
 def _answers(answered: Sequence[PastOffer], vocabulary: Vocabulary) -> tuple[Offers, NDArray[np.bool_], list[int]]:

@@ -2,28 +2,31 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 import msgspec
 import numpy as np
 
 from playproof.learn.choice import choice_loss
 from playproof.learn.dense import Array, Params
-from playproof.learn.fitting import FitSettings, Rows, fit
-from playproof.spire.picks import networks
+from playproof.learn.fitting import FitSettings, Loss, Rows, fit
+from playproof.spire.content.characters import Character
+from playproof.spire.history.crowds import crowd_sources
+from playproof.spire.picks import general, networks, synergy
 from playproof.spire.picks.dataset import Dataset, run_hash
 from playproof.spire.picks.deck_score import DeckFit, Decks, fit_decks
 from playproof.spire.picks.features import Encoding, Inputs, features
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
-from playproof.spire.picks.models import FIXED, NETWORKS, Network, Summary, Tier, TrainedEngine, engine_of
+from playproof.spire.picks.models import FIXED, NETWORKS, Summary, Tier, TrainedEngine, engine_of
 from playproof.spire.picks.probes import probed_tiers
 from playproof.spire.picks.vocabulary import reward_cards
 from playproof.spire.situation import Pick
 
 _WIDEST_OFFER = 4
+_ANSWERS = ("allowed", "chosen", "weight")
 _TIER_SITUATIONS = 100
 _DEFAULT_OPTIONS = TrainOptions()
 _FEWEST_STEPS = 300
@@ -31,8 +34,11 @@ _NETWORK_SETTINGS = FitSettings(epochs=8, batch_size=256, learning_rate=0.003, a
 _SETTINGS = {
     ModelKind.PICK_NET: _NETWORK_SETTINGS,
     ModelKind.PICK_EMBED: _NETWORK_SETTINGS,
-    ModelKind.SYNERGY: FitSettings(epochs=8, batch_size=256, learning_rate=0.004, anneal=True),
+    ModelKind.SYNERGY: FitSettings(epochs=5, batch_size=256, learning_rate=0.004, anneal=True),
 }
+_GENERAL_SETTINGS = FitSettings(epochs=5, batch_size=256, learning_rate=0.004, anneal=True)
+_FEWEST_OTHER_PICKS, _MOST_OTHER_PICKS = 1_000, 25_000  # of each other character
+_ONE_PLAYERS_WEIGHT = 0.3  # beside a crowd's picks: one person's hundreds of runs repeat one taste
 
 
 class Trainer:
@@ -75,11 +81,12 @@ class Trainer:
         train, validation = self._examples
         settings = _scheduled(_SETTINGS[kind], len(train["chosen"]), options.epochs)
         if not settings.keep_best:  # with no epoch to choose, the validation runs are more use as training runs
-            train, validation = {name: np.concatenate([train[name], validation[name]]) for name in train}, {}
+            train, validation = _joined([train, validation]), {}
         standards = network.standards(train)
+        borrowed = self._general(options.seed) if kind is ModelKind.SYNERGY else {}
         fitted = fit(
             network.initial(encoding, np.random.default_rng(options.seed)),
-            _loss(network, standards, len(train["chosen"])),
+            _loss(network.forward, network.penalty, standards | borrowed, len(train["chosen"])),
             train,
             validation,
             settings,
@@ -87,10 +94,33 @@ class Trainer:
             on_epoch=lambda epoch, params: advance(1 / settings.epochs),
         )
         fixed = {**standards, "card_mechanics": encoding.mechanics, "appeal": encoding.appeal}
-        params = fitted.params | {FIXED + name: array for name, array in fixed.items()} | self._seen_runs()
+        params = fitted.params | borrowed | {FIXED + name: array for name, array in fixed.items()} | self._seen_runs()
         described = {**asdict(settings), "seed": options.seed, "epoch_kept": fitted.epoch}
         untiered = engine_of(kind, params, encoding.vocabulary, self._summary([]), described)
         return engine_of(kind, params, encoding.vocabulary, self._summary(self._tiers(untiered)), described)
+
+    def _general(self, seed: int) -> Params:
+        """What the other characters' picks teach. Nothing, where there are few."""
+        vocabulary, parts = self._encoding.vocabulary, []
+        for character in Character:
+            runs = [run for run in self.dataset.others if run.character is character]
+            runs = [run for run in runs if run.source in self._crowds] or runs
+            offered = (pick for run in runs for pick in _narrowed(run.picks()))
+            picks = list(islice(offered, _MOST_OTHER_PICKS))
+            if len(picks) >= _FEWEST_OTHER_PICKS:
+                inputs = _examples_of(picks, Encoding.fitted(picks, like=vocabulary), width=_WIDEST_OFFER + 1)
+                summary = synergy.standardised_summary(synergy.standards(inputs), inputs)
+                parts.append({"summary": summary} | {name: inputs[name] for name in (*general.READS, *_ANSWERS)})
+        if not parts:
+            return {}
+        rows = _joined(parts)
+        loss = _loss(general.forward, general.penalty, {}, len(rows["chosen"]))
+        start = general.initial(vocabulary, np.random.default_rng(seed))
+        return fit(start, loss, rows, None, _GENERAL_SETTINGS, seed=seed).params
+
+    @cached_property
+    def _crowds(self) -> set[str]:
+        return crowd_sources(self.dataset.seen + self.dataset.others)
 
     @cached_property
     def _encoding(self) -> Encoding:
@@ -98,13 +128,14 @@ class Trainer:
 
     @cached_property
     def _examples(self) -> tuple[Inputs, Inputs]:
-        train, validation = (
-            list(_narrowed(picks)) for picks in (self.dataset.train_picks, self.dataset.validation_picks)
-        )
-        picks = [*train, *validation]
-        inputs = features([pick.situation for pick in picks], self._encoding)
-        inputs["chosen"] = np.array([situation.options.index(taken) for situation, taken in picks], np.int32)
-        parts = {name: np.split(array, [len(train)]) for name, array in inputs.items()}
+        dataset = self.dataset
+        recorded = iter(dataset.train_picks + dataset.validation_picks)
+        by_run = [list(_narrowed(islice(recorded, run.pick_count))) for run in dataset.seen]
+        sizes = [len(picks) for picks in by_run]
+        inputs = _examples_of([pick for picks in by_run for pick in picks], self._encoding)
+        weights = np.repeat([1 if run.source in self._crowds else _ONE_PLAYERS_WEIGHT for run in dataset.seen], sizes)
+        inputs["weight"] = (weights / weights.mean()).astype(np.float32)
+        parts = {name: np.split(array, [sum(sizes[: len(dataset.train)])]) for name, array in inputs.items()}
         return {name: both[0] for name, both in parts.items()}, {name: both[1] for name, both in parts.items()}
 
     @cached_property
@@ -132,7 +163,17 @@ def _scheduled(settings: FitSettings, picks: int, asked_epochs: int | None) -> F
     return replace(settings, epochs=epochs, keep_best=settings.keep_best or epochs > settings.epochs)
 
 
-def _narrowed(picks: Sequence[Pick]) -> Iterator[Pick]:
+def _examples_of(picks: Sequence[Pick], encoding: Encoding, width: int = 1) -> Inputs:
+    inputs = features([pick.situation for pick in picks], encoding, width)
+    chosen = np.array([situation.options.index(taken) for situation, taken in picks], np.int32)
+    return inputs | {"chosen": chosen, "weight": np.ones(len(picks), np.float32)}
+
+
+def _joined(parts: Sequence[Inputs]) -> Inputs:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _narrowed(picks: Iterable[Pick]) -> Iterator[Pick]:
     """Split a wide offer, such as The Library's, into the taken card against each few of the others.
 
     A softmax learns the same preferences from the parts, and no batch has to be padded to twenty options.
@@ -148,15 +189,15 @@ def _narrowed(picks: Sequence[Pick]) -> Iterator[Pick]:
             yield Pick(replace(situation, cards=(*kept, *others[start : start + size])), taken)
 
 
-def _loss(network: Network, standards: Params, rows: int) -> Callable[[Params, Rows, Array | None], Array]:
+def _loss(forward: Callable[..., Array], penalty: Callable[[Params], Array], fixed: Params, rows: int) -> Loss:
     """The log loss of each pick and, in training, its share of the prior: few picks then move the weights little."""
     import jax
 
     def loss(params: Params, batch: Rows, key: Array | None) -> Array:
         drop = networks.no_dropout if key is None else dropout(key)
-        scores = network.forward(params | standards, dict(batch), jax.numpy, drop)
-        losses = choice_loss(scores, batch["allowed"], batch["chosen"], jax.numpy)
-        return losses if key is None else losses + network.penalty(params) / rows
+        scores = forward(params | fixed, dict(batch), jax.numpy, drop)
+        losses = batch["weight"] * choice_loss(scores, batch["allowed"], batch["chosen"], jax.numpy)
+        return losses if key is None else losses + penalty(params) / rows
 
     def dropout(key: Array) -> networks.Dropout:
         uses = count()

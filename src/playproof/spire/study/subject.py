@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from playproof.base.errors import InputError
 from playproof.spire.content.characters import SIMULATED, Character
+from playproof.spire.history.crowds import is_crowd
 from playproof.spire.history.runs import Run
 
 _RECENT = 20  # runs that show where a player stands now
-_SHORTEST_RUN = 60  # seconds, for a run that gets past its first few floors
-_EARLY_FLOORS = 5
 
 
 class Subject(NamedTuple):
@@ -45,15 +43,6 @@ def choose_subject(runs: Sequence[Run], character: Character | None = None, asce
         else:
             reasons.append(f"Of its latest {levels.total():,} runs, {count:,} are at Ascension {ascension}.")
     return Subject(character, ascension, " ".join(reasons if len(reasons) > crowd else ["That was asked for."]))
-
-
-def is_crowd(runs: Sequence[Run]) -> bool:
-    """One player's runs end minutes apart, and their folders, if there are several, follow one another in time."""
-    ordered = sorted((run for run in runs if run.floor > _EARLY_FLOORS), key=lambda run: run.timestamp)
-    pairs = list(pairwise(run for run in ordered if run.timestamp))
-    at_once = sum(later.timestamp - earlier.timestamp < _SHORTEST_RUN for earlier, later in pairs)
-    switches = sum(later.source != earlier.source for earlier, later in pairs)
-    return at_once > len(pairs) / 4 or switches > 3 * len({run.source for run in ordered})
 
 
 def _why_character(character: Character, played: Counter[Character], crowd: bool) -> str:
