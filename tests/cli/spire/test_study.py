@@ -17,7 +17,8 @@ def few_models(monkeypatch):
 
 def test_a_few_dozen_runs_give_a_whole_report_that_says_how_little_they_show(cli, shared, tmp_path):
     source = shared / "spire/runs/players/a"
-    result = cli("spire", "study", source, "--character", "silent", "--last", 40, "-o", tmp_path, *QUICK).json
+    on_workers = [*QUICK, "--jobs", 2]  # so that every kind of model is sent to another process
+    result = cli("spire", "study", source, "--character", "silent", "--last", 40, "-o", tmp_path, *on_workers).json
     names = [player["name"] for player in result["players"]]
     assert {"pick-net", "pick-embed", "synergy", "bottled", "spirecomm", "random", "skip"} <= set(names)
     assert ("deck-score" in names) != ("deck-score" in result["left_out"])

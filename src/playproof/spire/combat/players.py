@@ -24,7 +24,7 @@ class Effort(NamedTuple):
     samples: int  # imagined fights, when the best line could depend on luck
 
 
-EFFORTS = {"fast": Effort(400, 1), "default": Effort(500, 4), "strong": Effort(2000, 16)}
+EFFORTS = {"fast": Effort(400, 1), "default": Effort(400, 2), "strong": Effort(800, 8)}
 
 # What surviving is worth beside HP. HP counts for less against a boss, which is followed by a heal or by nothing.
 _LIFE = {Stakes.NORMAL: 20.0, Stakes.ELITE: 20.0, Stakes.BOSS: 300.0}

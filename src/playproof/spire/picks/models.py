@@ -43,12 +43,16 @@ class Summary(msgspec.Struct, frozen=True):
     tiers: list[Tier]
 
 
+def _no_standards(inputs: Inputs) -> Params:
+    return {}
+
+
 @dataclass(frozen=True)
 class Network:
     initial: Callable[[Encoding, np.random.Generator], Params]
     forward: Callable[[Params, Inputs, ModuleType, networks.Dropout], Array]
     penalty: Callable[[Params], Array]
-    standards: Callable[[Inputs], Params] = lambda inputs: {}
+    standards: Callable[[Inputs], Params] = _no_standards
 
 
 NETWORKS = {

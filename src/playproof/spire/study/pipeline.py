@@ -1,10 +1,13 @@
 """Import, train, score, play."""
 
+import io
 import multiprocessing
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from playproof.base.errors import InputError
@@ -77,7 +80,7 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
     """The models and each seed's results go into `folder`, and a second call reuses the results."""
     if (character := settings.filters.character) is not None:
         Rules(character=character)  # refuses one that cannot be played, before any slow work
-    with _compiling_aside(settings.jobs) as wait_for_compiler:
+    with _aside(settings.jobs, _compile) as wait_for_compiler:
         material = _real_runs(sources, settings, say)
         if isinstance(material, str):
             say(material)
@@ -88,12 +91,14 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
         say(f"Read {material.history.counts.runs:,} runs. Studying {rules}. {why}".strip())
 
         dataset = Dataset.of(material.history.runs, character)
-        training = _train(dataset, folder, settings, say)
-        contestants = [*training.contestants, *ready_made(character)]
-        scorecards = {one.name: score_engine(one.engine, dataset.test) for one in contestants}
+        save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
+        lists = ready_made(character)
+        with _aside(settings.jobs, partial(play_match, lists, settings.seeds, rules, jobs=1, save=save)):
+            training = _train(dataset, folder, settings, say)
+            contestants = [*training.contestants, *lists]
+            scorecards = {one.name: score_engine(one.engine, dataset.test) for one in contestants}
         wait_for_compiler()
     say(f"Playing {len(contestants)} engines on {len(settings.seeds):,} seeds each.")
-    save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
     match = play_match(contestants, settings.seeds, rules, jobs=settings.jobs, save=save)
     return Study(material, dataset, training, contestants, scorecards, match)
 
@@ -154,22 +159,31 @@ def _train(dataset: Dataset, folder: Path, settings: StudySettings, say: Say) ->
 
 
 @contextmanager
-def _compiling_aside(jobs: int | None) -> Iterator[Callable[[], None]]:
-    """Fill the kernel's cache on another core meanwhile. Yields the function that waits for it."""
+def _aside(jobs: int | None, work: Callable[[], object]) -> Iterator[Callable[[], None]]:
+    """Get ahead on another core with work that is kept as it goes. Yields the function that waits for it to finish."""
     if (jobs or core_count()) == 1:
         yield lambda: None
         return
-    process = multiprocessing.get_context("spawn").Process(target=_compile, daemon=True)
+    process = multiprocessing.get_context("spawn").Process(target=_work_ahead, args=(work,), daemon=True)
     process.start()
     try:
         yield process.join
     finally:
+        process.terminate()
+        process.join(timeout=2)
         process.kill()
         process.join()
 
 
-def _compile() -> None:
+def _work_ahead(work: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that no half-written file is left behind
+    _compile()
+    with redirect_stderr(io.StringIO()), suppress(InputError):  # the study meets the same error, and reports it
+        work()
+
+
+def _compile() -> None:
     from playproof.spire.combat.players import warm_up
 
     warm_up()
