@@ -20,7 +20,7 @@ def test_experience_agrees_with_the_run_files_of_the_same_runs():
     Agent(Contestant("plain", engine), "fast").play(runs)
 
     assert experience.runs["won"].tolist() == [run.won for run in runs]
-    assert experience.runs["length"].tolist() == [run.floor for run in runs]
+    assert experience.runs["length"].tolist() == [run.floor - run.won for run in runs]  # a win adds a floor unplayed
     assert experience.floors["died"].sum() == sum(run.killed_by is not None for run in runs) > 0
     for run, encounters in zip(runs, np.split(experience.floors["encounter"], np.cumsum(experience.runs["length"]))):  # noqa: B905
         noted = {(floor, vocabulary.encounters[row]) for floor, row in enumerate(encounters, 1) if row != NO_FIGHT}

@@ -18,7 +18,7 @@ def fight(
     ] = None,
     potions: Annotated[str, typer.Option("--potions", metavar="P", help="Up to five.", show_default=False)] = "",
     hp: Annotated[int | None, typer.Option("--hp", metavar="H", min=1, max=9999, help="[default: full]")] = None,
-    fights: Annotated[int, typer.Option("--fights", metavar="N", min=1, max=10**9, help="How many to play.")] = 1000,
+    fights: Annotated[int, typer.Option("--fights", metavar="N", min=1, max=10**7, help="How many to play.")] = 1000,
     agent: Annotated[
         str, typer.Option("--agent", metavar="PLAYER", help="fast, default, strong, random or file.py:Name.")
     ] = "default",

@@ -4,10 +4,12 @@ import time
 from dataclasses import dataclass, replace
 from typing import NamedTuple, cast
 
+import numpy as np
+
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
 from playproof.base.workers import cut, progress, run_blocks
-from playproof.judge import hashed_seed
+from playproof.judge import hashed_seed, mean_interval
 from playproof.spire.arena.match import Rules
 from playproof.spire.combat.fight import Fight, desk
 from playproof.spire.combat.kernel.requests import Request
@@ -32,11 +34,7 @@ class Tally(NamedTuple):
         return Tally._make(map(sum, zip(self, other, strict=True)))
 
     def win_interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        from scipy.stats import binomtest
-
-        low, high = binomtest(self.wins, self.fights).proportion_ci(method="wilson")
-        return float(low), float(high)
+        return mean_interval(np.arange(self.fights) < self.wins, (0, 1))
 
 
 @dataclass(frozen=True)
