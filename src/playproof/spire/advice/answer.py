@@ -1,0 +1,67 @@
+"""Advice as a plain value. Its fields are the keys of `advise --json`, and all its text is plain, never markup."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+SKIP = "Skip"
+
+
+class Topic(StrEnum):
+    CARD = "card"
+    RELIC = "relic"
+    SHOP = "shop"
+    UPGRADE = "upgrade"
+    REMOVAL = "removal"
+    CAMPFIRE = "campfire"
+
+
+class Unit(StrEnum):
+    """What a score measures. It is always taken against passing: Skip, leaving, or changing nothing."""
+
+    WIN_POINTS = "win-points"  # percentage points of win chance
+    LOG_ODDS = "log-odds"  # that a person takes the option
+    ENGINE = "engine"  # the engine's own numbers, which only give an order
+
+
+class Reason(Struct, frozen=True):
+    """A card or relic held, and how much higher the option scores with it than without."""
+
+    id: str
+    name: str
+    effect: float
+
+
+class Ranked(Struct, frozen=True, kw_only=True):
+    id: str  # the game's, or the name as given where it is unknown
+    name: str
+    upgrades: int = 0
+    score: float | None = None  # None where it cannot be scored, and `remark` then says why
+    win_chance: float | None = None
+    people: float | None = None  # the share of people who would take it
+    price: int | None = None
+    available: bool = True  # False where it costs too much, or cannot be taken
+    reasons: tuple[Reason, ...] = ()
+    remark: str = ""
+
+
+class Unknown(Struct, frozen=True):
+    """A name that is misspelt or from a mod."""
+
+    kind: str
+    name: str
+    nearest: tuple[str, ...] = ()
+
+
+class Advice(Struct, frozen=True, kw_only=True):
+    verdict: str  # a sentence or two
+    topic: Topic | None = None  # None where there is nothing to decide
+    pick: str | None = None  # the id of the first option, or None where no option could be recommended
+    options: tuple[Ranked, ...] = ()  # best first, then those not available, then those not scored
+    too_close: bool = False
+    engine: str = ""
+    unit: Unit | None = None
+    win_chance: float | None = None  # after passing
+    assumed: tuple[str, ...] = ()  # phrases, such as "floor 7 (from the size of the deck)"
+    unknown: tuple[Unknown, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences
