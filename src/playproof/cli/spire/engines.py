@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 Engine = Annotated[
     str,
     typer.Argument(
-        metavar="ENGINE", help="bottled, spirecomm, rule-of-thumb, random, skip, a CSV list, a model or file.py:Name."
+        metavar="ENGINE",
+        help="champion, human, trial, bottled, spirecomm, rule-of-thumb, random, skip, a CSV list, a model or "
+        "file.py:Name.",
     ),
 ]
 

@@ -1,8 +1,9 @@
 """From an ENGINE on the command line to the engine itself."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
@@ -15,27 +16,55 @@ from playproof.spire.picks.published import BOTTLED, SPIRECOMM
 from playproof.spire.picks.rule_of_thumb import rule_of_thumb
 from playproof.spire.situation import PickEngine, Situation
 
-_SILENT_LISTS = {"bottled": BOTTLED, "spirecomm": SPIRECOMM}
-RULE_OF_THUMB = "rule-of-thumb"
-_FIXED: dict[str, PickEngine] = {**_SILENT_LISTS, "random": RandomPicks(), "skip": AlwaysSkip()}
-BUILT_IN = (*_FIXED, RULE_OF_THUMB)
+CHAMPION, HUMAN, TRIAL, RULE_OF_THUMB = "champion", "human", "trial", "rule-of-thumb"
+
+
+class _BuiltIn(NamedTuple):
+    characters: Collection[Character]
+    load: Callable[[Character], PickEngine]
+
+
+def _champion(character: Character) -> PickEngine:
+    from playproof.spire.picks.shipped import champion
+
+    return champion(character)
+
+
+def _human(character: Character) -> PickEngine:
+    from playproof.spire.picks.shipped import human
+
+    return human(character)
+
+
+def _trial(character: Character) -> PickEngine:
+    from playproof.spire.picks.trial import TrialEngine  # type: ignore[import-untyped, import-not-found, unused-ignore]
+
+    engine: PickEngine = TrialEngine(character)
+    return engine
+
+
+BUILT_IN = {
+    CHAMPION: _BuiltIn(SIMULATED, _champion),
+    HUMAN: _BuiltIn(tuple(Character), _human),
+    TRIAL: _BuiltIn(SIMULATED, _trial),
+    "bottled": _BuiltIn([Character.SILENT], lambda _: BOTTLED),
+    "spirecomm": _BuiltIn([Character.SILENT], lambda _: SPIRECOMM),
+    RULE_OF_THUMB: _BuiltIn(SIMULATED, rule_of_thumb),
+    "random": _BuiltIn(tuple(Character), lambda _: RandomPicks()),
+    "skip": _BuiltIn(tuple(Character), lambda _: AlwaysSkip()),
+}
 _FORMS = f"{', '.join(BUILT_IN)}, a CSV list, a model file or file.py:Name"
 
 
 def load_engine(spec: str, character: Character | None = None) -> PickEngine:
     """The engine that `spec` names: a built-in name, a CSV list, a model file or `file.py:Name`.
 
-    Given a `character`, it refuses an engine made for another.
+    Given a `character`, it refuses an engine made for another. Without one, a built-in name is the Silent's.
+    A file that is called like a built-in engine is `./name`.
     """
     name = spec.casefold()
-    if name in _SILENT_LISTS and character not in (None, Character.SILENT):
-        raise InputError(f"{spec} ranks the Silent's cards only. Use {RULE_OF_THUMB}, your own list or a model.")
-    if name in _FIXED:
-        return _FIXED[name]
-    if name == RULE_OF_THUMB:
-        if character not in (None, *SIMULATED):
-            raise InputError(f"{spec} ranks the Silent's and the Ironclad's cards only. Use your own list or a model.")
-        return rule_of_thumb(character or Character.SILENT)
+    if name in BUILT_IN:
+        return _built_in(name, Character.SILENT if character is None else character)
     if is_plugin(spec):
         return OwnEngine(spec)
     path = user_path(spec)
@@ -49,8 +78,26 @@ def load_engine(spec: str, character: Character | None = None) -> PickEngine:
         raise InputError(
             f"{spec} is a kind of model, which has to be trained first."
             f" Run `playproof spire train SOURCE --model {name} -o FILE`, and give that FILE."
+            + f" {HUMAN} is one that comes trained."
+            * (name == ModelKind.SYNERGY)
         )
     raise unknown_name("engine", spec, BUILT_IN)
+
+
+def covers(name: str, character: Character) -> bool:
+    """Whether the built-in engine `name` picks for `character`."""
+    return character in BUILT_IN[name].characters
+
+
+def _built_in(name: str, character: Character) -> PickEngine:
+    if not covers(name, character):
+        whose = " and ".join(f"the {one.name.title()}'s" for one in BUILT_IN[name].characters)
+        others = ", ".join(other for other in (CHAMPION, HUMAN, RULE_OF_THUMB) if covers(other, character))
+        raise InputError(
+            f"{name} knows {whose} cards only."
+            f" For the {character.name.title()}, use {others}, your own list or a model."
+        )
+    return BUILT_IN[name].load(character)
 
 
 def _read_engine(path: Path, character: Character | None) -> PickEngine:
