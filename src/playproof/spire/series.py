@@ -1,0 +1,52 @@
+"""Telling Slay the Spire from Slay the Spire 2. The command line reads this, so nothing heavy is imported."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+
+from playproof.base.errors import InputError
+from playproof.base.files import user_path
+
+SEQUEL_MODEL = "slay-the-spire-2"  # the `game` of its model files
+SEQUEL_CHARACTERS = ("regent", "necrobinder")  # those that the first game lacks
+
+FIRST_GAME_ONLY = (
+    "This needs the simulator, which covers the first game only. "
+    "For the second, use import, train, score, tiers and advise."
+)
+
+
+class SpireGame(StrEnum):
+    FIRST = "1"
+    SECOND = "2"
+
+    @property
+    def full_name(self) -> str:
+        return f"Slay the Spire {self}"
+
+
+class SecondGameError(InputError):
+    """Runs, a model or a character of Slay the Spire 2, where the first game's are needed."""
+
+
+def is_sequel_model(spec: str | Path) -> bool:
+    """Whether an ENGINE is a model of Slay the Spire 2. What is wrong with any other file is for its reader to say."""
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        if not (path := user_path(spec)).is_file():
+            return False
+        with safe_open(path, framework="numpy") as file:
+            return any(json.loads(text)["game"] == SEQUEL_MODEL for text in (file.metadata() or {}).values())
+    except (OSError, SafetensorError, ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
+def refuse_sequel_model(path: Path) -> None:
+    if is_sequel_model(path):
+        raise SecondGameError(f"{path}: this model is for Slay the Spire 2. {FIRST_GAME_ONLY}")
+
+
+def refuse_sequel_character(name: str) -> None:
+    if (found := name.strip().casefold().removeprefix("the ")) in SEQUEL_CHARACTERS:
+        raise SecondGameError(f"The {found.title()} is a character of Slay the Spire 2. {FIRST_GAME_ONLY}")
