@@ -37,6 +37,7 @@ class Ranked(Struct, frozen=True, kw_only=True):
     name: str
     upgrades: int = 0
     score: float | None = None  # None where it cannot be scored, and `remark` then says why
+    interval: tuple[float, float] | None = None  # 95%, of the score, from a model that can give one
     win_chance: float | None = None
     people: float | None = None  # the share of people who would take it
     price: int | None = None
@@ -51,6 +52,10 @@ class Unknown(Struct, frozen=True):
     kind: str
     name: str
     nearest: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        hint = f"Did you mean {' or '.join(map(repr, self.nearest))}?" if self.nearest else "It may be from a mod."
+        return f"Unknown {self.kind} {self.name!r}. {hint}"
 
 
 class Advice(Struct, frozen=True, kw_only=True):
