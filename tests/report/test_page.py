@@ -5,8 +5,22 @@ from pathlib import Path
 import pytest
 
 from playproof.judge import compare
-from playproof.report import Report, Section, Table, comparison_json, comparison_section, public_path, show
-from playproof.report.charts import Line, Point, Scale, bars, heat_map, lines, scatter
+from playproof.report import (
+    Entries,
+    Entry,
+    Figures,
+    Fold,
+    Report,
+    Section,
+    Table,
+    Tag,
+    Tags,
+    comparison_json,
+    comparison_section,
+    public_path,
+    show,
+)
+from playproof.report.charts import Line, Marks, Point, Scale, bars, course, heat_map, lines, scatter
 
 NAMES = ["<script>alert(1)</script>", r"$\nope$ & [/red]", "_静默猎手", '"#0a0b00']
 
@@ -30,6 +44,9 @@ def charts():
     return [
         lines("lines", [Line(name, [0, 1], [0, 1], ([0, 0], [1, 1])) for name in NAMES], scale, scale),
         scatter("scatter", [Point(name, 1, 1) for name in NAMES], scale, scale),
+        course(
+            "course", [Line("", [0, 1], [0, 1])], [Marks(name, [0], [0], "red") for name in NAMES], {}, x=scale, y=scale
+        ),
         bars("bars", dict.fromkeys(NAMES, 1), scale),
         heat_map("heat", [[1], [-1], [0], [float("nan")]], rows=NAMES),
     ]
@@ -65,6 +82,20 @@ def test_charts_take_every_colour_from_the_page(html):
 
 def test_an_account_id_stays_out_of_a_path():
     assert public_path("steam/76561198000000001/saves") == "steam/ACCOUNT/saves"
+
+
+def test_the_command_keeps_a_long_number_and_loses_an_account_id():
+    words = ["--first-seed", "12345678901234567", "76561198000000001/runs", "userdata/39734273/runs", "../a b"]
+    html = Report("", "", [], [], words).html()
+    assert "playproof --first-seed 12345678901234567 ACCOUNT/runs userdata/ACCOUNT/runs '../a b'" in Page(html).texts
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_names_stay_text_in_figures_tags_entries_and_folds(name):
+    tags = Tags(name, [Tag(name)])
+    blocks = [Figures({name: name}), tags, Fold(name, [Entries([Entry(name, name, name, [name, tags])], name)])]
+    page = Page(Report("", "", [Section("", blocks)], [], []).html())
+    assert (page.texts.count(name), "script" in page.tags) == (12, False)
 
 
 def test_markup_and_escape_codes_stay_text_in_the_terminal(capsys):

@@ -3,7 +3,7 @@
 Charts are in `playproof.report.charts`, which loads Matplotlib.
 """
 
-from playproof.report.blocks import Block, Chart, Section, Table
+from playproof.report.blocks import Block, Chart, Entries, Entry, Figures, Fold, Section, Table, Tag, Tags
 from playproof.report.comparison import (
     comparison_json,
     comparison_method,
@@ -18,9 +18,15 @@ from playproof.report.terminal import show
 __all__ = [
     "Block",
     "Chart",
+    "Entries",
+    "Entry",
+    "Figures",
+    "Fold",
     "Report",
     "Section",
     "Table",
+    "Tag",
+    "Tags",
     "comparison_json",
     "comparison_method",
     "comparison_section",

@@ -1,7 +1,7 @@
 """The pieces that a report is made of. All their text is plain text, never markup."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 _NUMBER = re.compile(r"[-+<>~]? ?\.?\d[\d,.e+-]*[%x]?( ?(to|of|/|±|\() ?.*| points)?|-?")
@@ -31,7 +31,58 @@ class Chart:
     caption: str = ""
 
 
-Block = str | Table | Chart  # a string is a paragraph
+@dataclass(frozen=True)
+class Figures:
+    """A row of headline values, each above its label."""
+
+    values: Mapping[str, str]  # by label
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A name in a small box. A `filled` one stands out from its neighbours."""
+
+    text: str
+    note: str = ""
+    colour: str = "grey"  # any name in `canvas.SERIES`
+    filled: bool = False
+
+
+@dataclass(frozen=True)
+class Tags:
+    title: str
+    tags: Sequence[Tag]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A short `label` in the margin, beside a title, a `remark` on the title's line, and lines of text or of tags."""
+
+    label: str
+    title: str
+    remark: str = ""
+    lines: Sequence[str | Tags] = ()
+    colour: str = "grey"
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A list for rows that say too much to fit a table on a phone."""
+
+    entries: Sequence[Entry]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Blocks that open on a click."""
+
+    title: str
+    blocks: Sequence["Block"]
+    open: bool = False
+
+
+Block = str | Table | Chart | Figures | Tags | Entries | Fold  # a string is a paragraph
 
 
 @dataclass(frozen=True)

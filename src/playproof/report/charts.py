@@ -57,6 +57,17 @@ class Point:
     y_interval: Interval | None = None
 
 
+@dataclass(frozen=True)
+class Marks:
+    """Points of one kind on a `course`."""
+
+    name: str
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str
+    shape: str = "o"  # a Matplotlib marker
+
+
 def dots(title: str, rows: Sequence[Dot], x: Scale, *, caption: str = "") -> Chart:
     """A row for each value, with its interval."""
     with canvas(0.75 + _ROW * len(rows)) as axes:
@@ -95,6 +106,44 @@ def lines(title: str, series: Sequence[Line], x: Scale, y: Scale, *, caption: st
             axes.figure.legend(*zip(*legend, strict=True), loc="outside upper left", ncols=columns, handlelength=1.3)
         _apply(axes, axes.xaxis, x, whole=all(np.all(np.mod(line.x, 1) == 0) for line in series))
         _apply(axes, axes.yaxis, y)
+        return Chart(title, to_svg(axes), caption)
+
+
+def course(
+    title: str,
+    series: Sequence[Line],
+    marks: Sequence[Marks],
+    stages: Mapping[str, float],
+    *,
+    x: Scale,
+    y: Scale,
+    caption: str = "",
+) -> Chart:
+    """How a value went through named `stages`, each given by where it starts. The first line is the shaded one."""
+    with canvas(3.3) as axes:
+        legend = []
+        for index, line in enumerate(series):
+            colour = COLOURS[line.colour] if line.colour else series_colour(index)
+            (curve,) = axes.plot(line.x, line.y, color=colour, linewidth=1 if line.faint else 1.8)
+            if line.name:
+                legend.append((curve, label(line.name)))
+            if not index:
+                axes.fill_between(np.asarray(line.x), np.asarray(line.y), color=colour, alpha=0.12, lw=0)
+        for kind in marks:
+            if kind.x:
+                style: dict[str, Any] = {"color": COLOURS[kind.colour], "markeredgecolor": COLOURS["card"], "mew": 0.6}
+                (points,) = axes.plot(kind.x, kind.y, kind.shape, markersize=7.5, clip_on=False, **style)
+                legend.append((points, label(kind.name)))
+        for name, start in stages.items():
+            axes.axvline(start, color=COLOURS["grey"], linewidth=0.8, alpha=0.6)
+            place = axes.get_xaxis_transform()
+            axes.text(start, 1.02, label(name), transform=place, fontsize=9, color=COLOURS["muted"])
+        if legend:
+            spacing: dict[str, Any] = {"handlelength": 1, "columnspacing": 1, "handletextpad": 0.4}
+            axes.figure.legend(*zip(*legend, strict=True), loc="outside upper left", ncols=6, **spacing)
+        _apply(axes, axes.xaxis, x, whole=True)
+        _apply(axes, axes.yaxis, y)
+        axes.xaxis.grid(False)
         return Chart(title, to_svg(axes), caption)
 
 

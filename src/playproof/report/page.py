@@ -10,10 +10,10 @@ from pathlib import Path
 
 from playproof import __version__
 from playproof.base.files import write_text
-from playproof.report.blocks import Block, Chart, Section, Table
+from playproof.report.blocks import Block, Section
 from playproof.report.terminal import CONTROL_CHARACTERS
 
-_ACCOUNT_ID = re.compile(r"\d{17}")  # the length of a Steam id
+_ACCOUNT_ID = re.compile(r"\d{17}|(?<=userdata/)\d+")  # a Steam id, and the short form that names Steam's own folders
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,20 @@ def public_path(path: str | Path) -> str:
 
 def _command_line(words: Sequence[object]) -> str:
     def shown(word: object) -> str:
-        is_path = isinstance(word, Path) or Path(str(word)).is_absolute()
+        parts = Path(str(word)).parts
+        is_path = isinstance(word, Path) or Path(str(word)).is_absolute() or ".." in parts or _names_account(parts)
         text = public_path(str(word)) if is_path else str(word).replace(str(Path.home() / "_")[:-1], "~/")
         return "~/" + shlex.quote(text[2:]) if text.startswith("~/") else shlex.quote(text)
 
     return " ".join(["playproof", *map(shown, words)])
 
 
+def _names_account(parts: Sequence[str]) -> bool:
+    """A number that stands alone is a seed or a count."""
+    return len(parts) > 1 and _ACCOUNT_ID.search("/".join(parts)) is not None
+
+
 def _runs(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
     """Neighbouring blocks of one kind, with the kind's name."""
-    kinds: dict[type, str] = {Chart: "charts", Table: "tables"}
-    return [(kind, list(run)) for kind, run in groupby(blocks, lambda block: kinds.get(type(block), "prose"))]
+    by_kind = groupby(blocks, lambda block: "prose" if isinstance(block, str) else type(block).__name__)
+    return [(kind, list(run)) for kind, run in by_kind]

@@ -14,7 +14,7 @@ _REDIRECTED_WIDTH = 200
 
 
 def show(*blocks: Block, stderr: bool = False) -> None:
-    """Print paragraphs and tables. Charts are for the page, and are left out."""
+    """Print paragraphs and tables. The other blocks are for the page, and are left out."""
     console = Console(stderr=stderr, highlight=False)
     if not console.is_terminal:
         console.width = _REDIRECTED_WIDTH

@@ -5,35 +5,41 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 from playproof.base.errors import InputError
+from playproof.base.files import read_text
 
-_GAME = "steamapps/common/SlayTheSpire"
+_APPS = ("steamapps", "SteamApps")  # old libraries have the second, and Linux tells them apart
+_GAME = "common/SlayTheSpire"
 _INSIDE_GAME = ("", "SlayTheSpire.app/Contents/Resources")
 _STEAM_IN_HOME = (
     "Library/Application Support/Steam",
     ".local/share/Steam",
     ".steam/steam",
     ".steam/root",
+    ".steam/debian-installation",
     ".var/app/com.valvesoftware.Steam/.local/share/Steam",
+    ".var/app/com.valvesoftware.Steam/.steam/steam",
+    ".var/app/com.valvesoftware.Steam/data/Steam",
     "snap/steam/common/.local/share/Steam",
 )
-_LIBRARY_LISTS = ("steamapps/libraryfolders.vdf", "config/libraryfolders.vdf")
+_LIBRARY_LISTS = tuple(f"{folder}/libraryfolders.vdf" for folder in (*_APPS, "config"))
 # Steam lists a library under "path"; before 2021 it used the library's number.
-_LIBRARY = re.compile(r'^\s*"(?:path|\d{1,2})"[ \t]+"(.+)"', re.MULTILINE)
+_LIBRARY = re.compile(r'"(?:path|\d{1,2})"[ \t]*"((?:[^"\\\n]|\\.)+)"', re.IGNORECASE)
+_ESCAPE = re.compile(r'\\([\\"])')
 
 
 def runs_folders() -> list[Path]:
     """The game's folders that hold any run, in every Steam library of this computer."""
-    found: dict[Path, None] = {}
-    for library in steam_libraries():
-        for inside in _INSIDE_GAME:
-            runs = library / _GAME / inside / "runs"
-            with suppress(OSError):
-                if any(runs.glob("*/*.run")):
-                    found[runs.resolve()] = None
-    return list(found)
+    found: list[Path] = []
+    for library, apps, inside in product(steam_libraries(), _APPS, _INSIDE_GAME):
+        runs = library / apps / _GAME / inside / "runs"
+        with suppress(OSError, ValueError):  # a drive that is unplugged, or a damaged list's path
+            if any(runs.glob("*/*.run")) and not any(map(runs.samefile, found)):
+                found.append(runs.resolve())
+    return found
 
 
 def runs_folders_or_error() -> list[Path]:
@@ -47,11 +53,16 @@ def steam_libraries() -> Iterator[Path]:
         yield steam
         for name in _LIBRARY_LISTS:
             try:
-                text = (steam / name).read_text(encoding="utf-8", errors="replace")
-            except OSError:
+                text = read_text(steam / name)
+            except InputError:
                 continue
-            libraries = (Path(path.replace("\\\\", "\\")) for path in _LIBRARY.findall(text))
+            libraries = map(Path, listed_paths(text))
             yield from (library for library in libraries if library.is_absolute())
+
+
+def listed_paths(listing: str) -> list[str]:
+    """What may be libraries in the text of a libraryfolders.vdf. The size of an app with a small id is among them."""
+    return [_ESCAPE.sub(r"\1", path) for path in _LIBRARY.findall(listing)]
 
 
 def _steam_folders() -> Iterator[Path]:
