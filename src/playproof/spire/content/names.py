@@ -17,6 +17,7 @@ from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.content.vocabulary import Kind
+from playproof.spire.series import refuse_sequel_character
 
 MAX_CARDS = 200  # the largest of 13,000 real final decks has under 100
 MAX_NAME_LENGTH = 100
@@ -58,6 +59,7 @@ def encounter_id(name: str) -> str:
 
 
 def character_named(name: str) -> Character:
+    refuse_sequel_character(name)
     return Character(_lookup("character", name)[0])
 
 
@@ -77,8 +79,8 @@ def parse_card(text: str, character: Character | None = None) -> DeckCard:
 def parse_cards(text: str, character: Character | None = None, ascension: int = 0) -> tuple[DeckCard, ...]:
     """A list such as `starter, 2x Deadly Poison, Footwork+`. `starter` is the character's deck at that ascension."""
     cards: list[DeckCard] = []
-    for item in _items(text):
-        count, name = _counted(item)
+    for item in split_list(text):
+        count, name = counted(item)
         if _folded(name) not in _STARTER:
             group: tuple[DeckCard, ...] = (parse_card(name, character),)
         elif character is None:
@@ -101,17 +103,17 @@ def parse_potions(text: str) -> tuple[str, ...]:
 
 
 def _parse_ids(text: str, resolve: Callable[[str], str]) -> tuple[str, ...]:
-    return tuple(map(resolve, _items(text)))
+    return tuple(map(resolve, split_list(text)))
 
 
-def _items(text: str) -> list[str]:
+def split_list(text: str) -> list[str]:
     text = _plain(text)
     for name in _names_with_commas():
         text = text.replace(name, name.replace(",", ""))
     return [item.strip() for item in _SEPARATOR.split(text) if item.strip()]
 
 
-def _counted(item: str) -> tuple[int, str]:
+def counted(item: str) -> tuple[int, str]:
     found = len(item) <= MAX_NAME_LENGTH and (_COUNT_FIRST.fullmatch(item) or _COUNT_LAST.fullmatch(item))
     if not found:
         return 1, item
