@@ -231,6 +231,28 @@ def test_apotheosis_upgrades_every_pile_for_this_fight_only():
     assert not any(card.upgrades for card in scene.fight.result().deck)
 
 
+@pytest.mark.parametrize(
+    ("card", "cost", "this_turn", "after"),
+    [
+        ("Corruption", 3, 3, (2, 2)),
+        ("Corruption", 1, 1, (2, 2)),  # Confusion's discount is lost
+        ("Havoc", 3, 3, (0, 0)),  # and so is its surcharge
+        ("Corruption", 0, 0, (2, 0)),  # Madness: still free, but only for this turn
+        ("Corruption", 3, 0, (2, 0)),
+        ("Corruption", 3, 1, (2, 0)),  # Enlightenment's discount of 2 stays
+        ("Bash", 1, 1, (1, 1)),  # its upgrade leaves the cost alone
+        ("Blood for Blood", 4, 4, (3, 3)),
+        ("Blood for Blood", 2, 2, (1, 1)),
+    ],
+)
+def test_an_upgrade_that_changes_the_cost_resets_it(card, cost, this_turn, after):
+    scene = Scene(f"{card}, Armaments+")
+    record = scene.state["cards"][0]
+    record["cost"], record["cost_this_turn"] = cost, this_turn
+    scene.play("Armaments+")
+    assert (record["cost"], record["cost_this_turn"]) == after
+
+
 def test_true_grit_chooses_only_once_upgraded():
     assert Scene("True Grit+, Strike, Wound").play("True Grit+", "Wound").exhaust == ["Wound"]
     lost = {Scene("True Grit, Strike, Wound", seed=seed).play("True Grit").exhaust[0] for seed in range(12)}

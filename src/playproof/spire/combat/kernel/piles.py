@@ -170,8 +170,11 @@ def upgrade(rules: Rules, card: Card) -> None:
     if before.tags & Tag.ALWAYS_UPGRADABLE:
         card.bonus = min(card.bonus + 1, 200)
     if after.cost != before.cost:
-        saved = before.cost - after.cost
-        card.cost, card.cost_this_turn = max(0, card.cost - saved), max(0, card.cost_this_turn - saved)
+        # The new printed cost replaces one set by Confusion or Madness. Only Blood for Blood keeps its discount.
+        cost = max(0, min(card.cost - 1, after.cost)) if before.cost_per_hurt else after.cost
+        if card.cost_this_turn > 0:
+            card.cost_this_turn = max(0, cost + card.cost_this_turn - card.cost)
+        card.cost = cost
 
 
 @rule
