@@ -207,6 +207,7 @@ def test_stasis_takes_the_rarest_card_and_returns_it_to_the_hand():
     scene = Scene(monsters=["BronzeOrb", "Cultist"], draw="6x Strike, Blur, Adrenaline, Slice", foe={"hp": 1})
     scene.foe.move = "stasis"
     assert "Adrenaline" not in scene.end_turn().hand + scene.draw
+    assert scene.intent().powers == {"Stasis": 1}
     assert scene.play("Strike").hand[-1] == "Adrenaline"
 
 

@@ -2,8 +2,11 @@
 
 import pytest
 
+from playproof.base.errors import InputError
+from playproof.spire.combat.players import SearchPlayer
 from playproof.spire.combat.rulebook import POTION_IDS
 from playproof.spire.combat.setup import Ending, Stakes
+from playproof.spire.combat.view import Action
 from playproof.spire.content.cards import COLORLESS, SIMULATED_CARDS
 from playproof.spire.content.vocabulary import Place
 from tests.spire.combat.scene import Scene, change
@@ -97,6 +100,24 @@ def test_potions_are_not_attacks_or_cards():
     given = {"me": {"strength": 3, "dexterity": 3, "frail": 1}, "foe": {"vulnerable": 1, "thorns": 3}}
     scene = Scene(potions="Fire Potion, Block Potion", **given).drink(0).drink(1)
     assert (scene.foe.hp, scene.me.block, scene.me.hp) == (80, 12, 50)
+
+
+def test_throwing_a_potion_away_makes_room_and_is_no_use_of_it():
+    scene = Scene("Alchemize", potions="Fairy in a Bottle, Fire Potion, Fire Potion", relics="Toy Ornithopter")
+    throw = Action("discard", potion=0)
+    assert throw not in scene.fight.options()
+    assert scene.changes(lambda scene: scene.fight.step(throw)) == change(potions=-1)
+    with pytest.raises(InputError, match="not legal"):
+        scene.fight.step(throw)
+    assert all(scene.play("Alchemize").fight.view().potions)
+
+
+@pytest.mark.parametrize(("stakes", "flees"), [(Stakes.NORMAL, True), (Stakes.ELITE, False)])
+def test_the_search_pays_more_hp_for_an_elites_rewards_than_for_a_common_fights(stakes, flees):
+    """The Cultist hits for 38 and then dies of Thorns. Fleeing saves that, and spends a potion worth 13."""
+    scene = Scene(dummies=1, potions="Smoke Bomb", stakes=stakes, me={"thorns": 100}, foe={"strength": 32})
+    scene.foe.move = "dark strike"
+    assert (SearchPlayer().choose(scene.fight.view()).kind == "drink") == flees
 
 
 def test_smoke_bomb_leaves_any_fight_but_a_boss_or_the_shield_and_spear():

@@ -106,6 +106,10 @@ class Fight:
         return {code: self._action(code) for code in legal["items"][: legal["count"]].tolist()}
 
     def step(self, action: Action) -> None:
+        """Take one of `options()`, or throw a potion away."""
+        if action in self._discards():
+            self.state["potions"][action.potion] = NONE
+            return
         code = next((code for code, legal in self.legal().items() if legal == action), None)
         if code is None:
             raise InputError(f"{action!r} is not legal now. Choose one of the actions on offer.")
@@ -206,6 +210,10 @@ class Fight:
         cards["bonus"] = [card.upgrades if card.id in _ALWAYS_UPGRADABLE else card.misc for card in setup.deck]
         cards["retained"] = [card.bottled for card in setup.deck]
 
+    def _discards(self) -> list[Action]:
+        held = enumerate(() if self.ending else self._potions())
+        return [Action("discard", potion=slot) for slot, potion in held if potion]
+
     def _card(self, index: int) -> FightCard:
         row, bonus, *_ = self.state["cards"][index].item()
         card, cost = CARD_IDS[row // 2], int(desk()[0]["costs"][index])
@@ -258,7 +266,9 @@ def _shown_powers(creature: Any) -> dict[str, int]:
     shown: dict[str, int] = {}
     for power in creature["held"][: creature["held_count"]].tolist():
         rule = POWERS[power]
-        if rule.id:
+        if power == Power.STASIS:  # its amount in the record says which card is held
+            shown[rule.id] = 1
+        elif rule.id:
             shown[rule.id] = shown.get(rule.id, 0) + int(creature["powers"][power]) - rule.shown_less
     return shown
 

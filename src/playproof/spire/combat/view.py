@@ -20,9 +20,9 @@ class FightCard(NamedTuple):
 
 
 class Action(NamedTuple):
-    """`pass` ends the turn or, while picking, picks no more."""
+    """`pass` ends the turn or, while picking, picks no more. `discard` throws a potion away, and is never listed."""
 
-    kind: Literal["play", "drink", "pick", "pass"]
+    kind: Literal["play", "drink", "pick", "pass", "discard"]
     card: FightCard | None = None
     potion: int | None = None  # its slot
     target: int | None = None  # a monster's `slot`

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from playproof.base.errors import InputError
 from playproof.spire.arena.playing import Agent
+from playproof.spire.combat.view import Action
 from playproof.spire.content import names
 from playproof.spire.game import Game, Move
 from playproof.spire.rng import seed_text
@@ -29,7 +30,7 @@ Type an option's number, or part of its name. In a fight:
 At any time:
   d deck   m map   r relics   p potions   l look (this screen again)
   info NAME                  what a card, a relic or a potion does
-  drop p2                    throw a potion away, outside fights
+  drop p2                    throw a potion away
   h hint                     what the built-in agent would do
   auto                       let it make this choice, or finish this fight
   ? help   q quit"""
@@ -153,11 +154,10 @@ class _Session:
             raise EOFError
 
     def _drop(self, typed: str) -> None:
-        if self._game.sight.fight:
-            raise InputError("A potion can be dropped only outside a fight.")
-        for slot, potion in enumerate(self._game.sight.run.potions):
+        sight = self._game.sight
+        for slot, potion in enumerate(sight.player.potions):
             if potion and typed in (f"p{slot + 1}", str(slot + 1), words.potions([potion]).casefold()):
-                self._take([Discard(slot, potion)])
+                self._take([Action("discard", potion=slot) if sight.fight else Discard(slot, potion)])
                 return
         raise InputError("Name a potion that you hold, as in: drop p1. Type potions to list them.")
 

@@ -18,7 +18,7 @@ from playproof.spire.run.events import EVENTS
 from playproof.spire.run.map import Room
 from playproof.spire.run.view import View
 
-_WITHOUT_AMOUNT = {rule.id for rule in POWERS.values() if rule.single}
+_WITHOUT_AMOUNT = {"Stasis", *(rule.id for rule in POWERS.values() if rule.single)}
 _INTENTS = {"SLEEP": "asleep", "STUN": "stunned"}
 _ROOMS = {Room.REST: "Rest site", Room.SHOP: "Shop", Room.TREASURE: "Treasure"}
 
@@ -93,7 +93,7 @@ def move(taken: Move, sight: Sight) -> str:
     if taken.card:
         return f"{picking(fight).format(card_name(taken.card))}{target}"
     if taken.potion is not None:
-        return f"Use {potions([fight.potions[taken.potion]])}{target}"
+        return f"{'Discard' if taken.kind == 'discard' else 'Use'} {potions([fight.potions[taken.potion]])}{target}"
     return "Pick no more" if fight.picking else "End turn"
 
 

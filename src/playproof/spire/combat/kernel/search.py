@@ -17,6 +17,7 @@ DEPTH = 24
 _SEEN = 4096
 _NODES = 2 * BEAM + 1
 _TIE = 1e-3  # a longer line must be better by this much
+_REWARDS, _ELITE_REWARDS = 15.0, 35.0  # what a Smoke Bomb gives up, in HP
 
 
 class Line(Struct):
@@ -78,7 +79,8 @@ def _worth(fight: Fight, rules: Rules, network: Network, search: Search) -> floa
     for slot in range(1, fight.slots_used):
         spoils += 0.08 * fight.creatures[slot].powers[Power.LOOT] * (fight.creatures[slot].status != Status.ESCAPED)
     if fight.ending:
-        return search.life + spoils + evaluation.wealth(fight, network) - 15.0 * (fight.ending == Ending.SMOKED)
+        rewards = _ELITE_REWARDS if fight.stakes else _REWARDS
+        return search.life + spoils + evaluation.wealth(fight, network) - rewards * (fight.ending == Ending.SMOKED)
     work = search.work
     evaluation.describe(fight, rules, network, work.features)
     evaluation.forward(network, work)
