@@ -1,7 +1,7 @@
 """A card offer as the player sees it, the same from a run file, the simulator and the live game."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -32,7 +32,7 @@ class PastOffer(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Situation:
-    """All that a pick engine may know: nothing hidden, and nothing that a run file cannot give.
+    """All that a pick engine may know: nothing hidden and, but for the goal, nothing that a run file cannot give.
 
     The options are `cards`, in order, and then Skip. With `bowl`, Skip is Singing Bowl's 2 max HP, which is never
     worse than taking nothing.
@@ -55,6 +55,7 @@ class Situation:
     bowl: bool = False
     source: OfferSource = OfferSource.MONSTER
     earlier: tuple[PastOffer, ...] = ()  # oldest first
+    acts: int = field(default=3, compare=False)  # the goal: 4 is the Heart. A run file does not state it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "deck", _as_logged(self.deck))

@@ -8,13 +8,11 @@ import typer
 from playproof.base.errors import InputError
 from playproof.cli.common import Jobs, Json, ModelOutput, Seed, print_json
 from playproof.cli.spire.engines import refuse_as_model
-from playproof.cli.spire.options import Acts, Ascension, CharacterName
+from playproof.cli.spire.options import CharacterName
 
 
 def improve(
-    spec: Annotated[
-        str, typer.Argument(metavar="[ENGINE]", help="The engine to beat, which also plays the first runs.")
-    ] = "random",
+    spec: Annotated[str, typer.Argument(metavar="[ENGINE]", help="The engine to start from, and to beat.")] = "random",
     *,
     output: ModelOutput,
     minutes: Annotated[
@@ -25,13 +23,15 @@ def improve(
         typer.Option("--generations", metavar="N", min=1, help="Go on until so many are done. Repeats exactly."),
     ] = None,
     character: CharacterName = "silent",
-    ascension: Ascension = 0,
-    acts: Acts = 3,
+    ascension: Annotated[str, typer.Option("--ascension", metavar="A", help="A level, or a range such as 0-20.")] = "0",
+    acts: Annotated[
+        str, typer.Option("--acts", metavar="N", help="Acts that a win takes; 4 is the Heart, and 3-4 learns both.")
+    ] = "3",
     seed: Seed = 0,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Learn a pick engine by self-play. Only one that wins a paired test replaces the champion.
+    """Learn picks and the other choices by self-play. Only a model that wins a paired test replaces the champion.
 
     Work is kept in FILE.checkpoint: the same command resumes it, and a larger budget takes it further.
     """
@@ -44,21 +44,21 @@ def improve(
 
     from playproof.report import show
     from playproof.spire.arena.contestants import load_contestants
-    from playproof.spire.arena.match import Rules
     from playproof.spire.content.names import character_named
     from playproof.spire.improve import showing
     from playproof.spire.improve.generations import Budget, SelfPlay, checkpoint_path
+    from playproof.spire.improve.syllabus import Syllabus, span
 
-    rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search="fast")
-    (start,) = load_contestants([spec], rules.character)
+    syllabus = Syllabus(character_named(character), span(ascension, "--ascension", 0, 20), span(acts, "--acts", 1, 4))
+    (start,) = load_contestants([spec], syllabus.character)
     if start.combat or start.policy:
-        raise InputError(f"{spec}: only picks are improved. Leave out +combat= and +policy=.")
+        raise InputError(f"{spec}: self-play sets the fighter and the policy. Leave out +combat= and +policy=.")
     refuse_as_model(output, start.files)
 
-    play = SelfPlay(start, rules, seed, output)
+    play = SelfPlay(start, syllabus, seed, output)
     ledger = play.ledger
     resumed = f" Resuming {checkpoint_path(output)} after {ledger.runs:,} runs." if ledger.runs else ""
-    show(f"Improving on {start.name} as {rules}.{resumed}", stderr=True)
+    show(f"Improving on {start.name} as {syllabus}.{resumed}", stderr=True)
     for generation in play.run(Budget(generations, minutes and 60 * minutes), jobs):
         show(showing.news(len(ledger.generations), generation), stderr=True)
 

@@ -12,6 +12,7 @@ from playproof.spire.agent.routes import LAST_CHANCE, Plan, easy_fights_left, pl
 from playproof.spire.agent.settings import PolicySettings
 from playproof.spire.combat.setup import Stakes
 from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.relics import Tier
 from playproof.spire.content.vocabulary import Kind
@@ -22,6 +23,7 @@ from playproof.spire.run.options import Purpose
 from playproof.spire.run.state import Key, Outcome
 from playproof.spire.run.view import View
 
+_SHOP_RARITIES = (Rarity.COMMON, Rarity.UNCOMMON, Rarity.RARE)
 _TYPICAL_CURSE = DeckCard("Doubt")
 _FEWEST_ATTACKS = 5  # below this, a deck needs even its Strikes
 _RELIC_TIERS = {Tier.COMMON: 0.85, Tier.RARE: 1.35}
@@ -151,6 +153,12 @@ class Appraisal:
                 changes = (self.change(outcome.purpose, card) for card in held if outcome.accepts(card))
                 return sum(sorted(changes, reverse=True)[:count])
         raise NotImplementedError(f"The policy has no price for {outcome!r}.")
+
+    def ware(self, item: Outcome, wanted: DeckCard | None) -> float:
+        """Of something for sale. The only card worth buying is the one that the pick engine wants."""
+        if not isinstance(item, outcomes.GainCard):
+            return self.worth(item)
+        return self.settings.shop_card[_SHOP_RARITIES.index(CARDS[item.card.id].rarity)] * (item.card == wanted)
 
     def change(self, purpose: Purpose, card: DeckCard) -> float:
         """The worth of selecting this card of the deck."""

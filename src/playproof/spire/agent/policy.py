@@ -1,25 +1,20 @@
 """The rule-based policy: every choice outside a fight but the card pick."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Protocol, TypeVar, runtime_checkable
 
 from playproof.spire.agent.appraisal import Appraisal
 from playproof.spire.agent.routes import easy_fights_left
 from playproof.spire.agent.settings import PolicySettings
-from playproof.spire.content.cards import CARDS
-from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.run.options import Buy, Choice, Discard, Drink, Flip, Leave, Select, Take, Travel
-from playproof.spire.run.outcomes import GainCard, GainGold, GainKey, GainPotion
+from playproof.spire.run.outcomes import GainGold, GainKey, GainPotion
 from playproof.spire.run.relics import GainRelic
 from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.state import Option, Phase
 from playproof.spire.run.view import View
 
 OptionKind = TypeVar("OptionKind", bound=Option)
-
-_SHOP_RARITIES = (Rarity.COMMON, Rarity.UNCOMMON, Rarity.RARE)
 
 
 @runtime_checkable
@@ -34,16 +29,16 @@ class Policy(Protocol):
         ...
 
 
-@dataclass(frozen=True)
 class RulePolicy:
     """Prices every option in gold and takes the best. HP is priced by a plan of the rest of the act."""
 
-    settings: PolicySettings = field(default_factory=PolicySettings)
+    def __init__(self, settings: PolicySettings | None = None) -> None:
+        self.settings = settings or PolicySettings()
 
     def choose(self, view: View, wanted: DeckCard | None = None) -> Option:
         if len(view.options) == 1:
             return view.options[0]
-        appraisal = Appraisal(view, self.settings)
+        appraisal = self._appraise(view)
         if drink := self._drink(view):
             return drink
         match view.phase:
@@ -61,6 +56,9 @@ class RulePolicy:
             return _flip(appraisal, flips)
         choices = [option for option in view.options if isinstance(option, Choice | Leave)]
         return max(choices, key=lambda choice: appraisal.of(choice.outcomes if isinstance(choice, Choice) else ()))
+
+    def _appraise(self, view: View) -> Appraisal:
+        return Appraisal(view, self.settings)
 
     def _drink(self, view: View) -> Drink | None:
         for drink in _among(view, Drink):
@@ -121,13 +119,7 @@ def _make_room(appraisal: Appraisal, worth: float) -> Option | None:
 
 def _shop(appraisal: Appraisal, wanted: DeckCard | None) -> Option:
     def profit(ware: Buy) -> float:
-        if not isinstance(ware.item, GainCard):
-            worth = appraisal.worth(ware.item)
-        elif wanted == ware.item.card:
-            worth = appraisal.settings.shop_card[_SHOP_RARITIES.index(CARDS[ware.item.card.id].rarity)]
-        else:
-            return 0
-        return worth - appraisal.coin * ware.price
+        return appraisal.ware(ware.item, wanted) - appraisal.coin * ware.price
 
     best = max(_among(appraisal.view, Buy), key=profit, default=None)
     return best if best and profit(best) > 0 else Leave()

@@ -31,33 +31,39 @@ class Outlook(NamedTuple):
 
     map: Map
     act: int
-    last_act: bool
     ascension: int
     max_hp: int
     gold_at_foot: int  # the gold held, less the usual income since the foot of the map
-    upgrade: int  # the rating of the next few upgrades
-    lead: int  # in strength, over the usual run on this floor
+    upgrade: float  # the worth of the next few upgrades
+    harder: float  # how many times the usual damage fights will deal
+    life: float  # gains of this much multiply the chance of winning by e
     relics: frozenset[str]
     needs_emerald: bool
+    before_boss: tuple[float, ...] = ()  # prospects at the boss's door, by HP, in place of a guess from its damage
 
 
 def plan_for(view: View, settings: PolicySettings) -> "Plan":
+    return _plan(outlook_of(view, settings), settings)
+
+
+def outlook_of(view: View, settings: PolicySettings) -> Outlook:
     climbed = view.node.y + 1 if view.node else 0
     upgrades = sorted((upgrade_rating(card) for card in view.deck if can_upgrade(card)), reverse=True)
     usual = settings.usual_strength[0] + settings.usual_strength[1] * view.floor
-    outlook = Outlook(
+    lead = round((strength(view.deck, view.relics) - usual) / _STRENGTH_STEP) * _STRENGTH_STEP
+    harder = 1 + settings.damage_per_ascension * view.ascension
+    return Outlook(
         view.map,
         view.act,
-        view.act == view.acts,
         view.ascension,
         view.max_hp,
         round((view.gold - settings.income * climbed) / _GOLD_STEP) * _GOLD_STEP,
-        round(sum(upgrades[:3]) / 3 / _UPGRADE_STEP) * _UPGRADE_STEP,
-        round((strength(view.deck, view.relics) - usual) / _STRENGTH_STEP) * _STRENGTH_STEP,
+        round(sum(upgrades[:3]) / 3 / _UPGRADE_STEP) * _UPGRADE_STEP * settings.upgrade,
+        harder * 0.5 ** max(-1, min(lead / settings.strength_to_halve, 1)),
+        settings.last_life if view.act == view.acts else settings.life,
         _ROUTE_RELICS.intersection(view.relics),
         view.acts == 4 and Key.EMERALD not in view.keys,
     )
-    return _plan(outlook, settings)
 
 
 def easy_fights_left(view: View) -> int:
@@ -70,17 +76,14 @@ class Plan:
     def __init__(self, outlook: Outlook, settings: PolicySettings) -> None:
         self._outlook, self._settings, self._act = outlook, settings, outlook.act - 1
         self._known: dict[tuple[int, int, int, bool], Prospects] = {}
-        self.life = settings.last_life if outlook.last_act else settings.life
-        self._harder = 1 + settings.damage_per_ascension * outlook.ascension
-        self._harder *= 0.5 ** max(-1, min(outlook.lead / settings.strength_to_halve, 1))
+        self.life = outlook.life
         self._recovery = sum(hp for relic, hp in _HEALING_AFTER_FIGHTS.items() if relic in outlook.relics)
 
     def leaving(self, node: Node | None, easy: int, spent: bool = False) -> Prospects:
         """The prospects on leaving a room by its best exit."""
         exits = self._outlook.map.after(node)
         if not exits:
-            hp = np.arange(self._outlook.max_hp + 1.0)
-            return (hp > 0) * (1 + hp * self._settings.hp / self.life)
+            return self._after_boss()
         return reduce(np.maximum, [self.entering(above, easy, spent) for above in exits])
 
     def entering(self, node: Node, easy: int, spent: bool = False) -> Prospects:
@@ -89,12 +92,20 @@ class Plan:
             self._known[key] = self._room(node, easy, spent)
         return self._known[key]
 
+    def at_boss_door(self) -> Prospects:
+        outlook = self._outlook
+        if outlook.before_boss:
+            return np.array(outlook.before_boss)
+        two = outlook.act == 3 and outlook.ascension >= 20
+        before = self.fight(self._after_boss(), Stakes.BOSS, self._settings.second_boss if two else 1)
+        return self.heal(before, 25 * ("Pantograph" in outlook.relics))
+
     def fight(self, after: Prospects, stakes: Stakes, scale: float = 1.0) -> Prospects:
         """The prospects before one of this act's fights, or before one that is `scale` times as hard."""
         settings = self._settings
         damage = (settings.monster_damage, settings.elite_damage, settings.boss_damage)[stakes][self._act]
         spread = settings.boss_spread if stakes is Stakes.BOSS else settings.fight_spread
-        return fighting(self.heal(after, self._recovery), damage * scale * self._harder, spread)
+        return fighting(self.heal(after, self._recovery), damage * scale * self._outlook.harder, spread)
 
     def gain(self, after: Prospects, worth: float) -> Prospects:
         """Gains multiply the chance of winning, so they count for little to a run that is about to die."""
@@ -102,6 +113,10 @@ class Plan:
 
     def heal(self, after: Prospects, amount: int) -> Prospects:
         return after if not amount or "Mark of the Bloom" in self._outlook.relics else healing(after, amount)
+
+    def _after_boss(self) -> Prospects:
+        hp = np.arange(self._outlook.max_hp + 1.0)
+        return (hp > 0) * (1 + hp * self._settings.hp / self.life)
 
     def _room(self, node: Node, easy: int, spent: bool) -> Prospects:
         settings, act, relics = self._settings, self._act, self._outlook.relics
@@ -121,9 +136,7 @@ class Plan:
             case Room.REST:
                 return self._rest_site(after)
             case Room.BOSS:
-                two = self._outlook.act == 3 and self._outlook.ascension >= 20
-                before = self.fight(after, Stakes.BOSS, settings.second_boss if two else 1)
-                return self.heal(before, 25 * ("Pantograph" in relics))
+                return self.at_boss_door()
         return after  # every route has its chest
 
     def _shop_profit(self, node: Node) -> float:
@@ -145,7 +158,7 @@ class Plan:
 
     def _rest_site(self, after: Prospects) -> Prospects:
         outlook = self._outlook
-        best = self.gain(after, 0 if "Fusion Hammer" in outlook.relics else outlook.upgrade * self._settings.upgrade)
+        best = self.gain(after, 0 if "Fusion Hammer" in outlook.relics else outlook.upgrade)
         if "Coffee Dripper" not in outlook.relics:
             rest = int(0.3 * outlook.max_hp) + 15 * ("Regal Pillow" in outlook.relics)
             best = np.maximum(best, self.heal(after, rest))

@@ -7,7 +7,8 @@ from typing import cast
 
 from playproof.base.errors import InputError
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
-from playproof.spire.agent import Policy, RulePolicy
+from playproof.spire.agent import Policy, RulePolicy, load_policy
+from playproof.spire.agent.loading import RULES
 from playproof.spire.arena.contestants import Contestant
 from playproof.spire.combat.fight import Fight
 from playproof.spire.combat.players import CombatPlayer, SearchPlayer, play_fight
@@ -28,11 +29,12 @@ class Agent:
 
     def __init__(self, contestant: Contestant, search: str = "default", rules: RulePolicy | None = None) -> None:
         self._contestant = contestant
-        self._rules = rules or RulePolicy()
+        self._rules = rules
         self._combat = contestant.combat or search
         own_fighter = cast(CombatPlayer, load_plugin(self._combat)) if is_plugin(self._combat) else None
         self._fighter = SearchPlayer(self._combat) if own_fighter is None else own_fighter
-        self._own_policy = cast(Policy, load_plugin(contestant.policy)) if contestant.policy else None
+        self._policy = contestant.policy or RULES
+        self._own_policy = cast(Policy, load_plugin(self._policy)) if is_plugin(self._policy) else None
 
     def play(self, runs: Sequence[Run]) -> None:
         while asking := [(run, question) for run in runs if (question := self._advance(run))]:
@@ -81,8 +83,8 @@ class Agent:
         run.finish_fight(result)
 
     def _decide(self, run: Run, wanted: DeckCard | None) -> Option:
-        if (spec := self._contestant.policy) and self._own_policy is not None:
-            view = run.view()
+        view, spec = run.view(), self._policy
+        if self._own_policy is not None:
             with running_plugin(spec):
                 option = self._own_policy.choose(view, wanted)
             if option in view.options:
@@ -92,7 +94,9 @@ class Agent:
                     f"{spec}: choose() returned {option!r}, which is not on offer on floor {view.floor} "
                     f"({view.phase}). Return one of view.options, or None."
                 )
-        return self._rules.choose(run.view(), wanted)
+        if self._rules is None:
+            self._rules = load_policy(spec if self._own_policy is None else RULES, run.character)
+        return self._rules.choose(view, wanted)
 
 
 def cards_for_sale(run: Run) -> Situation | None:

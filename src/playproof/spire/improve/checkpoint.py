@@ -13,6 +13,7 @@ from playproof.base.files import written_aside
 from playproof.learn.dense import Params
 from playproof.spire.content.characters import Character
 from playproof.spire.improve.experience import Experience
+from playproof.spire.improve.syllabus import Span, shown
 from playproof.spire.picks.models import Summary
 from playproof.spire.picks.vocabulary import Vocabulary
 
@@ -27,8 +28,8 @@ class Job(msgspec.Struct, frozen=True):
 
     start: str  # a built-in engine's name, or a digest of the engine's file
     character: Character
-    ascension: int
-    acts: int
+    ascension: Span
+    acts: Span
     seed: int
 
 
@@ -77,7 +78,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def load_checkpoint(path: Path, job: Job) -> Checkpoint:
-    groups: dict[str, Params] = {"candidate": {}, "kept": {}, "floors": {}, "runs": {}}
+    groups: dict[str, Params] = {"candidate": {}, "kept": {}, "floors": {}, "runs": {}, "lessons": {}}
     try:
         with zipfile.ZipFile(path) as file:
             if sum(member.file_size for member in file.infolist()) > MAX_UNPACKED_BYTES:
@@ -88,13 +89,13 @@ def load_checkpoint(path: Path, job: Job) -> Checkpoint:
                     group, key = name.removesuffix(".npy").split("/")
                     with file.open(name) as member:
                         groups[group][key] = np.lib.format.read_array(member, allow_pickle=False)
-        if groups["runs"]["length"].sum() != len(groups["floors"]["floor"]) or not groups["candidate"]:
+        if groups["runs"]["length"].sum() != len(groups["floors"]["step"]) or not groups["candidate"]:
             raise ValueError("arrays are missing")
     except InputError:
         raise
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path}: not a playproof checkpoint, or damaged or cut short. {_AFRESH}") from error
-    return Checkpoint(ledger, groups["candidate"], groups["kept"], Experience(groups["floors"], groups["runs"]))
+    return Checkpoint(ledger, groups.pop("candidate"), groups.pop("kept"), Experience(**groups))
 
 
 def _ledger(text: bytes, job: Job, path: Path) -> Ledger:
@@ -106,7 +107,7 @@ def _ledger(text: bytes, job: Job, path: Path) -> Ledger:
     ledger = msgspec.json.decode(text, type=Ledger)
     for name in Job.__struct_fields__:
         if (saved := getattr(ledger.job, name)) != getattr(job, name):
-            shown = saved.name.lower() if isinstance(saved, Character) else saved
-            what = "from another ENGINE" if name == "start" else f"with --{name} {shown}"
+            value = saved.name.lower() if name == "character" else shown(saved) if isinstance(saved, tuple) else saved
+            what = "from another ENGINE" if name == "start" else f"with --{name} {value}"
             raise InputError(f"{path}: holds work begun {what}, and resumes only so. {_AFRESH}")
     return ledger

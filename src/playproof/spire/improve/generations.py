@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -15,22 +15,24 @@ from playproof.base.workers import Workers, cut, progress
 from playproof.judge import compare, mean_interval
 from playproof.learn.dense import Params
 from playproof.spire.arena.contestants import Contestant
-from playproof.spire.arena.match import BLOCK_SIZE, Rules
+from playproof.spire.arena.match import BLOCK_SIZE
 from playproof.spire.combat.players import warm_up
-from playproof.spire.improve import learner
+from playproof.spire.improve import effects, learner
 from playproof.spire.improve.checkpoint import Checkpoint, Generation, Job, Ledger, load_checkpoint, save_checkpoint
-from playproof.spire.improve.experience import RUN_SCORE, Experience, play_block
+from playproof.spire.improve.experience import RUN_SCORE, Experience, Player, play_block
+from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks import run_value
-from playproof.spire.picks.models import FIXED, Summary, TrainedEngine, engine_of
-from playproof.spire.situation import PickEngine
+from playproof.spire.picks.baselines import AlwaysSkip, RandomPicks
+from playproof.spire.picks.models import FIXED, RunValue, Summary, TrainedEngine, engine_of
 
 ROUNDS = 3
 FIRST_SIZE = 100  # runs in a round, and seeds in the test; it doubles with each generation
-_LARGEST_SIZE = 3200
+_LARGEST_SIZE = 1600
 _EXPLORATION = 0.12
 _FIRST_EXPLORATION = 0.5  # the starting engine may never take most cards
-_REMEMBERED_RUNS = 20_000
+_REMEMBERED_RUNS = 30_000
 _STRETCH = 2.5  # a generation grows by up to this much, sooner than leave too little time for a larger one
+_SEEN_RUNS = f"{FIXED}seen_runs"  # of recorded runs, and so empty
 
 Holding = Literal["champion", "start", "candidate"]
 
@@ -69,13 +71,17 @@ def checkpoint_path(output: Path) -> Path:
 class SelfPlay:
     """Takes up the checkpoint beside `output`, if there is one."""
 
-    def __init__(self, start: Contestant, rules: Rules, seed: int, output: Path) -> None:
-        self._start, self._rules, self._output = start, rules, output
-        job = Job(_identity(start), rules.character, rules.ascension, rules.acts, seed)
+    def __init__(self, start: Contestant, syllabus: Syllabus, seed: int, output: Path) -> None:
+        self._start, self._syllabus, self._output = start, syllabus, output
+        self._anchor = start.engine if isinstance(start.engine, RunValue) else None
+        job = Job(_identity(start), syllabus.character, syllabus.ascension, syllabus.acts, seed)
         if checkpoint_path(output).exists():
             self._state = load_checkpoint(checkpoint_path(output), job)
+        elif self._anchor:
+            network = {name: array for name, array in self._anchor.model.params.items() if name != _SEEN_RUNS}
+            self._state = Checkpoint(Ledger(job, self._anchor.vocabulary), network, {}, Experience({}, {}))
         else:
-            vocabulary = learner.vocabulary_of(rules.character)
+            vocabulary = learner.vocabulary_of(syllabus.character)
             network = learner.first_guess(vocabulary, np.random.default_rng(seed))
             self._state = Checkpoint(Ledger(job, vocabulary), network, {}, Experience({}, {}))
         self.ledger = self._state.ledger
@@ -106,26 +112,31 @@ class SelfPlay:
                     yield self.ledger.generations[-1]
 
     def _round(self, workers: Workers, size: int) -> None:
-        state, ledger = self._state, self.ledger
-        fresh = not ledger.runs
-        player = self._start.engine if fresh else self._engine(state.candidate)
-        exploration = _FIRST_EXPLORATION if fresh else _EXPLORATION
+        state, ledger, start = self._state, self.ledger, self._start.engine
+        fresh = not ledger.runs and not self._anchor
+        player = Player(self._engine(state.candidate), judges=True, exploration=_EXPLORATION)
+        if fresh:
+            player = Player(
+                start, exploration=_FIRST_EXPLORATION, teaches=not isinstance(start, RandomPicks | AlwaysSkip)
+            )
         numbers = range(ledger.runs, ledger.runs + size)
-        self._remember(
-            self._play(workers, player, "training", numbers, exploration, f"round {ledger.rounds + 1} of {ROUNDS}")
-        )
+        self._remember(self._play(workers, player, "training", numbers, f"round {ledger.rounds + 1} of {ROUNDS}"))
         passes = learner.passes_for(state.experience, size)
         rng = np.random.default_rng([ledger.job.seed, ledger.runs])
         with progress(f"Generation {len(ledger.generations) + 1}: learning", passes) as advance:
-            state.candidate = learner.study(state.candidate, state.experience, passes, rng, advance, fresh=fresh)
+            state.candidate = learner.study(
+                state.candidate, state.experience, passes, rng, advance, fresh=fresh, anchor=self._anchor
+            )
         ledger.rounds += 1
 
     def _test(self, workers: Workers, size: int) -> None:
         state, ledger = self._state, self.ledger
         numbers = range(ledger.runs, ledger.runs + size)
-        champion = self._engine(state.kept) if self.promoted else self._start.engine
-        new = self._play(workers, self._engine(state.candidate), "promotion", numbers, 0, "testing the candidate")
-        old = self._play(workers, champion, "promotion", numbers, 0, "testing the champion")
+        champion = self._engine(state.kept, ledger.kept) if self.promoted else self._start.engine
+        judges = isinstance(champion, RunValue)  # an engine that only picks is beaten by picks alone
+        candidate = self._engine(state.candidate)
+        new = self._play(workers, Player(candidate, judges), "promotion", numbers, "testing the candidate")
+        old = self._play(workers, Player(champion, judges), "promotion", numbers, "testing the champion")
         (pair,) = compare({"candidate": new.runs["score"], "champion": old.runs["score"]}, RUN_SCORE).pairs
         generation = Generation(
             runs=ledger.runs,
@@ -138,17 +149,14 @@ class SelfPlay:
             promoted=pair.verdict == "better",
         )
         if generation.promoted or not self.promoted:
-            tiers = learner.tiers(state.candidate, state.experience, ledger.vocabulary, self._rules.character)
-            state.kept, ledger.kept = state.candidate, Summary(self._rules.character, ledger.runs, ledger.picks, tiers)
+            tiers = effects.tiers(state.candidate, state.experience, ledger.vocabulary, self._syllabus.character)
+            state.kept, ledger.kept = state.candidate, msgspec.structs.replace(candidate.summary, tiers=tiers)
         self._remember(Experience.joined([old, new]))
         ledger.generations.append(generation)
         ledger.rounds = 0
 
-    def _play(
-        self, workers: Workers, engine: PickEngine, purpose: str, numbers: range, exploration: float, doing: str
-    ) -> Experience:
-        rules = replace(self._rules, purpose=f"{purpose} {self.ledger.job.seed}")
-        task = partial(play_block, engine, rules, self.ledger.vocabulary, exploration)
+    def _play(self, workers: Workers, player: Player, purpose: str, numbers: range, doing: str) -> Experience:
+        task = partial(play_block, player, self._syllabus, f"{purpose} {self._name}", self.ledger.vocabulary)
         parts = []
         with progress(f"Generation {len(self.ledger.generations) + 1}: {doing}", len(numbers)) as advance:
             for part in workers.run(task, cut(numbers, BLOCK_SIZE)):
@@ -162,14 +170,21 @@ class SelfPlay:
         self.ledger.runs += len(new)
         self.ledger.picks += int(new.runs["picks"].sum())
 
+    @property
+    def _name(self) -> str:
+        """For the seeds. Those of a model that is taken further are not the ones that it learnt from."""
+        job = self.ledger.job
+        return f"{job.seed} after {job.start}" if self._anchor else str(job.seed)
+
     def _engine(self, network: Params, summary: Summary | None = None) -> TrainedEngine:
-        rules = self._rules
+        ledger = self.ledger
+        runs, picks = (self._anchor.summary.runs, self._anchor.summary.picks) if self._anchor else (0, 0)
         return engine_of(
             run_value.KIND,
-            network | {f"{FIXED}seen_runs": np.zeros(0, np.uint64)},
-            self.ledger.vocabulary,
-            summary or Summary(rules.character, 0, 0, []),
-            msgspec.to_builtins(self.ledger.job) | {"last_floor": rules.last_floor - 2, "promoted": self.promoted},
+            network | {_SEEN_RUNS: np.zeros(0, np.uint64)},
+            ledger.vocabulary,
+            summary or Summary(self._syllabus.character, runs + ledger.runs, picks + ledger.picks, []),
+            msgspec.to_builtins(ledger.job) | {"promoted": self.promoted},
         )
 
     def _write_output(self) -> None:

@@ -1,7 +1,9 @@
 """Trained engines and their files. Playing one needs only NumPy."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,12 +19,22 @@ from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks import networks, run_value, synergy
 from playproof.spire.picks.features import BLOCK, Encoding, Inputs, features
 from playproof.spire.picks.kinds import ModelKind
+from playproof.spire.picks.position import Position, encode, positions_after
 from playproof.spire.picks.vocabulary import Vocabulary
 from playproof.spire.situation import Situation
 
 GAME = "spire"
 FEATURES_VERSION = 1
 FIXED = "fixed."  # the prefix of arrays that training measures and does not optimise
+
+
+class ActEffect(msgspec.Struct, frozen=True):
+    """The points of win chance that a card adds when it is taken in one act."""
+
+    act: int
+    score: float
+    interval: tuple[float, float]
+    trials: int  # the times that it was picked at random
 
 
 class Tier(msgspec.Struct, frozen=True):
@@ -32,6 +44,8 @@ class Tier(msgspec.Struct, frozen=True):
     score: float
     interval: tuple[float, float] | None = None
     runs: int | None = None  # of the training runs, those that held the card (`deck-score`) or were offered it
+    acts: tuple[ActEffect, ...] = ()  # of a `run-value` model
+    pick_rates: tuple[float | None, ...] = ()  # of a choice model: the share of offers taken, and then in each act
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -118,17 +132,29 @@ class ChoiceModel(TrainedEngine):
 
 
 class RunValue(TrainedEngine):
-    """Scores a card by the points of run score that it adds to Skip's, as learnt by self-play."""
+    """Scores a card by the points of win chance that it adds to Skip's, as learnt by self-play."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.tables = run_value.with_tables(model.params)
+
+    def __reduce__(self) -> tuple[type["RunValue"], tuple[Model]]:
+        return RunValue, (self.model,)
+
+    @property
+    def margin(self) -> float:
+        """Options closer than this many points are too close to call: the standard error of a usual card's effect."""
+        widths = [tier.interval[1] - tier.interval[0] for tier in self.summary.tiers if tier.interval]
+        return float(np.median(widths)) / (2 * 1.96) if widths else math.inf
+
+    def win_chances(self, positions: Sequence[Position]) -> Array:
+        blocks = (encode(positions[at : at + 4 * BLOCK], self.vocabulary) for at in range(0, len(positions), 4 * BLOCK))
+        return np.concatenate([np.zeros(0), *(run_value.win_chances(self.tables, rows) for rows in blocks)])
 
     def score(self, situations: Sequence[Situation]) -> list[list[float]]:
-        rows = []
-        for start in range(0, len(situations), BLOCK):
-            options = [run_value.positions_after(situation) for situation in situations[start : start + BLOCK]]
-            inputs = run_value.encode([position for one in options for position in one], self.vocabulary)
-            inputs["floor"] = np.minimum(inputs["floor"], self.model.settings["last_floor"])
-            values = 100 * run_value.values(self.model.params, inputs)
-            rows += [(row - row[-1]).tolist() for row in np.split(values, np.cumsum(list(map(len, options)))[:-1])]
-        return rows
+        points = iter(100 * self.win_chances([after for one in situations for after in positions_after(one)]))
+        rows = [list(islice(points, len(situation.options))) for situation in situations]
+        return [[float(score - row[-1]) for score in row] for row in rows]
 
 
 def engine_of(

@@ -1,73 +1,42 @@
-"""The run-value network: how well a run will end, judged from what it holds as it leaves a floor.
+"""The run-value network: the chance that a run wins, judged from what it holds as it leaves a floor.
 
-A trunk sums up the deck and relics in a few strengths. It learns them by predicting what each fight costs,
-which a run tells it some 25 times. The value, which a run tells it once, has then only to weigh those strengths.
+A trunk sums up the deck and relics in a few strengths. It learns them by predicting what each fight costs, which a run
+tells it some 25 times. Four heads, which a run teaches only once, have then only to weigh those strengths: each gives
+the chance of clearing one act if the run gets there, and the win chance is their product up to the goal.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from types import ModuleType
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
-from playproof.spire.content.deck import DeckCard
-from playproof.spire.picks.vocabulary import Vocabulary
-from playproof.spire.situation import Situation
+from playproof.spire.picks.position import BOSS_STEPS, FIRST_STEPS
+
+Rows: TypeAlias = Mapping[str, Array]
+"""As `position.encode` makes them. Counts and flags may be fractions, which stand for a card or relic left to chance."""
 
 KIND = "run-value"
 CARD_TRAITS, RELIC_TRAITS = "fixed.card_traits", "fixed.relic_traits"
-ACT_FLOORS = 17
-_WIDTH, _STRENGTHS, _VALUE_WIDTH = 64, 12, 32
-_KNOTS = np.array([0, 8, 15, 17, 25, 32, 34, 42, 49, 51, 55], np.float32)
-_BY_FLOOR = np.stack([np.interp(np.arange(_KNOTS[-1] + 1), _KNOTS, knot) for knot in np.eye(len(_KNOTS))], 1, dtype="f")
-_VITALS = 6
+USUAL_STRENGTHS = "fixed.usual_strengths"  # the mean on each step
+USUAL_COST = 10  # HP
+HEADS = len(BOSS_STEPS)
 
-
-class Position(NamedTuple):
-    """A run as it leaves a floor. It holds nothing that a `Situation` does not."""
-
-    deck: tuple[DeckCard, ...]
-    relics: tuple[str, ...]
-    floor: int
-    hp: int
-    max_hp: int
-    gold: int
-    boss: str | None
-    ascension: int
-
-    def settled(self) -> "Position":
-        """After an act's boss, the run is as good as healed and at the foot of an act whose boss it does not know."""
-        if self.floor not in (16, 17, 33, 34):
-            return self
-        hp = self.max_hp - (self.max_hp - self.hp) // 4 * (self.ascension >= 5)
-        return self._replace(floor=ACT_FLOORS * round(self.floor / ACT_FLOORS), hp=hp, boss=None)
-
-
-def positions_after(situation: Situation) -> list[Position]:
-    """One for each of the options."""
-    one, bowl = situation, 2 * situation.bowl
-    now = Position(one.deck, one.relics, one.floor, one.hp, one.max_hp, one.gold, one.boss, one.ascension)
-    skipped = now._replace(hp=now.hp + bowl, max_hp=now.max_hp + bowl)
-    return [*(now._replace(deck=(*now.deck, card)) for card in one.cards), skipped]
-
-
-def encode(positions: Sequence[Position], vocabulary: Vocabulary) -> dict[str, Array]:
-    """Compact arrays with a row for each position. `cards` counts each column's plain and upgraded copies."""
-    positions = [position.settled() for position in positions]
-    cards = [card for position in positions for card in position.deck]
-    owners = np.repeat(np.arange(len(positions)), [len(position.deck) for position in positions])
-    upgraded = np.array([card.upgrades > 0 for card in cards], bool)
-    cells = (owners * vocabulary.width + vocabulary.columns(cards)) * 2 + upgraded
-    counts = np.bincount(cells, minlength=len(positions) * vocabulary.width * 2)
-    return {
-        "cards": np.minimum(counts, 255).astype(np.uint8).reshape(len(positions), -1),
-        "relics": vocabulary.relic_flags([position.relics for position in positions]),
-        "boss": np.array([[position.boss == boss for boss in vocabulary.bosses] for position in positions]),
-        "floor": np.array([position.floor for position in positions], np.int32),
-        "vitals": np.array([(position.hp, position.max_hp, position.gold) for position in positions], np.float32),
-    }
+_WIDTH, _STRENGTHS, _VALUE_WIDTH = 64, 12, 48
+_VITALS = 7
+_STEPS = np.arange(BOSS_STEPS[-1] + 1)
+_KNOTS = (0, 8, 15, 17, 25, 32, 34, 42, 49, 50, 52, 55)
+_SETTLED = np.where(np.isin(_STEPS, BOSS_STEPS), _STEPS + 1, _STEPS)
+_BY_STEP = np.stack(
+    [*(np.interp(_SETTLED, _KNOTS, knot) for knot in np.eye(len(_KNOTS))), np.isin(_STEPS, BOSS_STEPS[:2])],
+    1,
+    dtype="f",
+)  # the last column marks a boss relic still to come
+_HORIZON = (np.maximum(np.array(BOSS_STEPS) - _STEPS[:, None], 0) / FIRST_STEPS[1]).astype("f")  # in acts
+_LEVELS = np.arange(21)
+_BY_ASCENSION = np.stack([_LEVELS / 10 - 1, *(_LEVELS >= level for level in (4, 10, 17, 19, 20))], 1, dtype="f")
 
 
 def initial(card_traits: Array, relic_traits: Array, bosses: int, encounters: int, rng: np.random.Generator) -> Params:
@@ -76,10 +45,11 @@ def initial(card_traits: Array, relic_traits: Array, bosses: int, encounters: in
     def drawn(scale: float, *shape: int) -> Array:
         return rng.normal(0, scale, shape).astype(np.float32)
 
-    cards, relics = len(card_traits), len(relic_traits)
+    cards, relics, knots, levels = len(card_traits), len(relic_traits), _BY_STEP.shape[1], _BY_ASCENSION.shape[1]
     params = {
         CARD_TRAITS: card_traits,
         RELIC_TRAITS: relic_traits,
+        USUAL_STRENGTHS: drawn(0, len(_STEPS), _STRENGTHS),
         "share.traits": drawn(0.05, card_traits.shape[1], _WIDTH),
         "share.own": drawn(0, cards // 2, _WIDTH),
         "held.traits": drawn(0.02, card_traits.shape[1], _WIDTH),
@@ -89,63 +59,90 @@ def initial(card_traits: Array, relic_traits: Array, bosses: int, encounters: in
         "trunk.size": drawn(0.1, _WIDTH),
         "trunk.bias": drawn(0.1, _WIDTH),
         "trunk.strengths": drawn(0.1, _WIDTH, _STRENGTHS),
-        "cost.common": drawn(0.2, _STRENGTHS),
-        "cost.weights": drawn(0.05, encounters, _STRENGTHS),
+        "cost.common": drawn(0.2, _STRENGTHS + levels + 1),
+        "cost.weights": drawn(0.05, encounters, _STRENGTHS + levels + 1),
         "cost.bias": drawn(0, encounters),
-        "direct.floors": drawn(0, len(_KNOTS), _STRENGTHS),
-        "direct.cards": drawn(0, cards // 2),
-        "direct.relics": drawn(0, relics),
-        **dense.initial([_STRENGTHS + len(_KNOTS) + _VITALS + bosses, _VALUE_WIDTH, 1], rng, "value."),
+        "direct.common": drawn(0, _STRENGTHS),
+        "direct.acts": drawn(0, _STRENGTHS, HEADS),
+        "direct.cards": drawn(0, cards // 2, 2),
+        "direct.relics": drawn(0, relics, 2),
+        "direct.fading": np.full(HEADS, 0.4, "f"),
+        "direct.steps": drawn(0, knots, HEADS),
+        "direct.ascension": drawn(0, levels + 1, HEADS),
+        **dense.initial([_STRENGTHS + knots + levels + 1 + _VITALS + bosses, _VALUE_WIDTH, HEADS], rng, "value."),
     }
     params["value.weight0"][:_STRENGTHS] *= 0.1
     params["value.weight1"] *= 0.3
     return params
 
 
-def strengths(params: Params, rows: Mapping[str, Array], xp: ModuleType) -> Array:
+def with_tables(params: Params, xp: ModuleType = np) -> Params:
+    """What the functions below take: each card's and relic's weights, from its traits and from its own."""
+    cards = {
+        name: params[CARD_TRAITS] @ params[f"{name}.traits"] + xp.repeat(params[f"{name}.own"], 2, axis=0)
+        for name in ("share", "held")
+    }
+    return params | cards | {"relic": params[RELIC_TRAITS] @ params["relic.traits"] + params["relic.own"]}
+
+
+def strengths(params: Params, rows: Rows, xp: ModuleType = np) -> Array:
     counts = rows["cards"].astype("f")
     size = xp.maximum(counts.sum(axis=1, keepdims=True), 5)
-
-    def table(name: str) -> Array:
-        return params[CARD_TRAITS] @ params[f"{name}.traits"] + xp.repeat(params[f"{name}.own"], 2, axis=0)
-
     # A second copy of a card doubles its share of the draws, but is seldom a second reason to hold it.
-    pairs = counts.reshape(len(counts), -1, 2)
-    held = (pairs / xp.maximum(pairs.sum(axis=2, keepdims=True), 1)).reshape(counts.shape)
-    relics = params[RELIC_TRAITS] @ params["relic.traits"] + params["relic.own"]
+    held = counts / xp.repeat(xp.maximum(_copies(counts), 1), 2, axis=1)
     total = (
-        (8 * counts / size) @ table("share")
-        + (0.2 * held) @ table("held")
-        + (0.4 * rows["relics"].astype("f")) @ relics
+        counts @ params["share"] * (8 / size)
+        + held @ params["held"] * 0.2
+        + rows["relics"].astype("f") @ params["relic"] * 0.4
         + xp.log(size / 20) * params["trunk.size"]
         + params["trunk.bias"]
     )
     return _bend(total, xp) @ params["trunk.strengths"]
 
 
-def log_cost(params: Params, strength: Array, encounter: Array) -> Array:
+def log_cost(params: Params, strength: Array, rows: Rows, encounter: Array, xp: ModuleType = np) -> Array:
+    """Of a fight with `encounter` on the next floor, in HP and potions, over `USUAL_COST`."""
+    health = xp.log(xp.clip(rows["vitals"][:, :1], 5, 100) / 50)
+    inputs = xp.concatenate([strength, xp.asarray(_BY_ASCENSION)[rows["ascension"]], health], axis=1)
     weights = params["cost.common"] + params["cost.weights"][encounter]
-    return (strength * weights).sum(axis=1) + 4 * params["cost.bias"][encounter]
+    return (inputs * weights).sum(axis=1) + 4 * params["cost.bias"][encounter]
 
 
-def value_logit(params: Params, strength: Array, rows: Mapping[str, Array], xp: ModuleType) -> Array:
-    when = xp.asarray(_BY_FLOOR)[xp.clip(rows["floor"], 0, len(_BY_FLOOR) - 1)]
-    hp, max_hp, gold = xp.clip(rows["vitals"], 1, 1000).T
-    copies = rows["cards"].astype("f").reshape(len(when), -1, 2).sum(axis=2)
-    vitals = [hp / 40 - 1.5, xp.log(hp / 50), 2 * hp / max_hp - 1.5, max_hp / 20 - 3.5, xp.sqrt(gold) / 8 - 1.5]
-    vitals.append(copies.sum(axis=1) / 10 - 2)
-    inputs = xp.concatenate([strength, 2 * when, xp.stack(vitals, axis=1), rows["boss"].astype("f")], axis=1)
-    direct = (
-        (strength * (when @ params["direct.floors"])).sum(axis=1)
-        + copies @ params["direct.cards"]
-        + rows["relics"].astype("f") @ params["direct.relics"]
+def clear_logits(params: Params, strength: Array, rows: Rows, xp: ModuleType = np) -> Array:
+    """[rows, acts]: the log odds of clearing each act, for a run that gets there."""
+    when, horizon = xp.asarray(_BY_STEP)[rows["step"]], xp.asarray(_HORIZON)[rows["step"]]
+    heart = (rows["acts"] == HEADS).astype("f")[:, None]
+    game = xp.concatenate([xp.asarray(_BY_ASCENSION)[rows["ascension"]], heart], axis=1)
+    hp, max_hp, gold, potions = xp.minimum(xp.maximum(rows["vitals"], 0), 1000).T
+    copies = _copies(rows["cards"].astype("f"))
+    vitals = [hp / 40 - 1.5, xp.log((hp + 2) / 50), 2 * hp / (max_hp + 1) - 1.5, max_hp / 20 - 3.5]
+    vitals += [xp.sqrt(gold + 30) / 6 - 2, potions / 2 - 0.5, copies.sum(axis=1) / 10 - 2]
+    inputs = xp.concatenate([strength, 2 * when, game, xp.asarray(vitals).T, rows["boss"].astype("f")], axis=1)
+
+    # What a card or relic does outside fights has two parts: one at once, and one that pays floor by floor.
+    own = copies @ params["direct.cards"] + rows["relics"].astype("f") @ params["direct.relics"]
+    power = strength @ (params["direct.common"][:, None] + params["direct.acts"]) + own[:, :1]
+    return (
+        power * xp.exp(-params["direct.fading"] * horizon)
+        + own[:, 1:] * horizon / 2
+        + 3 * (when @ params["direct.steps"])
+        + game @ params["direct.ascension"]
+        + dense.forward(params, inputs, xp, "value.")
     )
-    return direct + dense.forward(params, inputs, xp, "value.")[:, 0]
 
 
-def values(params: Params, rows: Mapping[str, Array], xp: ModuleType = np) -> Array:
-    """The expected run score, from 0 to 1."""
-    return 0.5 + 0.5 * xp.tanh(value_logit(params, strengths(params, rows, xp), rows, xp) / 2)
+def ahead(rows: Rows, xp: ModuleType = np) -> Array:
+    """[rows, acts]: whether each act stands between the position and its goal."""
+    return (rows["step"][:, None] < xp.asarray(BOSS_STEPS)) & (xp.arange(HEADS) < rows["acts"][:, None])
+
+
+def win_chances(params: Params, rows: Rows, strength: Array | None = None) -> Array:
+    logits = clear_logits(params, strengths(params, rows) if strength is None else strength, rows)
+    return np.exp(-(np.logaddexp(0, -logits.astype(float)) * ahead(rows)).sum(axis=1))
+
+
+def _copies(counts: Array) -> Array:
+    return counts[:, ::2] + counts[:, 1::2]
 
 
 def _bend(x: Array, xp: ModuleType) -> Array:

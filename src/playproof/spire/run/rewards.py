@@ -58,6 +58,7 @@ class CardOffer(Screen, frozen=True):
             bowl=self._has_bowl(run),
             source=OfferSource.LIBRARY if self.library else source,
             earlier=run.earlier,
+            acts=run.acts,
         )
 
     def options(self, run: RunState) -> Sequence[Option]:

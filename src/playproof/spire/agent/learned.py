@@ -1,0 +1,167 @@
+"""The learned policy: the rule policy's way of choosing, at prices that come from a run-value model.
+
+The rules still look ahead over the map and an event's pages, which the network cannot see. The network says what each
+fight will cost this deck, and what each card, relic, upgrade and coin adds to its odds of winning.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from playproof.spire.agent.appraisal import Appraisal
+from playproof.spire.agent.policy import RulePolicy
+from playproof.spire.agent.routes import Plan, outlook_of
+from playproof.spire.agent.valuation import CannotValue, Valuation
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.picks.models import RunValue
+from playproof.spire.picks.position import FIRST_STEPS, Position
+from playproof.spire.run import deck, outcomes, relics, rewards
+from playproof.spire.run.dungeon import ACTS, THE_ENDING
+from playproof.spire.run.options import Purpose
+from playproof.spire.run.state import Outcome, Phase, RunState
+from playproof.spire.run.view import View
+
+JUDGED = frozenset({Phase.NEOW, Phase.MAP, Phase.DECK, Phase.EVENT, Phase.SHOP, Phase.REST, Phase.BOSS_RELICS})
+_HALF_TRUSTED_RUNS = 3000
+_DOORS = (15, 32, 49, 55)  # the steps before each act's boss
+_HP_LEVELS = np.array([0.02, 0.15, 0.3, 0.5, 0.75, 1])
+_PAID_IN_HP = 0.9  # of a fight's cost; the rest is paid in potions
+_SUREST = 0.95  # past this chance of winning, the network's odds are too rough to plan by
+_COINS = 100
+_STAPLES = (relics.GainRandomRelic(), rewards.OfferCards(), outcomes.LoseGold(_COINS), outcomes.GainGold(_COINS))
+
+
+class LearnedPolicy(RulePolicy):
+    """Judges the `phases` by the engine, and leaves the rest to the rules."""
+
+    def __init__(self, engine: RunValue, phases: Iterable[Phase] = JUDGED) -> None:
+        super().__init__()
+        self.engine, self.phases = engine, frozenset(phases)
+        self.trust = engine.summary.runs / (engine.summary.runs + _HALF_TRUSTED_RUNS)
+
+    def _appraise(self, view: View) -> Appraisal:
+        rules = super()._appraise(view)
+        return _LearnedAppraisal(rules, self.engine, self.trust) if view.phase in self.phases else rules
+
+
+def position_of(view: View | RunState) -> Position:
+    floor = max(view.floor, FIRST_STEPS[view.act - 1] - (view.act == 4))  # the Secret Portal skips floors
+    potions = tuple(filter(None, view.potions))
+    held = view.deck, tuple(view.relics)
+    return Position(*held, floor, view.hp, view.max_hp, view.gold, view.boss, view.ascension, view.acts, potions)
+
+
+class _LearnedAppraisal(Appraisal):
+    """Each price is a blend of the network's and the rules', by how much the network has played."""
+
+    def __init__(self, rules: Appraisal, engine: RunValue, trust: float) -> None:
+        super().__init__(rules.view, rules.settings)
+        self._rules, self._engine, self._trust = rules, engine, trust
+        self._prices: dict[Outcome, float | None] = {}
+
+    def worth(self, outcome: Outcome) -> float:
+        return self._blend(self._price(outcome), self._rules.worth(outcome))
+
+    def ware(self, item: Outcome, wanted: DeckCard | None) -> float:
+        self._learn_prices([ware.item for ware in self.view.wares])
+        return self._blend(self._price(item), self._rules.ware(item, wanted))
+
+    def change(self, purpose: Purpose, card: DeckCard) -> float:
+        if purpose in (Purpose.BOTTLE, Purpose.SACRIFICE):
+            return self._rules.change(purpose, card)
+        return self._blend(
+            self._in_gold(self._valuation.after_change(purpose, card)), self._rules.change(purpose, card)
+        )
+
+    @cached_property
+    def coin(self) -> float:
+        if (by_rule := self._rules.coin) < self.settings.gold / 2:
+            return by_rule  # the network cannot see that no shop is left
+        self._learn_prices(_STAPLES[2:])
+        less, more = (self._price(outcome) or 0 for outcome in _STAPLES[2:])
+        return self._blend(max(0, more - less) / (_COINS + min(_COINS, self.view.gold)), by_rule)
+
+    @cached_property
+    def plan(self) -> Plan:
+        view, settings, act = self.view, self.settings, self.view.act - 1
+        outlook, door = outlook_of(view, settings), _DOORS[act]
+        self._learn_prices(_STAPLES)
+        relic, card = (self.worth(outcome) - self._rules.worth(outcome) for outcome in _STAPLES[:2])
+        upgrades = [self.change(Purpose.UPGRADE, one) for one in set(view.deck) if deck.can_upgrade(one)]
+        easy, monster, elite = self._damage(door, outlook.harder)
+        learnt = replace(
+            settings,
+            easy_damage=(easy,) * 4,
+            monster_damage=(monster,) * 4,
+            elite_damage=(elite,) * 4,
+            boss_damage=(settings.boss_damage[act] * outlook.harder,) * 4,
+            monster_room=(settings.monster_room[act] + card,) * 4,
+            elite_room=(settings.elite_room[act] + card + relic,) * 4,
+        )
+        # A price is in log odds, and a run that is likely to win has little chance left to gain.
+        life = outlook.life / (1 - self._trust * min(self._valuation.win_chance, _SUREST))
+        outlook = outlook._replace(upgrade=sum(sorted(upgrades)[-3:]) / 3, harder=1, life=life)
+        return Plan(outlook._replace(before_boss=self._before_boss(door, Plan(outlook, learnt))), learnt)
+
+    def _damage(self, door: int, harder: float) -> list[float]:
+        """Of an easy fight, a usual one and an elite, halfway from here to the boss."""
+        settings, act = self.settings, self.view.act - 1
+        pools = [ACTS[act].weak, ACTS[act].strong, ACTS[act].elites] if act < len(ACTS) else []
+        kinds = [list(pool.weights) for pool in pools] or 3 * [list(THE_ENDING.elites)]
+        halfway = (min(self._valuation.position.step, door) + door) // 2
+        costs = iter(self._valuation.costs(halfway, [one for kind in kinds for one in kind]).tolist())
+        learnt = [_PAID_IN_HP * sum(next(costs) for _ in kind) / len(kind) for kind in kinds]
+        usual = (settings.easy_damage, settings.monster_damage, settings.elite_damage)
+        return [max(0.1, self._blend(cost, table[act] * harder)) for cost, table in zip(learnt, usual, strict=True)]
+
+    def _before_boss(self, door: int, by_rule: Plan) -> tuple[float, ...]:
+        if self._valuation.position.step > door:
+            return ()
+        levels = np.maximum(1, np.round(_HP_LEVELS * self.view.max_hp))
+        chances = np.maximum.accumulate(self._valuation.later(door, levels.tolist()))
+        learnt = np.interp(np.arange(self.view.max_hp + 1), [0, *levels], [0, *chances])
+        guessed = by_rule.at_boss_door()
+        return tuple(self._trust * learnt / max(learnt[-1], 1e-12) + (1 - self._trust) * guessed / guessed[-1])
+
+    @cached_property
+    def _valuation(self) -> Valuation:
+        return Valuation(self._engine, position_of(self.view))
+
+    def _price(self, outcome: Outcome) -> float | None:
+        self._learn_prices([outcome])
+        return self._prices[outcome]
+
+    def _learn_prices(self, wanted: Sequence[Outcome]) -> None:
+        """In one pass of the network."""
+        changes = {}
+        for outcome in wanted:
+            if outcome not in self._prices:
+                self._prices[outcome] = None
+                if not self._better_by_rule(outcome):
+                    try:
+                        changes[outcome] = self._valuation.change([outcome])
+                    except CannotValue:
+                        continue
+        if changes:
+            *after, now = self._valuation.chances([*changes.values(), self._valuation.change(())]).tolist()
+            self._valuation.win_chance = now
+            self._prices.update(zip(changes, map(self._in_gold, after), strict=True))
+
+    def _better_by_rule(self, outcome: Outcome) -> bool:
+        """The network sees neither which potions are held nor a relic's charges."""
+        if isinstance(outcome, outcomes.GainCard | outcomes.GainRandomCurse) and self.view.relics.get("Omamori"):
+            return self.view.phase is not Phase.SHOP
+        return isinstance(outcome, outcomes.GainPotion | outcomes.LosePotion | rewards.OfferPotions)
+
+    def _in_gold(self, chance: float) -> float:
+        return self.settings.life * (_log_odds(chance) - _log_odds(self._valuation.win_chance))
+
+    def _blend(self, learnt: float | None, by_rule: float) -> float:
+        return by_rule if learnt is None else by_rule + self._trust * (learnt - by_rule)
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + 1e-12) / (1 - chance + 1e-12))

@@ -1,0 +1,53 @@
+"""The games that self-play learns: one character, over a range of ascensions and of goals."""
+
+import random
+import re
+
+import msgspec
+
+from playproof.base.errors import InputError
+from playproof.judge import hashed_seed
+from playproof.spire.arena.match import Rules
+from playproof.spire.content.characters import Character
+
+Span = tuple[int, int]
+
+_AT_THE_TOP, _AT_THE_BOTTOM = 0.35, 0.15  # most people play at one end of the range, and most of those at the top
+
+
+class Syllabus(msgspec.Struct, frozen=True):
+    character: Character
+    ascension: Span
+    acts: Span
+
+    def __post_init__(self) -> None:
+        Rules(character=self.character)  # refuses a character that is not simulated
+
+    def __str__(self) -> str:
+        low, high = self.acts
+        goals = [f"through Act {act}" if act < 4 else "going for the Heart" for act in range(low, high + 1)]
+        return f"the {self.character.name.title()} at Ascension {shown(self.ascension)}, {' or '.join(goals)}"
+
+    def rules(self, purpose: str, number: int) -> Rules:
+        """Of the run with this number."""
+        rng = random.Random(hashed_seed(f"syllabus for {purpose}", number))
+        ascension, acts = _drawn(self.ascension, rng), _drawn(self.acts, rng)
+        return Rules(character=self.character, ascension=ascension, acts=acts, search="fast", purpose=purpose)
+
+
+def span(text: str, option: str, least: int, most: int) -> Span:
+    """From a number, or a range such as 0-20."""
+    if match := re.fullmatch(r"\s*(\d{1,3})\s*(?:(?:-|\.\.)\s*(\d{1,3})\s*)?", text):
+        low, high = int(match[1]), int(match[2] or match[1])
+        if least <= low <= high <= most:
+            return low, high
+    raise InputError(f"{option} cannot be {text!r}. Give a number from {least} to {most}, or a range: {least}-{most}.")
+
+
+def shown(span: Span) -> str:
+    return "-".join(map(str, dict.fromkeys(span)))
+
+
+def _drawn(span: Span, rng: random.Random) -> int:
+    roll, anywhere = rng.random(), rng.randint(*span)
+    return span[1] if roll < _AT_THE_TOP else span[0] if roll < _AT_THE_TOP + _AT_THE_BOTTOM else anywhere
