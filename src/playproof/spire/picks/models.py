@@ -117,7 +117,7 @@ class ChoiceModel(TrainedEngine):
         fixed = {name.removeprefix(FIXED): one for name, one in model.params.items() if name.startswith(FIXED)}
         shape = len(self.vocabulary.cards + self.vocabulary.other_cards), 2, len(self.vocabulary.mechanics)
         mechanics, appeal = fixed["card_mechanics"].reshape(shape), fixed["appeal"].reshape(2, self.vocabulary.width)
-        self._encoding = Encoding(self.vocabulary, mechanics, appeal)
+        self.encoding = Encoding(self.vocabulary, mechanics, appeal)
         self._params = fixed | model.params
         self._network = NETWORKS[ModelKind(model.kind)]
 
@@ -125,7 +125,7 @@ class ChoiceModel(TrainedEngine):
         rows = []
         for start in range(0, len(situations), BLOCK):
             block = situations[start : start + BLOCK]
-            scores = self._network.forward(self._params, features(block, self._encoding), np, networks.no_dropout)
+            scores = self._network.forward(self._params, features(block, self.encoding), np, networks.no_dropout)
             for row, situation in zip(scores.tolist(), block, strict=True):
                 rows.append([score - row[len(situation.cards)] for score in row[: len(situation.options)]])
         return rows

@@ -16,7 +16,7 @@ from playproof.learn.dense import Array, Params
 from playproof.spire.picks.position import BOSS_STEPS, FIRST_STEPS
 
 Rows: TypeAlias = Mapping[str, Array]
-"""As `position.encode` makes them. Counts and flags may be fractions, which stand for a card or relic left to chance."""
+"""As `position.encode` makes them. A fraction in a count or a flag stands for something left to chance."""
 
 KIND = "run-value"
 CARD_TRAITS, RELIC_TRAITS = "fixed.card_traits", "fixed.relic_traits"
@@ -36,7 +36,7 @@ _BY_STEP = np.stack(
 )  # the last column marks a boss relic still to come
 _HORIZON = (np.maximum(np.array(BOSS_STEPS) - _STEPS[:, None], 0) / FIRST_STEPS[1]).astype("f")  # in acts
 _LEVELS = np.arange(21)
-_BY_ASCENSION = np.stack([_LEVELS / 10 - 1, *(_LEVELS >= level for level in (4, 10, 17, 19, 20))], 1, dtype="f")
+_BY_ASCENSION = np.stack([_LEVELS / 10 - 1, *(level <= _LEVELS for level in (4, 10, 17, 19, 20))], 1, dtype="f")
 
 
 def initial(card_traits: Array, relic_traits: Array, bosses: int, encounters: int, rng: np.random.Generator) -> Params:
