@@ -25,7 +25,7 @@ _UNTRIED_ERROR = 0.05  # of the network, where there are too few trials to measu
 def tiers(params: Params, experience: Experience, vocabulary: Vocabulary, character: Character) -> list[Tier]:
     params, floors, cards = run_value.with_tables(params), experience.floors, reward_cards(character)
     columns = np.array([vocabulary.cards.index(card) for card in cards])
-    act_of = np.searchsorted(BOSS_STEPS, floors["step"], side="right")  # a boss's reward is for the next act
+    act_of: Array = np.searchsorted(BOSS_STEPS, floors["step"], side="right")  # a boss's reward is for the next act
     playing = act_of < np.minimum(floors["acts"], _ACTS)
     acts = [act for act in range(_ACTS) if (playing & (act_of == act)).any()]
 

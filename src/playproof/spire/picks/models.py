@@ -138,7 +138,7 @@ class RunValue(TrainedEngine):
         super().__init__(model)
         self.tables = run_value.with_tables(model.params)
 
-    def __reduce__(self) -> tuple[type["RunValue"], tuple[Model]]:
+    def __reduce__(self) -> tuple[object, tuple[object]]:
         return RunValue, (self.model,)
 
     @property
