@@ -47,6 +47,8 @@ def test_deck_score_trains_for_every_character(cli, shared, tmp_path, character)
     [
         (["-o", "picks.model", "--adjusted"], "for deck-score"),
         (["-o", "picks.model", "--model", "deck-score", "--epochs", 3], "no epochs"),
+        (["-o", "picks.model", "--model", "pick-net", "--start", "human"], "--start is for synergy"),
+        (["-o", "picks.model", "--start", "bottled"], "only a synergy model"),
         (["-o", "runs/1.run"], "must not take the place"),
         (["-o", "."], "this is a folder"),
     ],
@@ -57,3 +59,22 @@ def test_train_refuses_before_it_starts(cli, tmp_path, monkeypatch, arguments, m
     outcome = cli("spire", "train", "runs", *arguments)
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_train_adapts_human_to_a_player_and_shows_both(cli, shared, tmp_path):
+    options = ["--start", "human", "--character", "defect", "--last", 60, "--jobs", 1, "--json"]
+    result = cli("spire", "train", shared / "spire/runs/players/a", *options, "-o", tmp_path / "mine.model").json
+    assert result["picks"] == result["start"]["picks"]
+    assert result["log_loss"] < result["start"]["log_loss"] + 0.02
+    assert "adapted to only" in result["warnings"][0]
+
+    again = cli("spire", "train", shared / PIECE, "--start", tmp_path / "mine.model", "-o", tmp_path / "mine.model")
+    assert "also an input" in again.err
+
+
+def test_tiers_sets_the_champions_effects_beside_peoples_pick_rates(cli):
+    cards, people = (cli("spire", "tiers", name, "--json").json["cards"] for name in ("champion", "human"))
+    rates = {card["id"]: card["pick_rates"] for card in people}
+    assert rates["Footwork"][0] > 0.4 > 0.1 > rates["Setup"][0]
+    assert all(card["pick_rates"] == rates[card["id"]] for card in cards if card["id"] in rates)
+    assert {card["rating"] for card in cards} <= {"overrated", "underrated", None}

@@ -2,7 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from playproof.spire.history.loading import load_history
+from playproof.spire.picks import load_engine
 from playproof.spire.picks.kinds import ModelKind
+from playproof.spire.picks.scoring import unseen_by
 from playproof.spire.study import pipeline, simulated
 
 QUICK = ["--seeds", 10, "--acts", 2, "--jobs", 1, "--json"]
@@ -20,7 +23,9 @@ def test_a_few_dozen_runs_give_a_whole_report_that_says_how_little_they_show(cli
     on_workers = [*QUICK, "--jobs", 2]  # so that every kind of model is sent to another process
     result = cli("spire", "study", source, "--character", "silent", "--last", 40, "-o", tmp_path, *on_workers).json
     names = [player["name"] for player in result["players"]]
-    assert {"pick-net", "pick-embed", "synergy", "bottled", "spirecomm", "random", "skip"} <= set(names)
+    assert {"pick-net", "pick-embed", "synergy", "champion", "human", "bottled", "spirecomm", "random", "skip"} <= set(
+        names
+    )
     assert ("deck-score" in names) != ("deck-score" in result["left_out"])
     assert len(result["pairs"]) == len(names) * (len(names) - 1) // 2
     assert (result["character"], result["ascension"], result["imported"]["runs"]) == ("silent", 20, 40)
@@ -32,6 +37,8 @@ def test_a_few_dozen_runs_give_a_whole_report_that_says_how_little_they_show(cli
         "Who clears Act 1",
         "Survival by floor",
         "Killed by",
+        "Effect against pick rate",
+        "human, adapted to",
         "Tier lists",
         "Catalyst",
         "Skipped: filtered",
@@ -61,6 +68,19 @@ def test_without_a_source_it_reads_the_installed_games_runs(cli, shared, tmp_pat
     assert outcome.json["imported"]["runs"] == 60
     assert not outcome.json["imported"]["simulated"]
     assert "the game installed here" in outcome.err
+
+
+def test_runs_that_human_has_learnt_from_are_never_used_to_test_it(cli, shared, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipeline, "_MODELS", {"synergy": (ModelKind.SYNERGY, False)})
+    files = sorted((shared / "spire/runs/players/streamers/set-2").glob("*.run"))
+    learnt = [path for path in files[:8] if not unseen_by(load_engine("human"), load_history([path]).runs)][:3]
+    result = cli("spire", "study", *learnt, "-o", tmp_path, *QUICK).json
+    assert [player["name"] for player in result["players"] if player["accuracy"] is None] == ["synergy", "human"]
+    assert "synergy and human cannot be tested" in Path(result["report"]).read_text(encoding="utf-8")
+
+    trained = cli("spire", "train", *learnt, "--start", "human", "-o", tmp_path / "mine.model", "--json").json
+    assert trained["accuracy"] is None
+    assert "not measured" in trained["warnings"][-1]
 
 
 def test_bad_input_is_refused_before_any_slow_work(cli, tmp_path):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from playproof.base.errors import InputError
-from playproof.base.files import expand, refuse_overwrite
+from playproof.base.files import expand, refuse_overwrite, user_path
 from playproof.cli.common import Jobs, Json, ModelOutput, Seed, Strict, print_json
 from playproof.cli.spire.filters import Sources, with_filters
 from playproof.spire.content.characters import Character
@@ -38,6 +38,10 @@ def train(
         ModelKind, typer.Option("--model", case_sensitive=False, help="What to train.")
     ] = ModelKind.SYNERGY,
     output: ModelOutput,
+    start_spec: Annotated[
+        str | None,
+        typer.Option("--start", metavar="ENGINE", help="synergy: adapt human, or any synergy model, to these runs."),
+    ] = None,
     label: Annotated[
         Label | None,
         typer.Option("--label", case_sensitive=False, help="deck-score: what a win is. [default: victory]"),
@@ -60,27 +64,33 @@ def train(
     from playproof.base.workers import progress
     from playproof.report import Block, show
     from playproof.spire.picks import findings
+    from playproof.spire.picks.adapting import as_start
     from playproof.spire.picks.dataset import Dataset
     from playproof.spire.picks.models import ChoiceModel
-    from playproof.spire.picks.scoring import score_engine
+    from playproof.spire.picks.scoring import score_engine, score_if_unseen
     from playproof.spire.picks.training import Trainer
 
     if kind is not ModelKind.DECK_SCORE and (label or adjusted):
         raise InputError(f"--label and --adjusted are for deck-score, not {kind}. Add --model deck-score.")
     if kind is ModelKind.DECK_SCORE and epochs:
         raise InputError("deck-score is solved exactly, and has no epochs. Leave out --epochs.")
+    if kind is not ModelKind.SYNERGY and start_spec is not None:
+        raise InputError(f"--start is for synergy, not {kind}. Leave out --start or --model.")
     options = TrainOptions(seed=seed, epochs=epochs, label=label or Label.VICTORY, adjusted=adjusted)
-    character = filters.character or Character.SILENT
-    refuse_as_model(output, expand(sources))
-    with_others = kind is ModelKind.SYNERGY and filters.last is None  # --last counts the character's own runs
+    start, character = None, filters.character or Character.SILENT
+    if start_spec is not None:
+        engine_given, character = _engine_and_character(start_spec, filters.character)
+        start = as_start(engine_given, start_spec)
+    refuse_as_model(output, [*expand(sources), *([user_path(start_spec)] if start_spec else [])])
+    with_others = kind is ModelKind.SYNERGY and not start and filters.last is None  # --last counts one character's runs
     history = _load(sources, replace(filters, character=None if with_others else character), jobs, strict)
     trainer = Trainer(Dataset.of(history.runs, character))
     with progress(f"Training {kind}", 1) as advance:
-        engine = trainer.train(kind, options, advance)
+        engine = trainer.adapt(start, options, advance) if start else trainer.train(kind, options, advance)
     engine.save(output)
 
-    card = score_engine(engine, trainer.dataset.test)
-    warnings = findings.too_few_runs(engine.summary.runs)
+    card = score_if_unseen(engine, trainer.dataset.test)
+    warnings = findings.too_few_runs(engine)
     result: dict[str, Any] = {
         "model": kind.value,
         "parameters": engine.parameters,
@@ -91,8 +101,14 @@ def train(
         f"Trained {kind} ({engine.parameters:,} parameters) on {engine.summary.runs:,} {character.name.title()} runs"
         f" with {engine.summary.picks:,} picks, and wrote it to {output}.",
         *warnings,
-        *findings.scorecard_blocks(card),
     ]
+    if card is None:
+        warnings.append(f"Its accuracy is not measured: {start_spec} had learnt from every run that was kept unseen.")
+        blocks.append(warnings[-1])
+    else:
+        before = score_engine(start, trainer.dataset.test).overall if start else None
+        result |= {"start": asdict(before)} if before else {}
+        blocks += findings.scorecard_blocks(card, before)
     if kind is ModelKind.DECK_SCORE:
         decks = findings.deck_findings(trainer, options.label)
         own = decks.adjusted if adjusted else decks.plain
@@ -146,14 +162,15 @@ def tiers(
     """List the cards as an engine ranks them, with Skip at 0."""
     from playproof.report import show
     from playproof.spire.content.names import character_named
-    from playproof.spire.picks import findings, probes
+    from playproof.spire.picks import probes
+    from playproof.spire.picks.tier_lists import tier_blocks, tiers_json
 
     engine, character = _engine_and_character(spec, character_named(character_name) if character_name else None)
     ranked = probes.tiers(engine, character)
     if as_json:
-        print_json({"cards": [{"id": tier.id, "name": findings.card_name(tier.id)} | _plain(tier) for tier in ranked]})
+        print_json(tiers_json(engine, ranked))
     else:
-        show(*findings.tier_notes(engine), findings.tier_table(ranked))
+        show(*tier_blocks(engine, ranked))
 
 
 def _engine_and_character(spec: str, asked: Character | None) -> tuple["PickEngine", Character]:
@@ -185,8 +202,8 @@ def refuse_as_model(output: Path, sources: Sequence[Path]) -> None:
         raise InputError(f"{output}: a model must not take the place of a {output.suffix} file. Name it NAME.model.")
 
 
-def _scorecard_json(card: "Scorecard", history: "History") -> dict[str, Any]:
-    others = asdict(card)
+def _scorecard_json(card: "Scorecard | None", history: "History") -> dict[str, Any]:
+    others = asdict(card) if card else {"overall": {"picks": 0, "accuracy": None, "interval": None, "log_loss": None}}
     return {**others.pop("overall"), **others, "imported": history.counts.as_json()}
 
 

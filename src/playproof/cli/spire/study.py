@@ -63,8 +63,10 @@ def study(
     report = study_report(result, typed_words(context)).write(output / REPORT)
     if as_json:
         found = match_json(result.match)
-        for player, card in zip(found["players"], result.scorecards.values(), strict=True):
-            player |= {"accuracy": card.overall.accuracy, "accuracy_interval": card.overall.interval}
+        for player in found["players"]:
+            card = result.scorecards.get(player["name"])
+            player["accuracy"] = card.overall.accuracy if card else None
+            player["accuracy_interval"] = card.overall.interval if card else None
         imported = result.material.history.counts.as_json() | {"simulated": result.material.simulated}
         print_json({"report": str(report), **found, "imported": imported, "left_out": result.training.left_out})
     else:

@@ -65,6 +65,7 @@ def features(situations: Sequence[Situation], encoding: Encoding, width: int = 1
     boss       [bosses]              flags
     game       [GAME_VALUES]         floor, HP share, act and so on
     player     [PLAYER_VALUES]       habits in the earlier offers, and what the deck shows of other choices
+    no_history []                    past floor 1, and yet without an earlier offer
     liking     [columns]             taste for each card and for Skip, from the earlier offers
     themes     [2 * mechanics]       the mechanics of the deck, then those of the taste
     column     [options]
@@ -95,6 +96,7 @@ def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> I
         "boss": np.array([[situation.boss == boss for boss in vocabulary.bosses] for situation in situations], bool),
         "game": np.array([_game_values(situation) for situation in situations], np.float32),
         "player": _player_values(situations, deck, taste, encoding),
+        "no_history": np.array([situation.floor > 1 and not situation.earlier for situation in situations]),
         "liking": taste.liking,
         "themes": np.concatenate([deck_mechanics, taste.liking[:, own] @ plain], axis=1),
         "column": offers.columns.astype(np.int32),

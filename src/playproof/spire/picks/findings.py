@@ -1,6 +1,5 @@
 """What training found, as numbers and as the paragraphs and tables that the terminal and reports show."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playproof.report import Block, Table
@@ -17,12 +16,10 @@ from playproof.spire.picks.deck_score import (
     forecast,
 )
 from playproof.spire.picks.kinds import Label
-from playproof.spire.picks.models import ChoiceModel, RunValue, Tier, TrainedEngine
+from playproof.spire.picks.models import ChoiceModel, TrainedEngine
 from playproof.spire.picks.probes import Probe, Synergy, known_synergies, strongest_synergies
-from playproof.spire.picks.ranked import RankedList
 from playproof.spire.picks.scoring import Agreement, Scorecard
-from playproof.spire.picks.training import Trainer
-from playproof.spire.situation import PickEngine
+from playproof.spire.picks.training import ADAPTED, Trainer
 
 _ENOUGH_RUNS = 300
 _ENOUGH_WINS = 100
@@ -66,62 +63,34 @@ def synergy_findings(engine: ChoiceModel, dataset: Dataset) -> SynergyFindings:
     )
 
 
-def too_few_runs(runs: int) -> list[str]:
-    """A warning for a model that learnt from so many runs, if it needs one."""
+def too_few_runs(engine: TrainedEngine) -> list[str]:
+    """A warning for a model that learnt from few runs, if it needs one."""
+    runs = engine.summary.runs
     if runs >= _ENOUGH_RUNS:
         return []
+    if ADAPTED in engine.model.settings:
+        return [f"It was adapted to only {runs:,} runs, so much of what it knows comes from its starting model."]
     return [
         f"It learnt from only {runs:,} runs. So few can show rough favourites and how often the player skips, but"
         " neighbouring ranks and pairs of cards are mostly chance."
     ]
 
 
-def tier_notes(engine: PickEngine) -> list[str]:
-    """What the scores of `tiers` mean for this engine."""
-    if isinstance(engine, RankedList):
-        return ["A score is the card's distance from the Skip line, while the deck is under the card's cap."]
-    if not isinstance(engine, TrainedEngine):
-        return ["A score is the card's lead over Skip in the first offer of a run."]
-    if isinstance(engine, RunValue):
-        note = (
-            "A score is the model's estimate of the points of run score that taking the card adds, averaged over"
-            " positions from its own runs. A run scores 100 for a win, and up to 50 for the floors of a loss."
-        )
-    elif isinstance(engine, ChoiceModel):
-        note = "A score is the mean log odds that people take the card over Skip. Runs are those that offered it."
-    else:
-        note = (
-            "A score is what one copy adds to the log odds of winning. It shows what winners held, which need not be"
-            " why they won. Runs are those that held the card."
-        )
-    return [note, *too_few_runs(engine.summary.runs)]
+def scorecard_blocks(card: Scorecard, start: Agreement | None = None) -> list[Block]:
+    """`start` is how an adapted model did on the same picks before it was adapted."""
 
-
-def tier_table(tiers: Sequence[Tier], title: str = "") -> Table:
-    """With a row for Skip where the scores turn negative."""
-    rows: list[list[object]] = []
-    for rank, tier in enumerate(tiers, 1):
-        interval = "" if tier.interval is None else _range(tier.interval, "+.2f")
-        rows.append(
-            [rank, card_name(tier.id), f"{tier.score:+.2f}", interval, "" if tier.runs is None else f"{tier.runs:,}"]
-        )
-    columns = ["Rank", "Card", "Score", "95% interval", "Runs"]
-    used = [at for at in range(len(columns)) if any(row[at] != "" for row in rows)]
-    rows.insert(sum(tier.score >= 0 for tier in tiers), ["", "(Skip)", "0.00", "", ""])
-    return Table([columns[at] for at in used], [[row[at] for at in used] for row in rows], title)
-
-
-def scorecard_blocks(card: Scorecard) -> list[Block]:
     def row(name: str, one: Agreement) -> list[str]:
         counts = [f"{one.runs:,}", f"{one.picks:,}"]
-        return [name, *counts, f"{one.accuracy:.1%}", _range(one.interval, ".1%"), f"{one.log_loss:.3f}"]
+        return [name, *counts, f"{one.accuracy:.1%}", interval_text(one.interval, ".1%"), f"{one.log_loss:.3f}"]
 
     rows = [row("All", card.overall), row("All, without the final deck's help", card.without_final_deck)]
+    if start:
+        rows.append(row("All, before adapting", start))
     if len(card.by_source) > 1:
         rows += [row(source, one) for source, one in card.by_source.items()]
     blocks: list[Block] = [
         f"It agrees with {card.overall.accuracy:.1%} of {card.overall.picks:,} picks that it has not seen"
-        f" ({_range(card.overall.interval, '.1%')}). Guessing gets {card.guessing:.1%}.",
+        f" ({interval_text(card.overall.interval, '.1%')}). Guessing gets {card.guessing:.1%}.",
         Table(["Unseen runs", "Runs", "Picks", "Accuracy", "95% interval", "Log loss"], rows),
     ]
     if card.training_runs_left_out:
@@ -145,7 +114,7 @@ def deck_blocks(found: DeckFindings) -> list[Block]:
         blocks.append(f"Its AUC cannot be measured: {found.plain.wins} of the {found.plain.runs} unseen runs won.")
     else:
         rows = [
-            [name, share(fit.auc), _range(fit.auc_interval, ".3f"), share(fit.auc_at_act_1_boss)]
+            [name, share(fit.auc), interval_text(fit.auc_interval, ".3f"), share(fit.auc_at_act_1_boss)]
             for name, fit in fits.items()
         ]
         rows.append(["The floor number alone", share(found.plain.auc_of_floor), "-", "0.500"])
@@ -201,7 +170,7 @@ def _source_blocks(found: SourceComparison | None) -> list[Block]:
                 one.source,
                 f"{one.weight:+.2f}",
                 f"{one.weight_in_largest:+.2f}",
-                _range(one.interval, "+.2f"),
+                interval_text(one.interval, "+.2f"),
                 "yes" if one.clear else "no",
             ]
             for one in found.differences[: max(_ROWS_SHOWN, clear)]
@@ -223,5 +192,5 @@ def card_name(card: str) -> str:
     return CARDS[card].name if card in CARDS else card
 
 
-def _range(interval: tuple[float, float], form: str) -> str:
+def interval_text(interval: tuple[float, float], form: str) -> str:
     return f"{interval[0]:{form}} to {interval[1]:{form}}"

@@ -14,6 +14,7 @@ from playproof.spire.picks.choosing import checked_scores
 from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.picks.published import BOTTLED, SPIRECOMM
 from playproof.spire.picks.rule_of_thumb import rule_of_thumb
+from playproof.spire.series import refuse_sequel_model
 from playproof.spire.situation import PickEngine, Situation
 
 CHAMPION, HUMAN, TRIAL, RULE_OF_THUMB = "champion", "human", "trial", "rule-of-thumb"
@@ -39,7 +40,7 @@ def _human(character: Character) -> PickEngine:
 def _trial(character: Character) -> PickEngine:
     from playproof.spire.picks.trial import TrialEngine  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
-    engine: PickEngine = TrialEngine(character)
+    engine: PickEngine = TrialEngine()
     return engine
 
 
@@ -108,6 +109,7 @@ def _read_engine(path: Path, character: Character | None) -> PickEngine:
         raise InputError(f"{path}: this looks like runs, and the ENGINE comes before them. It is {_FORMS}.")
     if not _is_model(path):
         return read_list(path, character)
+    refuse_sequel_model(path)
     engine = read_model(path)
     if character not in (None, engine.character):
         name = engine.character.name

@@ -12,8 +12,9 @@ from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks.choosing import best_option, option_scores
 from playproof.spire.picks.mechanics import mechanics
-from playproof.spire.picks.models import ChoiceModel, Tier, TrainedEngine, first_offer
+from playproof.spire.picks.models import ChoiceModel, RunValue, Tier, TrainedEngine, first_offer
 from playproof.spire.picks.ranked import RankedList
+from playproof.spire.picks.ratings import beside_people
 from playproof.spire.picks.vocabulary import reward_cards
 from playproof.spire.situation import OfferSource, PickEngine, Situation
 
@@ -26,6 +27,8 @@ def tiers(engine: PickEngine, character: Character) -> list[Tier]:
 
     A list gives its ranks and a model what it found in training. Any other engine is asked about a run's first offer.
     """
+    if isinstance(engine, RunValue):
+        return beside_people(engine.summary.tiers, engine.character)
     if isinstance(engine, TrainedEngine):
         return engine.summary.tiers
     if isinstance(engine, RankedList):

@@ -44,10 +44,19 @@ class _Answers(NamedTuple):
     hits: NDArray[np.bool_]
 
 
+def unseen_by(engine: PickEngine, runs: Sequence[Run]) -> list[Run]:
+    seen = set(engine.seen_runs.tolist()) if isinstance(engine, TrainedEngine) else set()
+    return [run for run in runs if run_hash(run) not in seen]
+
+
+def score_if_unseen(engine: PickEngine, runs: Sequence[Run]) -> Scorecard | None:
+    """None where the engine has learnt from every pick of `runs`, as one that comes trained may have."""
+    return score_engine(engine, runs) if any(run.pick_count for run in unseen_by(engine, runs)) else None
+
+
 def score_engine(engine: PickEngine, runs: Sequence[Run]) -> Scorecard:
     """Runs that a model was trained on are left out and counted."""
-    seen = set(engine.seen_runs.tolist()) if isinstance(engine, TrainedEngine) else set()
-    unseen = [run for run in runs if run_hash(run) not in seen]
+    unseen = unseen_by(engine, runs)
     if runs and not unseen:
         raise InputError(f"The model was trained on all {len(runs):,} of these runs. Give runs that it has not seen.")
     run_of = np.repeat(np.arange(len(unseen)), [run.pick_count for run in unseen])

@@ -10,7 +10,7 @@ import numpy as np
 
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
-from playproof.spire.picks import general
+from playproof.spire.picks import general, no_history
 from playproof.spire.picks.features import GAME_VALUES, OPTION_VALUES, PLAYER_VALUES, Encoding, Inputs
 from playproof.spire.picks.networks import Dropout, no_dropout
 
@@ -82,7 +82,7 @@ def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout =
     deep = (state * cards).sum(axis=-1) + dense.forward(params, both, xp, "scorer.")[..., 0]
 
     sharpness = xp.exp(xp.tanh(_SLOW * summary @ params["sharpness"]))  # some players are more predictable than others
-    return (linear + deep) * sharpness[:, None]
+    return no_history.corrected(params, inputs, (linear + deep) * sharpness[:, None], xp)
 
 
 def penalty(params: Params) -> Array:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import count, islice
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,16 +16,20 @@ from playproof.learn.dense import Array, Params
 from playproof.learn.fitting import FitSettings, Loss, Rows, fit
 from playproof.spire.content.characters import Character
 from playproof.spire.history.crowds import crowd_sources
-from playproof.spire.picks import general, networks, synergy
+from playproof.spire.picks import adapting, general, networks, no_history, synergy
 from playproof.spire.picks.dataset import Dataset, run_hash
 from playproof.spire.picks.deck_score import DeckFit, Decks, fit_decks
 from playproof.spire.picks.features import Encoding, Inputs, features
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
-from playproof.spire.picks.models import FIXED, NETWORKS, Summary, Tier, TrainedEngine, engine_of
+from playproof.spire.picks.models import FIXED, NETWORKS, ChoiceModel, Summary, Tier, TrainedEngine, engine_of
+from playproof.spire.picks.pick_rates import pick_rates
 from playproof.spire.picks.probes import probed_tiers
-from playproof.spire.picks.vocabulary import reward_cards
+from playproof.spire.picks.vocabulary import Vocabulary, reward_cards
 from playproof.spire.situation import Pick
 
+ADAPTED = "adapted_from_runs"  # in the settings of an adapted model: the runs behind its start
+
+_SEEN_RUNS = f"{FIXED}seen_runs"
 _WIDEST_OFFER = 4
 _ANSWERS = ("allowed", "chosen", "weight")
 _TIER_SITUATIONS = 100
@@ -37,6 +42,10 @@ _SETTINGS = {
     ModelKind.SYNERGY: FitSettings(epochs=5, batch_size=256, learning_rate=0.004, anneal=True),
 }
 _GENERAL_SETTINGS = FitSettings(epochs=5, batch_size=256, learning_rate=0.004, anneal=True)
+_ADAPTING_SETTINGS = FitSettings(epochs=5, batch_size=256, learning_rate=0.05, anneal=True)
+_FEWEST_ADAPTING_STEPS = 150
+_NO_HISTORY_SETTINGS = FitSettings(epochs=4, batch_size=256, learning_rate=0.01, anneal=True)
+_MOST_FORGOTTEN_PICKS = 20_000
 _FEWEST_OTHER_PICKS, _MOST_OTHER_PICKS = 1_000, 25_000  # of each other character
 _ONE_PLAYERS_WEIGHT = 0.3  # beside a crowd's picks: one person's hundreds of runs repeat one taste
 
@@ -59,6 +68,31 @@ class Trainer:
         if kind is ModelKind.DECK_SCORE:
             return self._train_deck_score(options)
         return self._train_choice_model(kind, options, advance)
+
+    def adapt(
+        self,
+        start: ChoiceModel,
+        options: TrainOptions = _DEFAULT_OPTIONS,
+        advance: Callable[[float], None] = lambda share: None,
+    ) -> TrainedEngine:
+        """`start`, a `synergy` model, moved as far towards these runs as they give reason to."""
+        rows = _joined(self._examples_by(start.encoding))
+        picks = len(rows["chosen"])
+        epochs = options.epochs or _epochs(_ADAPTING_SETTINGS, picks, _FEWEST_ADAPTING_STEPS)
+        settings = replace(_ADAPTING_SETTINGS, epochs=epochs)
+        weights = {name.removeprefix(FIXED): one for name, one in start.model.params.items() if name != _SEEN_RUNS}
+        fitted = fit(
+            adapting.no_shifts(weights),
+            _loss(adapting.forward, adapting.penalty, weights, picks),
+            rows,
+            None,
+            settings,
+            seed=options.seed,
+            on_epoch=lambda epoch, params: advance(1 / epochs),
+        )
+        params = start.model.params | adapting.shifted(weights | fitted.params) | self._seen_runs(start.seen_runs)
+        described = {**asdict(settings), "seed": options.seed, ADAPTED: len(start.seen_runs)}
+        return self._with_tiers(ModelKind.SYNERGY, params, start.vocabulary, described)
 
     def deck_fit(self, label: Label, *, adjusted: bool) -> DeckFit:
         if label not in self._decks:
@@ -83,21 +117,37 @@ class Trainer:
         if not settings.keep_best:  # with no epoch to choose, the validation runs are more use as training runs
             train, validation = _joined([train, validation]), {}
         standards = network.standards(train)
-        borrowed = self._general(options.seed) if kind is ModelKind.SYNERGY else {}
+        fitted_apart = self._general(options.seed) if kind is ModelKind.SYNERGY else {}
         fitted = fit(
             network.initial(encoding, np.random.default_rng(options.seed)),
-            _loss(network.forward, network.penalty, standards | borrowed, len(train["chosen"])),
+            _loss(network.forward, network.penalty, standards | fitted_apart, len(train["chosen"])),
             train,
             validation,
             settings,
             seed=options.seed,
             on_epoch=lambda epoch, params: advance(1 / settings.epochs),
         )
+        if kind is ModelKind.SYNERGY:
+            fitted_apart |= self._without_history(fitted.params | standards | fitted_apart, options.seed)
         fixed = {**standards, "card_mechanics": encoding.mechanics, "appeal": encoding.appeal}
-        params = fitted.params | borrowed | {FIXED + name: array for name, array in fixed.items()} | self._seen_runs()
+        params = (
+            fitted.params | fitted_apart | {FIXED + name: array for name, array in fixed.items()} | self._seen_runs()
+        )
         described = {**asdict(settings), "seed": options.seed, "epoch_kept": fitted.epoch}
-        untiered = engine_of(kind, params, encoding.vocabulary, self._summary([]), described)
-        return engine_of(kind, params, encoding.vocabulary, self._summary(self._tiers(untiered)), described)
+        return self._with_tiers(kind, params, encoding.vocabulary, described)
+
+    def _without_history(self, params: Params, seed: int) -> Params:
+        """The correction that `synergy` needs where a situation lacks its earlier offers."""
+        later = (pick for pick in _narrowed(self.dataset.train_picks) if pick.situation.floor > 1)
+        picks = [no_history.forgotten(pick) for pick in islice(later, _MOST_FORGOTTEN_PICKS)]
+        if not picks:
+            return {}
+        inputs = _examples_of(picks, self._encoding)
+        rows = {name: inputs[name] for name in (*no_history.READS, *_ANSWERS)}
+        rows["scores"] = synergy.forward(params, inputs)
+        loss = _loss(no_history.forward, no_history.penalty, {}, len(picks))
+        start = no_history.initial(self._encoding.vocabulary)
+        return fit(start, loss, rows, None, _NO_HISTORY_SETTINGS, seed=seed).params
 
     def _general(self, seed: int) -> Params:
         """What the other characters' picks teach. Nothing, where there are few."""
@@ -128,11 +178,15 @@ class Trainer:
 
     @cached_property
     def _examples(self) -> tuple[Inputs, Inputs]:
+        return self._examples_by(self._encoding)
+
+    def _examples_by(self, encoding: Encoding) -> tuple[Inputs, Inputs]:
+        """Of the training runs, and of the validation runs."""
         dataset = self.dataset
         recorded = iter(dataset.train_picks + dataset.validation_picks)
         by_run = [list(_narrowed(islice(recorded, run.pick_count))) for run in dataset.seen]
         sizes = [len(picks) for picks in by_run]
-        inputs = _examples_of([pick for picks in by_run for pick in picks], self._encoding)
+        inputs = _examples_of([pick for picks in by_run for pick in picks], encoding)
         weights = np.repeat([1 if run.source in self._crowds else _ONE_PLAYERS_WEIGHT for run in dataset.seen], sizes)
         inputs["weight"] = (weights / weights.mean()).astype(np.float32)
         parts = {name: np.split(array, [sum(sizes[: len(dataset.train)])]) for name, array in inputs.items()}
@@ -143,13 +197,25 @@ class Trainer:
         offered = ({card.id for pick in run.picks() for card in pick.situation.cards} for run in self.dataset.seen)
         return Counter(card for cards in offered for card in cards)
 
-    def _tiers(self, engine: TrainedEngine) -> list[Tier]:
-        cards = reward_cards(self.dataset.character)
-        found = probed_tiers(engine, self.dataset.typical_situations(_TIER_SITUATIONS), cards)
-        return [msgspec.structs.replace(tier, runs=self._runs_offered[tier.id]) for tier in found]
+    @cached_property
+    def _pick_rates(self) -> dict[str, tuple[float | None, ...]]:
+        return pick_rates(self.dataset.train_picks + self.dataset.validation_picks)
 
-    def _seen_runs(self) -> Params:
-        return {f"{FIXED}seen_runs": np.array(sorted(map(run_hash, self.dataset.seen)), np.uint64)}
+    def _with_tiers(
+        self, kind: ModelKind, params: Params, vocabulary: Vocabulary, settings: dict[str, Any]
+    ) -> TrainedEngine:
+        untiered = engine_of(kind, params, vocabulary, self._summary([]), settings)
+        situations, cards = self.dataset.typical_situations(_TIER_SITUATIONS), reward_cards(self.dataset.character)
+        runs, rates = self._runs_offered, self._pick_rates
+        tiers = [
+            msgspec.structs.replace(tier, runs=runs[tier.id], pick_rates=rates.get(tier.id, ()))
+            for tier in probed_tiers(untiered, situations, cards)
+        ]
+        return engine_of(kind, params, vocabulary, self._summary(tiers), settings)
+
+    def _seen_runs(self, earlier: Iterable[int] = ()) -> Params:
+        hashes = {*map(run_hash, self.dataset.seen), *map(int, earlier)}
+        return {_SEEN_RUNS: np.array(sorted(hashes), np.uint64)}
 
     def _summary(self, tiers: list[Tier]) -> Summary:
         seen = self.dataset.seen
@@ -158,9 +224,12 @@ class Trainer:
 
 def _scheduled(settings: FitSettings, picks: int, asked_epochs: int | None) -> FitSettings:
     """Few picks may need more passes than the usual number, or may not bear them: the validation runs decide."""
-    needed = math.ceil(_FEWEST_STEPS / math.ceil(picks / settings.batch_size))
-    epochs = asked_epochs or max(settings.epochs, needed)
+    epochs = asked_epochs or _epochs(settings, picks, _FEWEST_STEPS)
     return replace(settings, epochs=epochs, keep_best=settings.keep_best or epochs > settings.epochs)
+
+
+def _epochs(settings: FitSettings, picks: int, fewest_steps: int) -> int:
+    return max(settings.epochs, math.ceil(fewest_steps / math.ceil(picks / settings.batch_size)))
 
 
 def _examples_of(picks: Sequence[Pick], encoding: Encoding, width: int = 1) -> Inputs:
@@ -192,6 +261,8 @@ def _narrowed(picks: Iterable[Pick]) -> Iterator[Pick]:
 def _loss(forward: Callable[..., Array], penalty: Callable[[Params], Array], fixed: Params, rows: int) -> Loss:
     """The log loss of each pick and, in training, its share of the prior: few picks then move the weights little."""
     import jax
+
+    fixed = jax.tree.map(jax.numpy.asarray, fixed)
 
     def loss(params: Params, batch: Rows, key: Array | None) -> Array:
         drop = networks.no_dropout if key is None else dropout(key)

@@ -8,14 +8,19 @@ from playproof.report import Block, Report, Section, Table, comparison_section
 from playproof.report.charts import Dot, Point, Scale, dots, scatter
 from playproof.spire.arena.showing import match_method, play_sections, wins_section
 from playproof.spire.picks import findings
+from playproof.spire.picks.loading import CHAMPION, HUMAN
 from playproof.spire.picks.models import Tier, TrainedEngine
 from playproof.spire.picks.probes import tiers
+from playproof.spire.picks.ratings import misjudged, pick_rate
+from playproof.spire.picks.shipped import champion, human
+from playproof.spire.picks.tier_lists import rating_notes, score_meaning, tier_table
 from playproof.spire.study.pipeline import Study
 from playproof.spire.study.prediction import prediction_verdict
 from playproof.spire.study.simulated import BASELINES
 
 _FEW_RUNS = 300
 _TOP_CARDS = 10
+_MOST_LABELS = 14
 _MOST_SOURCES = 20
 
 
@@ -28,10 +33,12 @@ def study_report(study: Study, command: Sequence[object]) -> Report:
     sections = [
         Section("In short", [*on_floors, *details]),
         wins_section(match),
+        _engines_section(study),
         _prediction_section(study),
         *climbs,
         *first_act,
         ends,
+        _effects_section(study),
         _tiers_section(study),
         _synergy_section(study),
         _deck_section(study),
@@ -62,6 +69,8 @@ def conclusions(study: Study) -> list[str]:
             f"The models learnt from only {runs:,} runs and were tested on the {tested.picks:,} picks of "
             f"{tested.runs:,} more. So few show rough favourites at best: accuracies, neighbouring ranks and synergies "
             "are mostly chance. The win rates do hold, for the models as they are."
+            + " synergy suffers least, as it starts from human."
+            * (not material.simulated)
         )
     return sentences
 
@@ -70,9 +79,27 @@ def _whom(study: Study) -> str:
     return "the simulated players" if study.material.simulated else "people"
 
 
+def _engines_section(study: Study) -> Section:
+    runs = f"{len(study.dataset.seen):,} of these runs"
+    people = f"{human(study.dataset.character).summary.runs:,} public runs"
+    synergy = f"the picks in {runs}" if study.material.simulated else f"{HUMAN}, adapted to {runs}"
+    learnt_from = {
+        "deck-score": f"which decks won in {runs}",
+        "deck-score-adjusted": "the same, allowing for floor and ascension",
+        "pick-net": f"the picks in {runs}",
+        "pick-embed": f"the picks in {runs}",
+        "synergy": synergy,
+        CHAMPION: "its own simulated runs; it comes trained",
+        HUMAN: f"the picks in {people}; it comes trained",
+    }
+    rows = [[one.name, learnt_from[one.name]] for one in study.contestants if one.name in learnt_from]
+    return Section("The engines", [Table(["Model", "Learnt from"], rows), "The others are fixed lists and baselines."])
+
+
 def _prediction_section(study: Study) -> Section:
     wins, cards = study.match.by_wins, study.scorecards
-    points = [Point(one.name, cards[one.name].overall.accuracy, one.mean, one.interval) for one in wins.players]
+    measured = [(one, cards[one.name]) for one in wins.players if one.name in cards]
+    points = [Point(one.name, card.overall.accuracy, one.mean, one.interval) for one, card in measured]
     chart = scatter(
         "Prediction against play",
         points,
@@ -89,7 +116,7 @@ def _prediction_section(study: Study) -> Section:
             f"{card.overall.log_loss:.3f}",
             wins.measure.show(one.mean),
         ]
-        for one, card in zip(wins.players, cards.values(), strict=True)
+        for one, card in measured
     ]
     columns = ["Engine", "Accuracy", "95% interval", "Without final deck", "Log loss", wins.measure.name.capitalize()]
     first = next(iter(cards.values()))
@@ -103,10 +130,37 @@ def _prediction_section(study: Study) -> Section:
         f'Guessing predicts {first.guessing:.1%}. "Without final deck" rebuilds each deck from the log and the seed '
         "alone. The verdict leaves out random and skip, which predict nothing.",
     ]
+    if unmeasured := [one.name for one in wins.players if one.name not in cards]:
+        blocks.append(f"{' and '.join(unmeasured)} cannot be tested: {HUMAN} has learnt from every run kept unseen.")
     if len(by_source) > 1:
         blocks.append(Table(["Source", "Picks", *cards], by_source, "Accuracy by source", folded=True))
     blocks += _left_out(study, "pick-net", "pick-embed")
     return Section(f"Predicting {_whom(study)} against playing", blocks)
+
+
+def _effects_section(study: Study) -> Section:
+    engine = champion(study.dataset.character)
+    effects = tiers(engine, engine.character)
+    named = list(misjudged(effects))[:_MOST_LABELS] or [tier.id for tier in effects[:_TOP_CARDS]]
+    points = [
+        Point(findings.card_name(tier.id), rate, tier.score, tier.interval)
+        if tier.id in named
+        else Point("", rate, tier.score)
+        for tier in effects
+        if (rate := pick_rate(tier)) is not None
+    ]
+    chart = scatter(
+        "Effect against pick rate",
+        points,
+        Scale("Offers that people take", percent=True),
+        Scale("Points of win chance over Skip", reference=0),
+        caption="Underrated cards lie to the upper left, overrated ones to the lower right. Bars are 95% intervals.",
+    )
+    lead = (
+        f"What taking each card does to the win chance, from the randomised picks of {CHAMPION}'s own runs, beside how "
+        f"often it is taken in the public runs behind {HUMAN}. Neither depends on this study's runs or ascension."
+    )
+    return Section("What a card is worth, and how often people take it", [lead, chart, *rating_notes(effects)])
 
 
 def _tiers_section(study: Study) -> Section:
@@ -116,13 +170,13 @@ def _tiers_section(study: Study) -> Section:
     rows = [[rank, *cards] for rank, cards in enumerate(zip_longest(*tops, fillvalue=""), 1)]
     meanings: dict[str, list[str]] = {}
     for one in ranking:
-        meanings.setdefault(findings.tier_notes(one.engine)[0], []).append(one.name)
+        meanings.setdefault(score_meaning(one.engine), []).append(one.name)
     return Section(
         "Tier lists",
         [
             Table(["Rank", *lists], rows, "Each engine's favourite cards"),
             *(f"{', '.join(names)}: {meaning}" for meaning, names in meanings.items()),
-            *(_folded(findings.tier_table(ranked, f"All cards, by {name}")) for name, ranked in lists.items()),
+            *(_folded(tier_table(one.engine, lists[one.name], f"All cards, by {one.name}")) for one in ranking),
         ],
     )
 

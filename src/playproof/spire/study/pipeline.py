@@ -22,7 +22,8 @@ from playproof.spire.picks.dataset import Dataset
 from playproof.spire.picks.findings import DeckFindings, SynergyFindings, deck_findings, synergy_findings
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
 from playproof.spire.picks.models import ChoiceModel
-from playproof.spire.picks.scoring import Scorecard, score_engine
+from playproof.spire.picks.scoring import Scorecard, score_if_unseen
+from playproof.spire.picks.shipped import human
 from playproof.spire.picks.training import Trainer
 from playproof.spire.study.simulated import ready_made, simulated_history
 from playproof.spire.study.subject import Subject, choose_subject
@@ -72,7 +73,7 @@ class Study:
     dataset: Dataset
     training: Training
     contestants: list[Contestant]
-    scorecards: dict[str, Scorecard]
+    scorecards: dict[str, Scorecard]  # an engine that has learnt from every test run has none
     match: Match
 
 
@@ -92,11 +93,11 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
 
         dataset = Dataset.of(material.history.runs, character)
         save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
-        lists = ready_made(character)
-        with _aside(settings.jobs, partial(play_match, lists, settings.seeds, rules, jobs=1, save=save)):
-            training = _train(dataset, folder, settings, say)
-            contestants = [*training.contestants, *lists]
-            scorecards = {one.name: score_engine(one.engine, dataset.test) for one in contestants}
+        built_in = ready_made(character)
+        with _aside(settings.jobs, partial(play_match, built_in, settings.seeds, rules, jobs=1, save=save)):
+            training = _train(dataset, None if material.simulated else human(character), folder, settings, say)
+            contestants = [*training.contestants, *built_in]
+            scorecards = {one.name: card for one in contestants if (card := score_if_unseen(one.engine, dataset.test))}
         wait_for_compiler()
     say(f"Playing {len(contestants)} engines on {len(settings.seeds):,} seeds each.")
     match = play_match(contestants, settings.seeds, rules, jobs=settings.jobs, save=save)
@@ -136,14 +137,19 @@ def _simulated_runs(origin: str, settings: StudySettings) -> Material:
     return Material(history, Subject(character, ascension, ""), origin, simulated=True)
 
 
-def _train(dataset: Dataset, folder: Path, settings: StudySettings, say: Say) -> Training:
+def _train(dataset: Dataset, start: ChoiceModel | None, folder: Path, settings: StudySettings, say: Say) -> Training:
+    """`synergy` is adapted from `start`, if there is one."""
     trainer, training = Trainer(dataset), Training()
     label = Label.HEART if settings.acts == 4 and any(run.heart_kill for run in dataset.seen) else Label.VICTORY
     say(f"Training on {len(dataset.seen):,} runs, and keeping {len(dataset.test):,} unseen.")
     for name, (kind, adjusted) in _MODELS.items():
+        options = TrainOptions(seed=settings.seed, label=label, adjusted=adjusted)
         try:
             with progress(f"Training {name}", 1) as advance:
-                engine = trainer.train(kind, TrainOptions(seed=settings.seed, label=label, adjusted=adjusted), advance)
+                if start and kind is ModelKind.SYNERGY:
+                    engine = trainer.adapt(start, options, advance)
+                else:
+                    engine = trainer.train(kind, options, advance)
         except InputError as error:
             training.left_out[name] = str(error)
             if not adjusted:  # which fails for the same reason

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import SupportsIndex
 
 from playproof.base.errors import InputError
 from playproof.learn.model_file import Model
@@ -10,12 +11,12 @@ from playproof.spire.picks.models import ChoiceModel, RunValue, read_model
 
 
 class _Human(ChoiceModel):
-    def __reduce__(self) -> tuple[object, tuple[Character]]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, tuple[Character]]:
         return human, (self.character,)
 
 
 class _Champion(RunValue):
-    def __reduce__(self) -> tuple[object, tuple[Character]]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, tuple[Character]]:
         return champion, (self.character,)
 
 
