@@ -9,6 +9,7 @@ import typer
 from playproof import __version__
 from playproof.base.errors import InputError
 from playproof.cli import roulette, spire, tictactoe
+from playproof.spire.history.accounts import without_accounts
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(spire.app, name="spire")
@@ -46,5 +47,5 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _refuse(message: str) -> NoReturn:
-    print(f"Error: {message}", file=sys.stderr)
+    print(f"Error: {without_accounts(message)}", file=sys.stderr)
     sys.exit(2)

@@ -8,7 +8,7 @@ from playproof.base.errors import InputError
 from playproof.base.files import user_path
 
 SEQUEL_MODEL = "slay-the-spire-2"  # the `game` of its model files
-SEQUEL_CHARACTERS = ("regent", "necrobinder")  # those that the first game lacks
+SEQUEL_CHARACTERS = ("REGENT", "NECROBINDER")  # those that the first game lacks
 
 FIRST_GAME_ONLY = (
     "This needs the simulator, which covers the first game only. "
@@ -20,12 +20,15 @@ class SpireGame(StrEnum):
     FIRST = "1"
     SECOND = "2"
 
-    @property
-    def full_name(self) -> str:
-        return f"Slay the Spire {self}"
+
+class OtherGameError(InputError):
+    """What was given belongs to the other game. The message is a line for the cause, and may have one for a remedy."""
+
+    def instead(self, remedy: str) -> InputError:
+        return InputError(f"{str(self).splitlines()[0]}\n{remedy}")
 
 
-class SecondGameError(InputError):
+class SecondGameError(OtherGameError):
     """Runs, a model or a character of Slay the Spire 2, where the first game's are needed."""
 
 
@@ -44,9 +47,14 @@ def is_sequel_model(spec: str | Path) -> bool:
 
 def refuse_sequel_model(path: Path) -> None:
     if is_sequel_model(path):
-        raise SecondGameError(f"{path}: this model is for Slay the Spire 2. {FIRST_GAME_ONLY}")
+        raise SecondGameError(f"{path}: this model is for Slay the Spire 2.\n{FIRST_GAME_ONLY}")
+
+
+def character_id(name: str) -> str:
+    """The second game's id of a typed character, whether or not there is one so named."""
+    return "_".join(name.upper().replace("_", " ").split()).removeprefix("CHARACTER.").removeprefix("THE_")
 
 
 def refuse_sequel_character(name: str) -> None:
-    if (found := name.strip().casefold().removeprefix("the ")) in SEQUEL_CHARACTERS:
-        raise SecondGameError(f"The {found.title()} is a character of Slay the Spire 2. {FIRST_GAME_ONLY}")
+    if (found := character_id(name)) in SEQUEL_CHARACTERS:
+        raise SecondGameError(f"The {found.title()} is a character of Slay the Spire 2.\n{FIRST_GAME_ONLY}")

@@ -113,7 +113,6 @@ def without(*names):
         (RUN | {"items_purchased": ["Odd Brew"], "item_purchase_floors": [1]}, "modded", "Odd Brew"),
         (RUN | {"damage_taken": [{"floor": 1, "enemies": "Pondfish", "damage": 1, "turns": 1}]}, "modded", "Pondfish"),
         (without("item_purchase_floors", "ascension_level", "campfire_choices"), "early-access", "skip"),
-        ({"map_point_history": [], "players": [{"id": 76561198000000001}]}, "slay-the-spire-2", "Spire 2"),
         ({"play_id": "x", "character_chosen": "IRONCLAD"}, "damaged", "missing required field"),
         (without("card_choices"), "damaged", "card_choices"),
         (RUN | {"floor_reached": 51}, "damaged", "only 20 floors"),
@@ -271,7 +270,7 @@ def test_a_run_with_any_field_changed_is_used_or_counted(tmp_path, edits):
 @given(st.sampled_from([TEXT.encode(), piece([RUN]), TEXT.encode() * 2]), st.integers(0, 999), st.binary(max_size=4))
 def test_any_corruption_of_the_bytes_is_used_or_counted(content, start, junk):
     start %= len(content)
-    batch = read_files(
+    [batch] = read_files(
         [RunFile("x", "", content[:start] + junk + content[start + 2 :])], filters=Filters(), strict=False
     )
     assert len(batch.runs) + len(batch.skipped) >= 1

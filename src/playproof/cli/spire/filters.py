@@ -1,14 +1,23 @@
 """The sources and the filter options of every command that reads runs."""
 
+import functools
 import re
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from playproof.base.errors import InputError
 from playproof.cli.groups import with_options
 from playproof.spire.history.filters import Filters
+from playproof.spire.series import (
+    FIRST_GAME_ONLY,
+    SEQUEL_CHARACTERS,
+    SecondGameError,
+    SpireGame,
+    character_id,
+    refuse_sequel_character,
+)
 
 Sources = Annotated[
     list[str], typer.Argument(metavar="SOURCE", help="Stores, folders, .run files, zips or dump pieces.")
@@ -16,6 +25,9 @@ Sources = Annotated[
 
 
 def _filters(
+    game: Annotated[
+        SpireGame | None, typer.Option("--game", help="Only runs of Slay the Spire 1, or of Slay the Spire 2.")
+    ] = None,
     character: Annotated[
         str | None, typer.Option("--character", metavar="NAME", help="Only runs of this character.")
     ] = None,
@@ -23,6 +35,7 @@ def _filters(
         str | None, typer.Option("--ascension", metavar="LEVELS", help="Only these ascensions: 20, 10-15 or 17+.")
     ] = None,
     wins_only: Annotated[bool, typer.Option("--wins-only", help="Only victories.")] = False,
+    solo: Annotated[bool, typer.Option("--solo", help="No co-op runs, which only the second game has.")] = False,
     source: Annotated[
         list[str] | None,
         typer.Option("--source", metavar="FOLDER", help="Only runs from a folder of this name. May be repeated."),
@@ -33,7 +46,9 @@ def _filters(
     until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="Only runs up to this day.")] = None,
     build: Annotated[
         str | None,
-        typer.Option("--build", metavar="BUILD", help="Only this game build, or a range: 2022-12, 2020-07-30.."),
+        typer.Option(
+            "--build", metavar="BUILD", help="Only this game build, or a range: 2022-12, 2020-07-30.., v0.100.."
+        ),
     ] = None,
     last: Annotated[
         int | None, typer.Option("--last", metavar="N", min=1, help="Only the latest N of the runs that pass.")
@@ -41,8 +56,21 @@ def _filters(
 ) -> Filters:
     from playproof.spire.content.names import character_named
 
+    known, newcomer = None, None
+    if character is not None:
+        try:
+            known = character_named(character)
+        except InputError:
+            newcomer = character_id(character)  # the second game's characters are whichever its files hold
+            if game is not SpireGame.SECOND and newcomer not in SEQUEL_CHARACTERS:
+                raise
+            if game is SpireGame.FIRST:
+                raise InputError(f"The {newcomer.title()} is a character of the second game. Use --game 2.") from None
     filters = Filters(
-        character=None if character is None else character_named(character),
+        game=SpireGame.SECOND if newcomer else game,
+        character=known,
+        newcomer=newcomer,
+        solo=solo,
         ascension=None if ascension is None else _levels(ascension),
         wins_only=wins_only,
         sources=tuple(source or ()),
@@ -56,7 +84,16 @@ def _filters(
     return filters
 
 
-with_filters = with_options(filters=_filters)
+@functools.wraps(_filters)
+def _first_game_filters(**options: Any) -> Filters:
+    refuse_sequel_character(options.get("character") or "")
+    if (filters := _filters(**options)).game is SpireGame.SECOND:
+        raise SecondGameError(f"--game 2 asks for Slay the Spire 2.\n{FIRST_GAME_ONLY}")
+    return filters
+
+
+with_filters = with_options(filters=_first_game_filters)  # for the commands that need the simulator
+with_filters_of_both_games = with_options(filters=_filters)
 
 
 def _levels(text: str) -> range:

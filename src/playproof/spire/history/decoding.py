@@ -33,6 +33,14 @@ _FLOAT_FLOOR = re.compile(rb'"floor": ?\d+\.0')
 _NOT_SPACE = re.compile(r"[^\s,\ufeff]")
 
 
+class SequelRunError(SkipError):
+    """The text is a run of Slay the Spire 2, which has a reader of its own."""
+
+    def __init__(self, run: dict[str, Any]) -> None:
+        super().__init__(Reason.SECOND_GAME, "a run of Slay the Spire 2")
+        self.run = run
+
+
 class _Event(msgspec.Struct, gc=False):
     event: RunRecord
 
@@ -72,7 +80,8 @@ def texts_of_runs(data: bytes) -> Iterator[bytes]:
 def _is_large_and_foreign(data: bytes) -> bool:
     """Splitting a long list of small things would take many times the file's size in memory."""
     return len(data) > 4 * MAX_RUN_BYTES and not all(
-        b'"master_deck"' in part for part in (data[:MAX_RUN_BYTES], data[-MAX_RUN_BYTES:])
+        b'"master_deck"' in part or b'"map_point_history"' in part
+        for part in (data[:MAX_RUN_BYTES], data[-MAX_RUN_BYTES:])
     )
 
 
@@ -144,7 +153,7 @@ def _read_leniently(text: bytes) -> RunRecord:
     if isinstance(run, dict):
         run = run.get("event", run)
     if isinstance(run, dict) and "map_point_history" in run:
-        raise SkipError(Reason.SECOND_GAME, "a run of Slay the Spire 2")
+        raise SequelRunError(run)
     if not isinstance(run, dict) or not run.keys() & {"play_id", "character_chosen", "master_deck", "card_choices"}:
         raise SkipError(Reason.NOT_A_RUN, "this JSON is not a run")
     if "item_purchase_floors" not in run and run.keys() >= {"items_purchased", "master_deck", "card_choices"}:
@@ -152,7 +161,7 @@ def _read_leniently(text: bytes) -> RunRecord:
     run.update({name: [] for name in _LISTS & run.keys() if run[name] is None})
     if type(run.get("seed_played")) is int:
         run["seed_played"] = str(run["seed_played"])
-    run = _without_nulls(run)
+    run = without_nulls(run)
     for name in _MODS_FIELDS & run.keys():  # another version of a mod may log in another shape, and the run is sound
         try:
             msgspec.convert(run[name], _TYPES[name], strict=False)
@@ -166,11 +175,11 @@ def _read_leniently(text: bytes) -> RunRecord:
     return record
 
 
-def _without_nulls(value: Any) -> Any:
+def without_nulls(value: Any) -> Any:
     """Some tools rewrite run files with null for every absent field."""
     if isinstance(value, dict):
-        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
-    return [_without_nulls(item) for item in value] if isinstance(value, list) else value
+        return {name: without_nulls(item) for name, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
 def _check_mode(record: RunRecord) -> None:

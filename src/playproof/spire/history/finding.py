@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from playproof.base.files import decode
+from playproof.spire.history.accounts import printable
 from playproof.spire.history.decoding import GZIP_MARK, MAX_FILE_BYTES
 from playproof.spire.history.skips import Reason, SkipError
 
@@ -20,7 +21,6 @@ MAX_ZIP_GROWTH = 100  # beyond MAX_FILE_BYTES, a zip may unpack to this many tim
 _SUFFIXES = (".run", ".json", ".jsonl", ".gz", ".zip")
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _CHARACTER_FOLDER = re.compile(r"(\d_)?(IRONCLAD|THE_SILENT|DEFECT|WATCHER|DAILY)")
-_ACCOUNT_ID = re.compile(r"\d{15,}")
 _HOLD_ACCOUNTS = frozenset({"users", "home", "userdata", "documents and settings"})
 
 
@@ -79,10 +79,6 @@ def source_label(folders: Iterable[str]) -> str:
         elif name not in ("", ".", "..", "/") and not _CHARACTER_FOLDER.fullmatch(name):
             kept.append(name)
     return printable("/".join(kept))
-
-
-def printable(name: str) -> str:
-    return _ACCOUNT_ID.sub("account", name).encode(errors="replace").decode()
 
 
 def _root_labels(paths: Sequence[Path]) -> list[str]:

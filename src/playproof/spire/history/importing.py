@@ -12,6 +12,7 @@ from playproof.spire.history.reading import Seen, new_runs, read_batches
 from playproof.spire.history.skips import REMEDIES, Counts, Reason, nothing_usable
 from playproof.spire.history.store import Store, opened_to_write
 from playproof.spire.history.tables import Batch, piece_id
+from playproof.spire.series import SpireGame
 
 PART_RUNS = 10_000
 _RUNS_A_PIECE_COUNTS_FOR = 100
@@ -35,19 +36,24 @@ def import_runs(
         for part in store.parts():
             stored.add(store.table(part, "runs", "id")["id"])
             stored_skips.add(store.table(part, "skipped", "id")["id"])
+        for part in store.parts(SpireGame.SECOND):
+            stored.add(store.table(part, "runs", "id")["id"])
 
         found = _not_yet_read(find(paths, advance), store, None if strict else filters, counts)
-        pending: list[Batch] = []
-        for batch in new_runs(read_batches(found, filters, jobs, strict), filters.last, counts, stored):
+        by_game: dict[SpireGame, list[Batch]] = {}
+        for batch in new_runs(
+            read_batches(found, filters, jobs, strict, both_games=True), filters.last, counts, stored
+        ):
+            pending = by_game.setdefault(batch.game, [])
             news = replace(batch, skipped=batch.skipped.filter(stored_skips.add(batch.skipped["id"])))
             if _size(news):
                 pending.append(news)
             if sum(map(_size, pending)) >= PART_RUNS:
                 store.append(Batch.joined(pending))
-                pending = []
+                pending.clear()
         if not counts.runs and not counts.duplicates and counts.skipped.keys() <= {*REMEDIES, Reason.OTHER_FILE}:
             raise nothing_usable(sources, counts)
-        if pending:
+        for pending in filter(None, by_game.values()):
             store.append(Batch.joined(pending))
     return counts
 

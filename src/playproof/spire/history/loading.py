@@ -1,7 +1,7 @@
 """Loading runs from stores and from run files alike."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +12,9 @@ from playproof.spire.history.finding import find
 from playproof.spire.history.reading import new_runs, read_batches
 from playproof.spire.history.runs import Run
 from playproof.spire.history.skips import Counts, nothing_usable
+from playproof.spire.sequel.situation import Run as SequelRun
+from playproof.spire.sequel.tables import runs_of
+from playproof.spire.series import SpireGame
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class History:
 def load_history(
     sources: Sequence[str | Path], filters: Filters | None = None, *, jobs: int | None = 1, strict: bool = False
 ) -> History:
-    """The runs in `sources` that pass `filters`, each once. Finding none is an error that says what was skipped."""
+    """The first game's runs in `sources` that pass `filters`, each once. Finding none is an error that says why."""
     counts = Counts()
     return History(list(stream_runs(sources, filters, jobs=jobs, strict=strict, counts=counts)), counts)
 
@@ -37,7 +40,7 @@ def stream_runs(
     counts: Counts | None = None,
 ) -> Iterator[Run]:
     """The same runs in bounded memory. `counts` is brought up to date as they come."""
-    filters, counts = filters or Filters(), counts or Counts()
+    filters, counts = replace(filters or Filters(), game=SpireGame.FIRST), counts or Counts()
     for batch in new_runs(read_batches(find(expand(sources)), filters, jobs, strict), filters.last, counts):
         picks = batch.picks.drop("run").iter_rows()
         for row in batch.runs.iter_rows(named=True):
@@ -45,3 +48,16 @@ def stream_runs(
             yield Run(_record=row.pop("record"), _picks=list(islice(picks, row.pop("picks"))), **row)
     if not counts.runs:
         raise nothing_usable(sources, counts)
+
+
+def load_sequel(
+    sources: Sequence[str | Path], filters: Filters | None = None, *, jobs: int | None = 1, strict: bool = False
+) -> tuple[list[SequelRun], Counts]:
+    """The same for Slay the Spire 2. With a character among the filters, co-op runs keep only that one's picks."""
+    filters, counts = replace(filters or Filters(), game=SpireGame.SECOND), Counts()
+    batches = new_runs(read_batches(find(expand(sources)), filters, jobs, strict), filters.last, counts)
+    runs = [run for batch in batches for run in runs_of(batch.runs, batch.picks, filters.sequel_character)]
+    if not runs:
+        raise nothing_usable(sources, counts)
+    counts.picks = counts.sequel.picks = sum(len(run.picks) for run in runs)
+    return runs, counts

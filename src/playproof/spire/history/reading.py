@@ -13,10 +13,14 @@ import polars as pl
 from playproof.base.workers import Workers
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile
-from playproof.spire.history.skips import Counts, Reason
+from playproof.spire.history.skips import Counts, Reason, SequelCounts
 from playproof.spire.history.store import Store
 from playproof.spire.history.tables import Batch, Outcome, read_files
+from playproof.spire.sequel import tables as sequel_tables
+from playproof.spire.sequel.record import KNOWN_SCHEMAS
+from playproof.spire.series import SpireGame
 
+_UNWANTED = {SpireGame.FIRST: Reason.FIRST_GAME.value, SpireGame.SECOND: Reason.SECOND_GAME.value}
 _BLOCK_BYTES = 2**22  # of unpacked JSON: some 600 runs
 _GZIP_GROWTH = 8
 _BLOCKS_FOR_WORKERS = 4  # with fewer, starting the workers takes longer than the work
@@ -43,8 +47,12 @@ class Seen:
         return new
 
 
-def read_batches(found: Iterable[RunFile | Path], filters: Filters, jobs: int | None, strict: bool) -> Iterator[Batch]:
+def read_batches(
+    found: Iterable[RunFile | Path], filters: Filters, jobs: int | None, strict: bool, *, both_games: bool = False
+) -> Iterator[Batch]:
     """The batches of files and stores, in the order found, with every filter applied but `last`."""
+    if filters.game is None and not both_games:
+        filters = replace(filters, game=SpireGame.FIRST)
     task = partial(read_files, filters=filters, strict=strict)
     with Workers(jobs) as workers:
         for are_stores, group in groupby(found, lambda item: isinstance(item, Path)):
@@ -53,7 +61,7 @@ def read_batches(found: Iterable[RunFile | Path], filters: Filters, jobs: int | 
             else:
                 blocks = _blocks(item for item in group if isinstance(item, RunFile))
                 first = list(islice(blocks, _BLOCKS_FOR_WORKERS))
-                yield from (
+                yield from chain.from_iterable(
                     map(task, first) if len(first) < _BLOCKS_FOR_WORKERS else workers.run(task, chain(first, blocks))
                 )
 
@@ -66,12 +74,27 @@ def new_runs(batches: Iterable[Batch], last: int | None, counts: Counts, stored:
     for batch in _distinct(batches, seen, counts):
         counts.runs += len(batch.runs)
         counts.picks += len(batch.picks)
+        if batch.game is SpireGame.SECOND:
+            _count_sequel(batch.runs, counts.sequel)
+        if batch.unwanted:
+            counts.skipped[_UNWANTED[batch.game]] += batch.unwanted
         if batch.filtered:
             counts.skipped[Reason.FILTERED.value] += batch.filtered
         for _, source, file, reason, detail in batch.skipped.iter_rows():
             counts.skipped[reason] += 1
             counts.examples.setdefault(reason, f"{source}/{file}: {detail}".lstrip("/"))
-        yield batch
+        if len(batch.runs) or batch.game is SpireGame.FIRST:  # a reader of the first game never meets other columns
+            yield batch
+
+
+def _count_sequel(runs: pl.DataFrame, counts: SequelCounts) -> None:
+    counts.runs += len(runs)
+    counts.picks += int(runs["picks"].sum())
+    counts.co_op_runs += int(runs["characters"].str.contains(",").sum())
+    for column, reason in sequel_tables.NO_PICK_COLUMNS.items():
+        if offers := int(runs[column].sum()):
+            counts.offers_left_out[reason] += offers
+    counts.unknown_schemas.update(str(version) for version in runs["schema"] if version not in KNOWN_SCHEMAS)
 
 
 def _blocks(files: Iterable[RunFile]) -> Iterator[list[RunFile]]:
@@ -91,10 +114,15 @@ def _blocks(files: Iterable[RunFile]) -> Iterator[list[RunFile]]:
 
 def _stored(folder: Path, filters: Filters) -> Iterator[Batch]:
     store = Store(folder)
-    for part in store.parts():
-        batch = store.read(part)
-        outcomes = map(Outcome._make, batch.runs.select(Outcome._fields).iter_rows())
-        yield batch.filtered_to(np.fromiter(map(filters.accepts, outcomes), dtype=bool))
+    for batch in map(store.read, store.parts(SpireGame.FIRST) + store.parts(SpireGame.SECOND)):
+        if filters.game not in (None, batch.game):
+            yield replace(batch, runs=batch.runs.clear(), picks=batch.picks.clear(), unwanted=len(batch.runs))
+        elif batch.game is SpireGame.FIRST:
+            outcomes = map(Outcome._make, batch.runs.select(Outcome._fields).iter_rows())
+            yield batch.filtered_to(np.fromiter(map(filters.accepts, outcomes), dtype=bool))
+        else:
+            sequels = map(sequel_tables.Outcome._make, batch.runs.select(sequel_tables.Outcome._fields).iter_rows())
+            yield batch.filtered_to(np.fromiter(map(filters.accepts_sequel, sequels), dtype=bool))
 
 
 def _distinct(batches: Iterable[Batch], seen: Seen, counts: Counts) -> Iterator[Batch]:
@@ -105,14 +133,15 @@ def _distinct(batches: Iterable[Batch], seen: Seen, counts: Counts) -> Iterator[
 
 
 def _latest(batches: Iterable[Batch], count: int) -> Iterator[Batch]:
-    """Holds no more than twice `count` runs and a batch."""
-    held: list[Batch] = []
+    """So many of each game. Holds no more than twice `count` runs and a batch."""
+    by_game: dict[SpireGame, list[Batch]] = {}
     for batch in batches:
+        held = by_game.setdefault(batch.game, [])
         yield replace(batch, runs=batch.runs.clear(), picks=batch.picks.clear())
-        held.append(replace(batch, skipped=batch.skipped.clear(), filtered=0))
+        held.append(replace(batch, skipped=batch.skipped.clear(), filtered=0, unwanted=0))
         if sum(len(one.runs) for one in held) > 2 * count:
-            held = [_trimmed(held, count)]
-    if held:
+            held[:] = [_trimmed(held, count)]
+    for held in by_game.values():
         yield _trimmed(held, count)
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from playproof.base.errors import InputError
+from playproof.spire.history.accounts import printable
+from playproof.spire.series import FIRST_GAME_ONLY, OtherGameError, SecondGameError
 
 
 class Reason(StrEnum):
@@ -17,6 +19,7 @@ class Reason(StrEnum):
     SEEDED = "seeded"
     MODDED = "modded"
     EARLY_ACCESS = "early-access"
+    FIRST_GAME = "slay-the-spire-1"
     SECOND_GAME = "slay-the-spire-2"
     FILTERED = "filtered"
     OTHER_FILE = "other-file"
@@ -24,6 +27,7 @@ class Reason(StrEnum):
     DAMAGED = "damaged"
     TOO_LARGE = "too-large"
     UNREADABLE = "unreadable"
+    UNKNOWN_SCHEMA = "unknown-schema"
 
 
 # The reasons that mean bad input, which --strict stops at, each with its remedy.
@@ -32,6 +36,7 @@ REMEDIES = {
     Reason.DAMAGED: "Restore the file from another copy, or leave it out.",
     Reason.TOO_LARGE: "Unpack or split it into smaller files.",
     Reason.UNREADABLE: "Check its permissions, or unpack it yourself.",
+    Reason.UNKNOWN_SCHEMA: "Upgrade playproof, or leave it out.",
 }
 
 
@@ -41,7 +46,32 @@ class SkipError(Exception):
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(reason, detail)
         self.reason = reason
-        self.detail = detail[:200].encode(errors="replace").decode()
+        self.detail = printable(detail[:400])[:200]
+
+
+@dataclass
+class SequelCounts:
+    """Slay the Spire 2's share of the counts."""
+
+    runs: int = 0
+    picks: int = 0
+    co_op_runs: int = 0
+    offers_left_out: Counter[str] = field(default_factory=Counter)  # by reason
+    unknown_schemas: Counter[str] = field(default_factory=Counter)  # the runs read all the same, by their version
+
+    def sentences(self) -> list[str]:
+        found = []
+        if self.co_op_runs:
+            found.append(f"Co-op runs, with every player's picks: {self.co_op_runs:,}. --solo leaves them out.")
+        if self.offers_left_out:
+            tally = ", ".join(f"{count:,} {reason}" for reason, count in self.offers_left_out.most_common())
+            found.append(f"Offers that are no card reward, and so no pick: {tally}.")
+        if self.unknown_schemas:
+            found.append(
+                f"Runs of a schema version that playproof does not know ({', '.join(self.unknown_schemas)}):"
+                f" {self.unknown_schemas.total():,}. They have the fields that it needs, and were read as usual."
+            )
+        return found
 
 
 @dataclass
@@ -51,10 +81,26 @@ class Counts:
     duplicates: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str] = field(default_factory=dict)  # by reason: the first file skipped, and the cause
+    sequel: SequelCounts = field(default_factory=SequelCounts)
 
     def as_json(self) -> dict[str, Any]:
         skipped = dict(self.skipped.most_common())
-        return {"runs": self.runs, "picks": self.picks, "duplicates": self.duplicates, "skipped": skipped}
+        found = {"runs": self.runs, "picks": self.picks, "duplicates": self.duplicates, "skipped": skipped}
+        return found | ({"second_game": vars(self.sequel)} if self.sequel.runs else {})
+
+    def sentences(self) -> list[str]:
+        """For a command that makes or scores a model, and so reads one game's runs."""
+        left_out = [f"{count:,} {reason}" for reason, count in self.skipped.most_common()]
+        left_out += [f"{self.duplicates:,} duplicates"] if self.duplicates else []
+        read = f"Read {self.runs:,} runs{' of Slay the Spire 2' if self.sequel.runs else ''}."
+        found = [read + (f" Left out: {', '.join(left_out)}." if left_out else "")]
+        for reason, used, other in ((Reason.SECOND_GAME, "first", 2), (Reason.FIRST_GAME, "second", 1)):
+            if reason in self.skipped:
+                found.append(
+                    f"These sources hold both games, and no model mixes them. This uses the {used};"
+                    f" `train --game {other}` learns from the other."
+                )
+        return found + self.sequel.sentences()
 
 
 def nothing_usable(sources: Sequence[str | Path], counts: Counts) -> InputError:
@@ -63,8 +109,13 @@ def nothing_usable(sources: Sequence[str | Path], counts: Counts) -> InputError:
     if not counts.skipped:
         return InputError(f"{where}: no run files here. {REMEDIES[Reason.NOT_A_RUN]}")
     tally = ", ".join(f"{count:,} {reason}" for reason, count in counts.skipped.most_common())
+    error = SecondGameError if Reason.SECOND_GAME in counts.skipped else InputError
     if Reason.FILTERED in counts.skipped:
-        return InputError(f"{where}: no run passes the filters (skipped: {tally}). Loosen them.")
+        return error(f"{where}: no run passes the filters (skipped: {tally}). Loosen them.")
+    if Reason.SECOND_GAME in counts.skipped:
+        return error(f"{where}: the only usable runs are of Slay the Spire 2 (skipped: {tally}).\n{FIRST_GAME_ONLY}")
+    if Reason.FIRST_GAME in counts.skipped:
+        return OtherGameError(f"{where}: the only usable runs are the first game's (skipped: {tally}).\nUse --game 1.")
     reason = Reason(counts.skipped.most_common(1)[0][0])
-    remedy = REMEDIES.get(reason, "Give ordinary runs of Slay the Spire 1.")
+    remedy = REMEDIES.get(reason, "Give ordinary runs of the game.")
     return InputError(f"{where}: no usable run (skipped: {tally}).\n{counts.examples[reason]}. {remedy}")

@@ -17,10 +17,16 @@ from playproof.base.errors import InputError
 from playproof.base.files import write_text
 from playproof.spire.history.finding import MANIFEST
 from playproof.spire.history.tables import PICK_COLUMNS, PIECE_COLUMNS, RUN_COLUMNS, SKIPPED_COLUMNS, Batch
+from playproof.spire.sequel import tables as sequel_tables
+from playproof.spire.series import SpireGame
 
 FORMAT = "playproof-spire-store"
 VERSION = 1
-_TABLES = {"runs": RUN_COLUMNS, "picks": PICK_COLUMNS, "skipped": SKIPPED_COLUMNS, "pieces": PIECE_COLUMNS}
+_FOLDERS = {SpireGame.FIRST: "parts", SpireGame.SECOND: "spire-2"}
+_TABLES = {  # by the folder of the part
+    "parts": {"runs": RUN_COLUMNS, "picks": PICK_COLUMNS, "skipped": SKIPPED_COLUMNS, "pieces": PIECE_COLUMNS},
+    "spire-2": {"runs": sequel_tables.RUN_COLUMNS, "picks": sequel_tables.PICK_COLUMNS},
+}
 
 
 class Store:
@@ -42,20 +48,20 @@ class Store:
                 "Upgrade playproof."
             )
 
-    def parts(self) -> list[Path]:
-        return sorted(part for part in (self.folder / "parts").glob("*") if part.name.isdecimal())
+    def parts(self, game: SpireGame = SpireGame.FIRST) -> list[Path]:
+        return sorted(part for part in (self.folder / _FOLDERS[game]).glob("*") if part.name.isdecimal())
 
     def read(self, part: Path) -> Batch:
         """Without its pieces, which would be wrong for any other store that copies some of these runs."""
-        batch = Batch(
-            self.table(part, "runs"), self.table(part, "picks"), self.table(part, "skipped"), PIECE_COLUMNS.to_frame()
-        )
-        if batch.runs["picks"].sum() != len(batch.picks):
+        runs, picks = self.table(part, "runs"), self.table(part, "picks")
+        if runs["picks"].sum() != len(picks):
             raise _damaged(part / "picks.parquet")
-        return batch
+        if part.parent.name == _FOLDERS[SpireGame.SECOND]:
+            return Batch.of_sequel(runs, picks)
+        return Batch(runs, picks, self.table(part, "skipped"), PIECE_COLUMNS.to_frame())
 
     def table(self, part: Path, name: str, *columns: str) -> pl.DataFrame:
-        path, schema = part / f"{name}.parquet", _TABLES[name]
+        path, schema = part / f"{name}.parquet", _TABLES[part.parent.name][name]
         try:
             with path.open("rb") as file:  # given a path, Polars reads its brackets and stars as a pattern
                 frame = pl.read_parquet(file, columns=list(columns or schema))
@@ -71,20 +77,20 @@ class OpenStore(Store):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._count = max((int(part.name) for part in self.parts()), default=0)
+        self._count = max((int(part.name) for game in SpireGame for part in self.parts(game)), default=0)
 
     def append(self, batch: Batch) -> None:
-        scratch = self.folder / ".incoming"
+        scratch, parts = self.folder / ".incoming", self.folder / _FOLDERS[batch.game]
         try:
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()
-            for name in _TABLES:
+            for name in _TABLES[parts.name]:
                 with (scratch / f"{name}.parquet").open("wb") as file:
                     getattr(batch, name).write_parquet(file, compression_level=1, statistics=False)
                     file.flush()
                     os.fsync(file.fileno())
-            (self.folder / "parts").mkdir(exist_ok=True)
-            scratch.rename(self.folder / "parts" / f"{self._count + 1:06}")
+            parts.mkdir(exist_ok=True)
+            scratch.rename(parts / f"{self._count + 1:06}")
         except (OSError, pl.exceptions.PolarsError) as error:
             raise _unwritable(self.folder, error) from error
         finally:

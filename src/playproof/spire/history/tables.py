@@ -1,4 +1,4 @@
-"""Runs as three tables, the same in memory and in a store, and the task that makes them from files."""
+"""Runs as tables, the same in memory and in a store, and the task that makes them from files."""
 
 import gc
 import hashlib
@@ -14,13 +14,17 @@ import numpy.typing as npt
 import polars as pl
 
 from playproof.base.errors import InputError
+from playproof.spire.history.accounts import printable
 from playproof.spire.history.bosses import BOSSES, bosses_by_act
-from playproof.spire.history.decoding import read_record, texts_of_runs
+from playproof.spire.history.decoding import SequelRunError, read_record, texts_of_runs
 from playproof.spire.history.filters import Filters
-from playproof.spire.history.finding import RunFile, printable
+from playproof.spire.history.finding import RunFile
 from playproof.spire.history.rebuilding import rebuild
 from playproof.spire.history.record import RunRecord
 from playproof.spire.history.skips import REMEDIES, SkipError
+from playproof.spire.sequel import record as sequel_record
+from playproof.spire.sequel import tables as sequel_tables
+from playproof.spire.series import SpireGame
 
 _SMALLEST_PIECE = 2**17
 
@@ -86,13 +90,20 @@ PIECE_COLUMNS = pl.Schema(
 
 @dataclass(frozen=True)
 class Batch:
-    """Some runs, their picks in the same order, and what was skipped among them."""
+    """Some runs of one game, their picks in the same order, and what was skipped among them."""
 
     runs: pl.DataFrame
     picks: pl.DataFrame
     skipped: pl.DataFrame
     pieces: pl.DataFrame
     filtered: int = 0
+    game: SpireGame = SpireGame.FIRST
+    unwanted: int = 0  # runs of this game, left out because the other was asked for
+
+    @classmethod
+    def of_sequel(cls, runs: pl.DataFrame, picks: pl.DataFrame) -> Self:
+        """A file that is skipped need not show its game, so all are listed with the first's."""
+        return cls(runs, picks, SKIPPED_COLUMNS.to_frame(), PIECE_COLUMNS.to_frame(), game=SpireGame.SECOND)
 
     @classmethod
     def joined(cls, batches: Sequence[Self]) -> Self:
@@ -102,6 +113,8 @@ class Batch:
             pl.concat([batch.skipped for batch in batches]),
             pl.concat([batch.pieces for batch in batches]),
             sum(batch.filtered for batch in batches),
+            batches[0].game,
+            sum(batch.unwanted for batch in batches),
         )
 
     def keeping(self, wanted: npt.NDArray[np.bool_]) -> "Batch":
@@ -129,8 +142,8 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_files(files: Sequence[RunFile], *, filters: Filters, strict: bool) -> Batch:
-    """Decode and replay some files. This is the task that workers run, and it touches no disk."""
+def read_files(files: Sequence[RunFile], *, filters: Filters, strict: bool) -> list[Batch]:
+    """Decode and replay some files, into a batch for each game. Workers run this, and it touches no disk."""
     rows = _Rows(filters, strict)
     with _collector_paused():
         for file in files:
@@ -144,7 +157,13 @@ def read_files(files: Sequence[RunFile], *, filters: Filters, strict: bool) -> B
         boss=pl.when(runs["seed"].is_not_null().gather(run_of_pick)).then(pl.Series(BOSSES).gather(bosses)),
     )
     skipped, pieces = _frame(rows.skipped, SKIPPED_COLUMNS), _frame(rows.pieces, PIECE_COLUMNS)
-    return Batch(runs, picks.select(PICK_COLUMNS.names()), skipped, pieces, rows.filtered)
+    picks = picks.select(PICK_COLUMNS.names())
+    batches = [Batch(runs, picks, skipped, pieces, rows.filtered, unwanted=rows.unwanted[SpireGame.FIRST])]
+    if rows.sequels_met:
+        runs = _frame(rows.sequel_runs, sequel_tables.RUN_COLUMNS)
+        sequel = Batch.of_sequel(runs, _frame(rows.sequel_picks, sequel_tables.PICK_COLUMNS))
+        batches.append(replace(sequel, unwanted=rows.unwanted[SpireGame.SECOND]))
+    return batches
 
 
 def piece_id(file: RunFile, filters: Filters) -> str | None:
@@ -162,10 +181,17 @@ class _Rows:
         self.skipped: list[tuple[str, ...]] = []
         self.pieces: list[tuple[Any, ...]] = []
         self.filtered = 0
+        self.sequel_runs: list[tuple[Any, ...]] = []
+        self.sequel_picks: list[tuple[Any, ...]] = []
+        self.sequels_met = 0
+        self.unwanted = dict.fromkeys(SpireGame, 0)
 
     def add_file(self, file: RunFile) -> None:
         runs, skipped, filtered = len(self.runs), len(self.skipped), self.filtered
+        sequels_met = self.sequels_met
         self._add_runs(file)
+        if self.sequels_met > sequels_met:  # their runs are stored apart, so a piece could outlive them
+            return
         reasons = [reason for *_, reason, _ in self.skipped[skipped:]]
         if (piece := piece_id(file, self._filters)) and (len(self.runs) > runs or self.filtered > filtered):
             self.pieces.append((piece, len(self.runs) - runs, reasons, self.filtered - filtered))
@@ -177,11 +203,35 @@ class _Rows:
         try:
             for number, text in enumerate(texts_of_runs(file.content), 1):
                 try:
-                    self._add_run(read_record(text), file.source)
+                    self._add_text(text, file.source)
                 except SkipError as error:
                     self._skip(file, error, text, number)
         except SkipError as error:
             self._skip(file, error, file.content)
+
+    def _add_text(self, text: bytes, source: str) -> None:
+        try:
+            record = read_record(text)
+        except SequelRunError as sequel:
+            self.sequels_met += 1
+            if self._filters.game is SpireGame.FIRST:
+                self.unwanted[SpireGame.SECOND] += 1
+            else:
+                self._add_sequel_run(sequel_record.read_record(sequel.run), source)
+            return
+        if self._filters.game is SpireGame.SECOND:
+            self.unwanted[SpireGame.FIRST] += 1
+        else:
+            self._add_run(record, source)
+
+    def _add_sequel_run(self, record: sequel_record.Record, source: str) -> None:
+        outcome = sequel_tables.outcome_of(record, source)
+        if not self._filters.accepts_sequel(outcome):
+            self.filtered += 1
+            return
+        run, picks = sequel_tables.rows_of(record, outcome)
+        self.sequel_runs.append(run)
+        self.sequel_picks += picks
 
     def _add_run(self, record: RunRecord, source: str) -> None:
         encoded = msgspec.msgpack.encode(record)

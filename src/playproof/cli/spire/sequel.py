@@ -1,0 +1,113 @@
+"""What `train`, `score` and `tiers` do for Slay the Spire 2. They import this when they need it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from playproof.base.errors import InputError
+from playproof.base.files import user_path
+from playproof.base.workers import progress
+from playproof.cli.common import print_json
+from playproof.learn.model_file import save_model
+from playproof.report import show
+from playproof.spire.history.accounts import without_accounts
+from playproof.spire.history.filters import Filters
+from playproof.spire.picks.kinds import ModelKind
+from playproof.spire.sequel.model import KIND, read_model
+from playproof.spire.sequel.showing import scorecard_blocks, tier_blocks
+from playproof.spire.sequel.situation import Run, shown
+from playproof.spire.series import OtherGameError, SpireGame
+
+if TYPE_CHECKING:
+    from playproof.spire.history.skips import Counts
+    from playproof.spire.sequel.scoring import Scorecard
+
+
+def train(
+    sources: Sequence[str],
+    filters: Filters,
+    output: Path,
+    *,
+    kind: ModelKind,
+    unused: dict[str, object],
+    seed: int,
+    jobs: int | None,
+    strict: bool,
+    as_json: bool,
+) -> None:
+    """`unused` holds the options that only the first game's models have, by their flags."""
+    from playproof.spire.sequel import training
+    from playproof.spire.sequel.scoring import score_model
+
+    if kind is not KIND:
+        raise InputError(f"{kind} is for the first game only. Slay the Spire 2 has one kind of model: --model {KIND}.")
+    if given := [flag for flag, value in unused.items() if value]:
+        raise InputError(f"The model of Slay the Spire 2 has no use for {' or '.join(given)}. Leave that out.")
+    runs, counts = _load(sources, filters, jobs, strict)
+    with progress(f"Training {kind}", 1) as advance:
+        model = training.train(runs, seed, advance)
+    save_model(model.model, output)
+
+    card, summary = score_model(model, runs), model.summary
+    if as_json:
+        trained = {"model": kind.value, "parameters": model.parameters, "warnings": model.warnings}
+        print_json(trained | {"training_runs": summary.runs, "training_picks": summary.picks} | _json(card, counts))
+        return
+    show(
+        f"Trained {kind} ({model.parameters:,} parameters) on {summary.runs:,} Slay the Spire 2 runs with"
+        f" {summary.picks:,} picks ({', '.join(map(shown, card.by_character))}),"
+        f" and wrote it to {without_accounts(str(output))}.",
+        *model.warnings,
+        *scorecard_blocks(card),
+    )
+
+
+def score(
+    spec: str, sources: Sequence[str], filters: Filters, *, jobs: int | None, strict: bool, as_json: bool
+) -> None:
+    from playproof.spire.sequel.scoring import score_model
+
+    model = read_model(user_path(spec))
+    refusal = f"{spec} is a model of Slay the Spire 2, and cannot score the first game's runs."
+    if filters.game is SpireGame.FIRST:
+        raise InputError(f"{refusal} Leave out --game.")
+    if filters.sequel_character:
+        model.character_named(filters.sequel_character)
+    try:
+        runs, counts = _load(sources, filters, jobs, strict)
+    except OtherGameError as error:
+        raise error.instead(f"{refusal} Give runs of the second, or an engine of the first.") from None
+    card = score_model(model, runs)
+    if as_json:
+        print_json(_json(card, counts))
+    else:
+        show(*scorecard_blocks(card))
+
+
+def tiers(spec: str, character: str | None, *, as_json: bool) -> None:
+    model = read_model(user_path(spec))
+    ranked = model.tiers(model.character_named(character) if character else None)
+    if as_json:
+        cards = [{"id": tier.id, "name": shown(tier.id)} | msgspec.to_builtins(tier) for tier in ranked]
+        print_json({"cards": cards, "warnings": model.warnings})
+    else:
+        show(*model.warnings, *tier_blocks(ranked))
+
+
+def _load(sources: Sequence[str], filters: Filters, jobs: int | None, strict: bool) -> tuple[list[Run], "Counts"]:
+    from playproof.spire.history.loading import load_sequel
+
+    runs, counts = load_sequel(sources, filters, jobs=jobs, strict=strict)
+    show(*counts.sentences(), stderr=True)
+    return runs, counts
+
+
+def _json(card: "Scorecard", counts: "Counts") -> dict[str, Any]:
+    """With every key of the first game's, although three of them never vary here."""
+    others = asdict(card)
+    fixed = {"training_runs_left_out": 0, "log_loss_rescaled": False, "without_final_deck": None}
+    guessing = card.baselines["guessing"].accuracy
+    return {"game": 2, **others.pop("overall"), "guessing": guessing, **others, **fixed, "imported": counts.as_json()}

@@ -1,0 +1,207 @@
+"""Advice on a typed card reward of Slay the Spire 2. Names are those that the model met in its runs."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from playproof.base.errors import InputError
+from playproof.base.files import user_path
+from playproof.learn.choice import log_chances
+from playproof.spire.advice.answer import SKIP, Advice, Ranked, Reason, Topic, Unit, Unknown
+from playproof.spire.content.names import MAX_NAME_LENGTH, counted, split_list
+from playproof.spire.history.accounts import without_accounts
+from playproof.spire.sequel.model import Estimate, SequelModel, read_model
+from playproof.spire.sequel.situation import Card, Situation, Start, folded, shown
+
+MAX_CARDS = 1_000
+_STARTER = ("starter", "starterdeck")
+_FLOORS_A_CARD, _FIRST_FIGHT, _LAST_REWARD = 2, 2, 46
+_REASONS_SHOWN = 3
+
+
+class _Typed(NamedTuple):
+    name: str
+    upgraded: bool = False
+
+
+class _Names:
+    """Looks typed names up, and keeps those that it could not find."""
+
+    def __init__(self, kind: str, ids: Iterable[str], character: str = "") -> None:
+        self._kind, self._character = kind, folded(character)
+        self._ids = {folded(id_): id_ for id_ in ids}
+        self.unknown: dict[str, Unknown] = {}
+
+    def find(self, name: str) -> str | None:
+        key = folded(name.casefold().removeprefix(f"{self._kind}."))
+        if found := self._ids.get(key) or self._ids.get(key + self._character):  # each character has its own Strike
+            return found
+        if name not in self.unknown:
+            nearest = difflib.get_close_matches(key, self._ids, n=3, cutoff=0.7)
+            self.unknown[name] = Unknown(self._kind, name, tuple(shown(self._ids[one]) for one in nearest))
+        return None
+
+
+def advise(
+    spec: str,
+    *,
+    deck: str,
+    offer: str,
+    relics: str | None = None,
+    floor: int | None = None,
+    hp: tuple[int, int | None] | None = None,
+    character: str | None = None,
+    ascension: int | None = None,
+) -> Advice:
+    model = read_model(user_path(spec))
+    held, offered = _typed(deck), _typed(offer)
+    if not offered:
+        raise InputError("--offer names no card. List the cards on the screen, with commas between them.")
+    assumed = []
+    who = model.character_named(character) if character else _character_of(model, held + offered)
+    if not character:
+        assumed.append(f"the {shown(who)} (from the cards)")
+    start = _start(model, who, ascension)
+    if ascension is None:
+        assumed.append(f"Ascension {start.ascension} (the most played)")
+
+    card_names = _Names("card", {*model.vocabulary.cards, *start.deck}, who)
+    relic_names = _Names("relic", {*model.vocabulary.relics, *start.relics})
+    cards: list[Card] = []
+    for name, upgraded in held:
+        is_starter = folded(name) in _STARTER
+        cards += map(Card, start.deck) if is_starter else [Card(card_names.find(name) or "", upgraded)]
+    if floor is None:
+        floor = min(_FIRST_FIGHT + _FLOORS_A_CARD * max(len(cards) - len(start.deck), 0), _LAST_REWARD)
+        assumed.append(f"floor {floor} (from the size of the deck)")
+    if relics is None:
+        assumed.append(f"no relic but {' and '.join(map(shown, start.relics))}" if start.relics else "no relic")
+    if hp is None or hp[1] is None:
+        assumed.append("the usual share of HP" + (" (give --hp with its maximum, as 40/70)" if hp else ""))
+    options = {typed: card_names.find(typed.name) for typed in offered}
+    situation = Situation(
+        character=who,
+        ascension=start.ascension if ascension is None else ascension,
+        floor=floor,
+        hp=hp[0] if hp else 0,
+        max_hp=(hp[1] or 0) if hp else 0,
+        deck=tuple(cards),
+        relics=start.relics
+        if relics is None
+        else tuple(filter(None, (relic_names.find(r) for r, _ in _typed(relics)))),
+        cards=tuple({Card(id_, typed.upgraded) for typed, id_ in options.items() if id_}),
+    )
+    unscored = [
+        Ranked(id=name, name=name, upgrades=int(upgraded), remark="Not scored: it is in none of the model's runs.")
+        for (name, upgraded), id_ in options.items()
+        if not id_
+    ]
+    ranked, gap = _ranked(model, situation)
+    too_close = gap is not None and gap.interval[0] <= 0
+    return Advice(
+        verdict=_verdict(ranked, too_close, unscored),
+        topic=Topic.CARD,
+        pick=ranked[0].id if situation.cards else None,
+        options=(*ranked, *unscored),
+        too_close=too_close,
+        engine=without_accounts(spec),
+        unit=Unit.LOG_ODDS,
+        assumed=(*assumed, "an ordinary fight, played solo"),
+        unknown=(*card_names.unknown.values(), *relic_names.unknown.values()),
+        notes=("This is what was picked in the model's Slay the Spire 2 runs, and need not win.", *model.warnings),
+    )
+
+
+def _typed(text: str) -> list[_Typed]:
+    typed: list[_Typed] = []
+    for count, name in map(counted, split_list(text)):
+        if len(typed) + count > MAX_CARDS:
+            raise InputError(f"With {name[:MAX_NAME_LENGTH]!r} the list passes the limit of {MAX_CARDS:,}. Check it.")
+        plain, mark, times = name[:MAX_NAME_LENGTH].partition("+")
+        if times.strip() not in ("", "1"):
+            raise InputError(f"{name!r}: a card is upgraded once, and written {plain}+. For copies, write 2x {plain}+.")
+        typed += [_Typed(plain.strip(), bool(mark))] * count
+    return typed
+
+
+def _character_of(model: SequelModel, typed: Sequence[_Typed]) -> str:
+    """The one that was offered these cards most, or starts with them."""
+    characters = model.vocabulary.characters
+    names = {folded(name.casefold().removeprefix("card.")) for name, _ in typed}
+    votes = Counter(dict.fromkeys(characters, 0))
+    votes.update(tier.character for tier in model.tiers() if folded(tier.id) in names)
+    votes.update(who for who in characters if names & set(map(folded, _start(model, who, None).deck)))
+    (first, most), *others = votes.most_common()
+    if others and others[0][1] == most:
+        listed = ", ".join(map(shown, characters))
+        raise InputError(f"These cards do not show whose they are. Add --character, with one of {listed}.")
+    return first
+
+
+def _start(model: SequelModel, character: str, ascension: int | None) -> Start:
+    starts = [start for start in model.summary.starts if start.character == character]
+    return starts[0] if ascension is None else min(starts, key=lambda start: abs(start.ascension - ascension))
+
+
+def _ranked(model: SequelModel, situation: Situation) -> tuple[list[Ranked], Estimate | None]:
+    """The options, best first, and the lead of the first over the second."""
+    encoded, scores = [model.vocabulary.encode(situation)], model.score(situation)
+    chances = np.exp(log_chances(scores, np.ones(len(scores), bool)))
+    tiers = {tier.id: tier for tier in model.tiers(situation.character)}
+    order = np.argsort(-scores, kind="stable").tolist()
+    ranked = []
+    for at in order:
+        people = float(chances[at]) if situation.cards else None
+        if (card := situation.options[at]) is None:
+            ranked.append(Ranked(id=SKIP, name=SKIP, score=0.0, people=people))
+            continue
+        tier = tiers.get(card.id)
+        ranked.append(
+            Ranked(
+                id=card.id,
+                name=shown(card.id) + "+" * card.upgraded,
+                upgrades=int(card.upgraded),
+                score=float(scores[at]),
+                interval=model.lead(encoded, at).interval,
+                people=people,
+                reasons=_reasons(model, replace(situation, cards=(card,))),
+                remark=f"Taken {tier.taken:,} of {tier.offered:,} times."
+                if tier
+                else "Never offered to this character.",
+            )
+        )
+    return ranked, model.lead(encoded, *order[:2]) if situation.cards else None
+
+
+def _reasons(model: SequelModel, situation: Situation) -> tuple[Reason, ...]:
+    """What is held and moves the one card on offer by more than the error of that effect. Few runs show none."""
+    withouts = {card.id: replace(situation, deck=_blanked(situation.deck, card.id)) for card in situation.deck}
+    withouts |= {id_: replace(situation, relics=tuple({*situation.relics} - {id_})) for id_ in situation.relics}
+    keys, values = model.vocabulary.encode(situation)
+    reasons = []
+    for id_, without in withouts.items():
+        its_keys, its_values = model.vocabulary.encode(without)
+        terms = [(keys[0], values[0]), (keys[1], -values[1]), (its_keys[0], -its_values[0])]
+        effect = model.total([*terms, (its_keys[1], its_values[1])])
+        if abs(effect.value) > effect.error:
+            reasons.append(Reason(id_, shown(id_), effect.value))
+    return tuple(sorted(reasons, key=lambda reason: -abs(reason.effect))[:_REASONS_SHOWN])
+
+
+def _blanked(deck: Sequence[Card], id_: str) -> tuple[Card, ...]:
+    """The deck keeps its size, which has an effect of its own."""
+    return tuple(Card("") if card.id == id_ else card for card in deck)
+
+
+def _verdict(ranked: Sequence[Ranked], too_close: bool, unscored: Sequence[Ranked]) -> str:
+    if len(ranked) == 1:
+        return "The model knows none of these cards, so it has no advice."
+    first, second = ranked[:2]
+    verdict = "Skip." if first.id == SKIP else f"Take {first.name}."
+    if too_close:
+        verdict = f"Too close to call: {first.name} leads {second.name} by less than these runs can prove."
+    return verdict + (f" That leaves out {' and '.join(one.name for one in unscored)}." if unscored else "")

@@ -1,0 +1,201 @@
+"""The fields of a Slay the Spire 2 run file that playproof uses, and whether they can be trusted."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+
+from playproof.spire.history.decoding import without_nulls
+from playproof.spire.history.skips import Reason, SkipError
+
+KNOWN_SCHEMAS = range(8, 10)
+MAX_PLAYERS = 16  # the game seats four, and mods more
+MAX_FLOORS = 200
+MAX_CARDS = 5_000  # named by one player's logs; cloning has made real decks of 170
+MAX_CHOICES = 60  # on one floor; Orrery in a shop makes 22
+FIGHTS = frozenset({"monster", "elite", "boss"})
+
+_ID = re.compile(r"\w[\w .:'-]{0,99}")
+_Amount = Annotated[int, msgspec.Meta(ge=-(2**31), lt=2**31)]
+_Seconds = Annotated[int, msgspec.Meta(ge=0, lt=2**36)]
+
+
+class Named(msgspec.Struct):
+    id: str
+
+
+class LoggedCard(Named):
+    current_upgrade_level: int = 0
+    enchantment: Named | None = None
+    floor_added_to_deck: int | None = None  # in an offer, this gives the pick away
+
+
+class CardChoice(msgspec.Struct):
+    card: LoggedCard
+    was_picked: bool = False
+
+
+class RelicChoice(msgspec.Struct):
+    choice: str
+    was_picked: bool = False
+
+
+class Transformation(msgspec.Struct):
+    original_card: LoggedCard
+    final_card: LoggedCard
+
+
+class Enchanting(msgspec.Struct):
+    card: LoggedCard
+
+
+class Stats(msgspec.Struct):
+    """One player's floor. HP is as on leaving it."""
+
+    current_hp: _Amount
+    max_hp: _Amount
+    player_id: int | str = 0
+    damage_taken: _Amount = 0
+    card_choices: list[CardChoice] = []
+    cards_gained: list[LoggedCard] = []
+    cards_removed: list[LoggedCard] = []
+    cards_transformed: list[Transformation] = []
+    cards_enchanted: list[Enchanting] = []
+    upgraded_cards: list[str] = []
+    downgraded_cards: list[str] = []
+    relic_choices: list[RelicChoice] = []
+    relics_removed: list[str] = []
+
+
+class Room(msgspec.Struct):
+    room_type: str
+
+
+class Point(msgspec.Struct):
+    """A floor. An event can lead to a fight, so it may have several rooms."""
+
+    rooms: list[Room]
+    player_stats: list[Stats]
+
+
+class HeldRelic(Named):
+    floor_added_to_deck: int | None = None
+
+
+class Player(msgspec.Struct):
+    character: str
+    deck: list[LoggedCard]
+    relics: list[HeldRelic] = []
+    id: int | str = 0  # in co-op a Steam id, which only ever matches a player to their floors
+
+
+class Record(msgspec.Struct):
+    players: list[Player]
+    map_point_history: list[list[Point]]
+    seed: str | int
+    start_time: _Seconds
+    win: bool
+    ascension: Annotated[int, msgspec.Meta(ge=0, le=100)] = 0
+    schema_version: _Amount = 0
+    run_time: _Seconds = 0
+    build_id: str = ""
+    game_mode: str = "standard"
+    modifiers: list[Any] = []
+
+    @property
+    def points(self) -> list[Point]:
+        return [point for act in self.map_point_history for point in act]
+
+    def floors_of(self, seat: int) -> list[Stats]:
+        ids = [str(player.id) for player in self.players]
+        by_id = len(set(ids)) == len(ids) > 1  # tools that hide the ids may give every player the same one
+        floors = []
+        for floor, point in enumerate(self.points, 1):
+            stats = point.player_stats
+            own = [one for one in stats if str(one.player_id) == ids[seat]] if by_id else stats[seat : seat + 1]
+            if len(own) != 1 or len(stats) != len(ids):
+                raise SkipError(Reason.DAMAGED, f"floor {floor} does not log each of its players once")
+            floors += own
+        return floors
+
+
+def read_record(run: dict[str, Any]) -> Record:
+    """An ordinary run, or a SkipError. A schema that is not known is read if it keeps the known ones' fields."""
+    version = run.get("schema_version")
+    try:
+        record = _convert(run)
+        _check_mode(record)
+        _check_shape(record)
+    except SkipError as error:
+        if error.reason is Reason.DAMAGED and type(version) is int and version not in KNOWN_SCHEMAS:
+            raise _unknown_schema(version, error.detail) from None
+        raise
+    if record.schema_version not in KNOWN_SCHEMAS and not _logs_rewards(record):
+        raise _unknown_schema(record.schema_version, "its fights log no card rewards")
+    return record
+
+
+def bare(id_: str) -> str:
+    """`CARD.CLAW` as `CLAW`."""
+    return id_.split(".", 1)[-1].upper()
+
+
+def _convert(run: dict[str, Any]) -> Record:
+    try:
+        try:
+            return msgspec.convert(run, Record, strict=False)
+        except msgspec.ValidationError:
+            return msgspec.convert(without_nulls(run), Record, strict=False)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        raise SkipError(Reason.DAMAGED, str(error)) from None
+    except RecursionError:
+        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
+
+
+def _check_mode(record: Record) -> None:
+    mode = record.game_mode.casefold()
+    if mode == "daily":
+        raise SkipError(Reason.DAILY, "a daily climb")
+    if mode != "standard" or record.modifiers:
+        raise SkipError(Reason.CUSTOM, "a custom run")
+
+
+def _check_shape(record: Record) -> None:
+    if len(record.players) > MAX_PLAYERS or len(record.points) > MAX_FLOORS:
+        raise SkipError(Reason.TOO_LARGE, f"it passes the limit of {MAX_PLAYERS} players or of {MAX_FLOORS} floors")
+    if not record.players:
+        raise SkipError(Reason.DAMAGED, "it has no player")
+    for seat, player in enumerate(record.players):
+        floors = record.floors_of(seat)
+        ids = list(_ids(player, floors))
+        if len(ids) > MAX_CARDS or any(len(stats.card_choices) > MAX_CHOICES for stats in floors):
+            raise SkipError(Reason.TOO_LARGE, f"it passes the limit of {MAX_CARDS:,} cards, or {MAX_CHOICES} a floor")
+        for id_ in sorted(set(ids)):
+            if not _ID.fullmatch(bare(id_)):
+                raise SkipError(Reason.DAMAGED, f"{id_!r} is no id of a character, card or relic")
+
+
+def _ids(player: Player, floors: list[Stats]) -> Iterator[str]:
+    yield player.character
+    yield from (relic.id for relic in player.relics)
+    cards = list(player.deck)
+    for stats in floors:
+        cards += stats.cards_gained + stats.cards_removed
+        cards += [one.card for one in stats.card_choices] + [one.card for one in stats.cards_enchanted]
+        cards += [card for one in stats.cards_transformed for card in (one.original_card, one.final_card)]
+        yield from stats.upgraded_cards + stats.downgraded_cards + stats.relics_removed
+        yield from (one.choice for one in stats.relic_choices)
+    yield from (card.id for card in cards)
+    yield from (card.enchantment.id for card in cards if card.enchantment)
+
+
+def _logs_rewards(record: Record) -> bool:
+    """Choices are optional in a file, so a schema that renamed them would pass for a run without any."""
+    won = [point for point in record.points[:-1] if any(room.room_type in FIGHTS for room in point.rooms)]
+    return not won or any(stats.card_choices for point in won for stats in point.player_stats)
+
+
+def _unknown_schema(version: int, cause: str) -> SkipError:
+    known = f"{KNOWN_SCHEMAS[0]} to {KNOWN_SCHEMAS[-1]}"
+    return SkipError(Reason.UNKNOWN_SCHEMA, f"it has schema version {version}, and playproof knows {known}: {cause}")
