@@ -5,7 +5,8 @@ fight will cost this deck, and what each card, relic, upgrade and coin adds to i
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -20,31 +21,38 @@ from playproof.spire.picks.models import RunValue
 from playproof.spire.picks.position import FIRST_STEPS, Position
 from playproof.spire.run import deck, outcomes, relics, rewards
 from playproof.spire.run.dungeon import ACTS, THE_ENDING
-from playproof.spire.run.options import Purpose
+from playproof.spire.run.options import Choice, Purpose, Take
 from playproof.spire.run.state import Outcome, Phase, RunState
 from playproof.spire.run.view import View
 
 JUDGED = frozenset({Phase.NEOW, Phase.MAP, Phase.DECK, Phase.EVENT, Phase.SHOP, Phase.REST, Phase.BOSS_RELICS})
 _HALF_TRUSTED_RUNS = 3000
+_ROWS_A_PLAN, _PLANS_KEPT = 6, 512
 _DOORS = (15, 32, 49, 55)  # the steps before each act's boss
 _HP_LEVELS = np.array([0.02, 0.15, 0.3, 0.5, 0.75, 1])
 _PAID_IN_HP = 0.9  # of a fight's cost; the rest is paid in potions
 _SUREST = 0.95  # past this chance of winning, the network's odds are too rough to plan by
 _COINS = 100
-_STAPLES = (relics.GainRandomRelic(), rewards.OfferCards(), outcomes.LoseGold(_COINS), outcomes.GainGold(_COINS))
+_POORER, _RICHER, _A_RELIC = outcomes.LoseGold(_COINS), outcomes.GainGold(_COINS), relics.GainRandomRelic()
+_PRICED_BY_RULE = (
+    *(outcomes.Heal, outcomes.HealFully, outcomes.LoseHp, outcomes.GainMaxHp, outcomes.LoseMaxHp),  # by the plan
+    *(outcomes.GainPotion, outcomes.LosePotion, rewards.OfferPotions),  # the network cannot tell potions apart
+)
 
 
 class LearnedPolicy(RulePolicy):
-    """Judges the `phases` by the engine, and leaves the rest to the rules."""
+    """Judges the `phases` by the engine, and leaves the rest to the rules. It keeps a plan for a few floors."""
 
     def __init__(self, engine: RunValue, phases: Iterable[Phase] = JUDGED) -> None:
         super().__init__()
         self.engine, self.phases = engine, frozenset(phases)
         self.trust = engine.summary.runs / (engine.summary.runs + _HALF_TRUSTED_RUNS)
+        self.plans: dict[object, Plan] = {}
 
     def _appraise(self, view: View) -> Appraisal:
-        rules = super()._appraise(view)
-        return _LearnedAppraisal(rules, self.engine, self.trust) if view.phase in self.phases else rules
+        if len(self.plans) > _PLANS_KEPT:
+            del self.plans[next(iter(self.plans))]
+        return _LearnedAppraisal(view, self) if view.phase in self.phases else super()._appraise(view)
 
 
 def position_of(view: View | RunState) -> Position:
@@ -57,40 +65,43 @@ def position_of(view: View | RunState) -> Position:
 class _LearnedAppraisal(Appraisal):
     """Each price is a blend of the network's and the rules', by how much the network has played."""
 
-    def __init__(self, rules: Appraisal, engine: RunValue, trust: float) -> None:
-        super().__init__(rules.view, rules.settings)
-        self._rules, self._engine, self._trust = rules, engine, trust
+    def __init__(self, view: View, policy: LearnedPolicy) -> None:
+        super().__init__(view, policy.settings)
+        self._rules, self._policy, self._trust = Appraisal(view, policy.settings), policy, policy.trust
         self._prices: dict[Outcome, float | None] = {}
 
     def worth(self, outcome: Outcome) -> float:
         return self._blend(self._price(outcome), self._rules.worth(outcome))
 
     def ware(self, item: Outcome, wanted: DeckCard | None) -> float:
-        self._learn_prices([ware.item for ware in self.view.wares])
         return self._blend(self._price(item), self._rules.ware(item, wanted))
 
     def change(self, purpose: Purpose, card: DeckCard) -> float:
+        by_rule = self._rules.change(purpose, card)
         if purpose in (Purpose.BOTTLE, Purpose.SACRIFICE):
-            return self._rules.change(purpose, card)
-        return self._blend(
-            self._in_gold(self._valuation.after_change(purpose, card)), self._rules.change(purpose, card)
-        )
+            return by_rule
+        return self._blend(self._in_gold(self._valuation.after_change(purpose, card)), by_rule)
 
     @cached_property
     def coin(self) -> float:
         if (by_rule := self._rules.coin) < self.settings.gold / 2:
             return by_rule  # the network cannot see that no shop is left
-        self._learn_prices(_STAPLES[2:])
-        less, more = (self._price(outcome) or 0 for outcome in _STAPLES[2:])
-        return self._blend(max(0, more - less) / (_COINS + min(_COINS, self.view.gold)), by_rule)
+        gap = (self._price(_RICHER) or 0) - (self._price(_POORER) or 0)
+        return self._blend(max(0, gap) / (_COINS + min(_COINS, self.view.gold)), by_rule)
 
     @cached_property
     def plan(self) -> Plan:
+        """Made afresh at the foot of the map, twice on the way, and at the boss's door."""
+        view, plans = self.view, self._policy.plans
+        stretch = ((view.node.y if view.node else -1) + 4) // _ROWS_A_PLAN
+        key = view.map, view.ascension, view.acts, stretch, view.max_hp, view.keys
+        if key not in plans:
+            plans[key] = self._new_plan()
+        return plans[key]
+
+    def _new_plan(self) -> Plan:
         view, settings, act = self.view, self.settings, self.view.act - 1
         outlook, door = outlook_of(view, settings), _DOORS[act]
-        self._learn_prices(_STAPLES)
-        relic, card = (self.worth(outcome) - self._rules.worth(outcome) for outcome in _STAPLES[:2])
-        upgrades = [self.change(Purpose.UPGRADE, one) for one in set(view.deck) if deck.can_upgrade(one)]
         easy, monster, elite = self._damage(door, outlook.harder)
         learnt = replace(
             settings,
@@ -98,12 +109,13 @@ class _LearnedAppraisal(Appraisal):
             monster_damage=(monster,) * 4,
             elite_damage=(elite,) * 4,
             boss_damage=(settings.boss_damage[act] * outlook.harder,) * 4,
-            monster_room=(settings.monster_room[act] + card,) * 4,
-            elite_room=(settings.elite_room[act] + card + relic,) * 4,
+            elite_room=(settings.elite_room[act] + self.worth(_A_RELIC) - settings.random_relic,) * 4,
         )
+        upgradable = filter(deck.can_upgrade, dict.fromkeys(view.deck))
+        upgrades = sorted(self.change(Purpose.UPGRADE, card) for card in upgradable)
         # A price is in log odds, and a run that is likely to win has little chance left to gain.
         life = outlook.life / (1 - self._trust * min(self._valuation.win_chance, _SUREST))
-        outlook = outlook._replace(upgrade=sum(sorted(upgrades)[-3:]) / 3, harder=1, life=life)
+        outlook = outlook._replace(upgrade=sum(upgrades[-3:]) / 3, harder=1, life=life)
         return Plan(outlook._replace(before_boss=self._before_boss(door, Plan(outlook, learnt))), learnt)
 
     def _damage(self, door: int, harder: float) -> list[float]:
@@ -128,33 +140,34 @@ class _LearnedAppraisal(Appraisal):
 
     @cached_property
     def _valuation(self) -> Valuation:
-        return Valuation(self._engine, position_of(self.view))
+        return Valuation(self._policy.engine, position_of(self.view))
 
     def _price(self, outcome: Outcome) -> float | None:
-        self._learn_prices([outcome])
+        """None where the rules know better. The first call prices all that is on offer, in one pass of the network."""
+        if outcome not in self._prices:
+            changes = {}
+            for one in (outcome, *self._on_offer()):
+                if one not in self._prices:
+                    self._prices[one] = None
+                    if not self._better_by_rule(one):
+                        with suppress(CannotValue):
+                            changes[one] = self._valuation.change([one])
+            if changes:
+                after = self._valuation.chances(list(changes.values()))
+                self._prices.update(zip(changes, map(self._in_gold, after), strict=True))
         return self._prices[outcome]
 
-    def _learn_prices(self, wanted: Sequence[Outcome]) -> None:
-        """In one pass of the network."""
-        changes = {}
-        for outcome in wanted:
-            if outcome not in self._prices:
-                self._prices[outcome] = None
-                if not self._better_by_rule(outcome):
-                    try:
-                        changes[outcome] = self._valuation.change([outcome])
-                    except CannotValue:
-                        continue
-        if changes:
-            *after, now = self._valuation.chances([*changes.values(), self._valuation.change(())]).tolist()
-            self._valuation.win_chance = now
-            self._prices.update(zip(changes, map(self._in_gold, after), strict=True))
+    def _on_offer(self) -> Iterator[Outcome]:
+        if self.view.phase is Phase.SHOP:
+            yield from (_POORER, _RICHER, *(ware.item for ware in self.view.wares if ware.price <= self.view.gold))
+        for option in self.view.options:
+            if isinstance(option, Choice | Take):
+                yield from option.outcomes if isinstance(option, Choice) else [option.reward]
 
     def _better_by_rule(self, outcome: Outcome) -> bool:
-        """The network sees neither which potions are held nor a relic's charges."""
         if isinstance(outcome, outcomes.GainCard | outcomes.GainRandomCurse) and self.view.relics.get("Omamori"):
-            return self.view.phase is not Phase.SHOP
-        return isinstance(outcome, outcomes.GainPotion | outcomes.LosePotion | rewards.OfferPotions)
+            return self.view.phase is not Phase.SHOP  # the network cannot see a relic's charges
+        return isinstance(outcome, _PRICED_BY_RULE)
 
     def _in_gold(self, chance: float) -> float:
         return self.settings.life * (_log_odds(chance) - _log_odds(self._valuation.win_chance))

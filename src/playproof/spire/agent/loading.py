@@ -1,7 +1,5 @@
 """From a POLICY on the command line to the policy itself."""
 
-from functools import lru_cache
-
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
 from playproof.spire.agent.learned import LearnedPolicy
@@ -17,16 +15,8 @@ def load_policy(spec: str, character: Character) -> RulePolicy:
     """The policy that `spec` names: `rules`, or the judgement of `champion` or of a model that `improve` wrote."""
     if spec.casefold() == RULES:
         return RulePolicy()
-    path = user_path(spec)
-    if spec.casefold() == CHAMPION:
-        return _learned(CHAMPION, character, 0)
-    if not (path.suffix or path.is_file()):
+    if spec.casefold() != CHAMPION and not (user_path(spec).suffix or user_path(spec).is_file()):
         raise unknown_name("policy", spec, (RULES, CHAMPION))
-    return _learned(spec, character, path.stat().st_mtime_ns if path.is_file() else 0)
-
-
-@lru_cache(maxsize=8)
-def _learned(spec: str, character: Character, _written: int) -> RulePolicy:
     engine = load_engine(spec, character)
     if not isinstance(engine, RunValue):
         raise InputError(f"{spec}: judges card picks only. A policy is {RULES}, {CHAMPION} or a model from `improve`.")

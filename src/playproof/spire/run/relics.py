@@ -34,7 +34,7 @@ FIRST_COUNTERS = {
     "Omamori": 2,
     "WingedGreaves": 3,
 }
-_REPLACES = {"Black Blood": "Burning Blood", "Ring of the Serpent": "Ring of the Snake", "Bloody Idol": "Golden Idol"}
+REPLACES = {"Black Blood": "Burning Blood", "Ring of the Serpent": "Ring of the Snake", "Bloody Idol": "Golden Idol"}
 _BOTTLES = {"Bottled Flame": Kind.ATTACK, "Bottled Lightning": Kind.SKILL, "Bottled Tornado": Kind.POWER}
 
 
@@ -42,17 +42,17 @@ class GainRelic(Outcome, frozen=True):
     relic: str
 
     def __str__(self) -> str:
-        old = _REPLACES.get(self.relic)
+        old = REPLACES.get(self.relic)
         return f"obtain {RELICS[self.relic].name}" + (f" in place of {RELICS[old].name}" if old else "")
 
     def possible(self, run: RunState) -> bool:
         # Prismatic Shard would bring the cards of all four characters.
-        return self.relic != "PrismaticShard" and (self.relic not in _REPLACES or _REPLACES[self.relic] in run.relics)
+        return self.relic != "PrismaticShard" and (self.relic not in REPLACES or REPLACES[self.relic] in run.relics)
 
     def happen(self, run: RunState) -> None:
         relic = "Circlet" if self.relic in run.relics else self.relic
         run.note("relics_obtained", relic)
-        if old := _REPLACES.get(relic):
+        if old := REPLACES.get(relic):
             run.note("relics_lost", old)
             run.relics = {relic if held == old else held: counter for held, counter in run.relics.items()}
         else:
