@@ -35,7 +35,7 @@ def tiers(params: Params, experience: Experience, vocabulary: Vocabulary, charac
     estimates, counts, misses, variances = np.zeros((4, len(acts), len(cards)))
     for row, act in enumerate(acts):
         places = np.flatnonzero(playing & (act_of == act))
-        estimates[row] = _mean_gains(params, _rows(floors, places[:: -max(1, len(places) // _SAMPLE)]), columns)
+        estimates[row] = _mean_gains(params, _sample(floors, places), columns)
         here = act_of[trials] == act
         tried = floors["tried"][trials[here]]
         counts[row], misses[row], variances[row] = _against_skip(
@@ -56,6 +56,12 @@ def tiers(params: Params, experience: Experience, vocabulary: Vocabulary, charac
         for at, card in enumerate(cards)
     ]
     return sorted(found, key=lambda tier: -tier.score)
+
+
+def suspense(params: Params, experience: Experience) -> float:
+    places = np.arange(len(experience.floors["step"]))
+    chances = run_value.win_chances(run_value.with_tables(params), _sample(experience.floors, places))
+    return float((chances * (1 - chances)).mean())
 
 
 def corrected(estimates: Array, misses: Array, variances: Array) -> tuple[Array, Array]:
@@ -93,6 +99,10 @@ def _mean_gains(params: Params, rows: dict[str, Array], columns: Array) -> list[
 
 def _rows(floors: dict[str, Array], places: Array) -> dict[str, Array]:
     return {name: array[places] for name, array in floors.items()}
+
+
+def _sample(floors: dict[str, Array], places: Array) -> dict[str, Array]:
+    return _rows(floors, places[:: -max(1, len(places) // _SAMPLE)])
 
 
 def _in_points(mean: float, error: float) -> tuple[float, tuple[float, float]]:

@@ -150,7 +150,9 @@ class SelfPlay:
         )
         if generation.promoted or not self.promoted:
             tiers = effects.tiers(state.candidate, state.experience, ledger.vocabulary, self._syllabus.character)
-            state.kept, ledger.kept = state.candidate, msgspec.structs.replace(candidate.summary, tiers=tiers)
+            suspense = effects.suspense(state.candidate, state.experience)
+            state.kept = state.candidate
+            ledger.kept = msgspec.structs.replace(candidate.summary, tiers=tiers, suspense=suspense)
         self._remember(Experience.joined([old, new]))
         ledger.generations.append(generation)
         ledger.rounds = 0

@@ -55,6 +55,7 @@ class Summary(msgspec.Struct, frozen=True):
     runs: int
     picks: int
     tiers: list[Tier]
+    suspense: float = 0.18  # of a `run-value` model: the mean of p(1 - p), over the win chances where `tiers` hold
 
 
 def _no_standards(inputs: Inputs) -> Params:
@@ -146,6 +147,10 @@ class RunValue(TrainedEngine):
         """Options closer than this many points are too close to call: the standard error of a usual card's effect."""
         widths = [tier.interval[1] - tier.interval[0] for tier in self.summary.tiers if tier.interval]
         return float(np.median(widths)) / (2 * 1.96) if widths else math.inf
+
+    def margin_at(self, win_chance: float) -> float:
+        """Effects and their errors both shrink as a run nears a sure win or a sure loss."""
+        return self.margin * max(win_chance * (1 - win_chance), 1e-4) / max(self.summary.suspense, 1e-4)
 
     def win_chances(self, positions: Sequence[Position]) -> Array:
         blocks = (encode(positions[at : at + 4 * BLOCK], self.vocabulary) for at in range(0, len(positions), 4 * BLOCK))
