@@ -9,11 +9,13 @@ from playproof.cli.spire.importing import import_
 from playproof.cli.spire.improve import improve
 from playproof.cli.spire.play import play
 from playproof.cli.spire.refight import refight
+from playproof.cli.spire.review import review
 from playproof.cli.spire.study import study
 from playproof.cli.spire.verify import verify
 
 app = typer.Typer(no_args_is_help=True, help="Slay the Spire: learn card picks from runs, and play them out.")
 app.command()(study)
+app.command()(review)
 app.command("import")(import_)
 app.command()(train)
 app.command()(score)

@@ -1,0 +1,117 @@
+"""A choice that the player made, beside the engine's, and the judging of card picks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from playproof.spire.content.characters import Character
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.history.record import BOWL, SKIP
+from playproof.spire.history.runs import Run
+from playproof.spire.picks.choosing import best_option, option_scores
+from playproof.spire.picks.vocabulary import Vocabulary
+from playproof.spire.review.reviewers import Basis, Reviewer
+from playproof.spire.review.words import listed
+from playproof.spire.run.options import card_name
+from playproof.spire.situation import Pick, Situation
+
+
+class Kind(StrEnum):
+    CARD = "card"
+    BOSS_RELIC = "boss-relic"
+    CAMPFIRE = "campfire"
+    UPGRADE = "upgrade"
+    REMOVAL = "removal"
+    SHOP = "shop"
+
+
+class Verdict(StrEnum):
+    AGREED = "agreed"
+    CLOSE = "close"  # the engine chooses otherwise, by less than its margin
+    COSTLY = "costly"
+    DIFFERENT = "different"  # an engine that knows no win chance chooses otherwise
+    NOT_JUDGED = "not-judged"
+
+
+class Alternative(NamedTuple):
+    id: str  # a card's or relic's, SKIP, or a campfire's key
+    name: str  # reads after "you chose"
+    score: float = 0.0  # points of win chance, the share of people, or the engine's own number
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    floor: int
+    kind: Kind
+    options: Sequence[Alternative]
+    taken: Alternative
+    reviewer: Reviewer
+    why_not_judged: str = ""
+
+    @property
+    def best(self) -> Alternative:
+        """The engine's choice. Of equals, it is the player's."""
+        best = self.options[best_option([option.score for option in self.options])]
+        return best if best.score > self.taken.score else self.taken
+
+    @property
+    def cost(self) -> float:
+        return self.best.score - self.taken.score
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.why_not_judged:
+            return Verdict.NOT_JUDGED
+        if (cost := self.cost) <= 0:
+            return Verdict.AGREED
+        if self.reviewer.basis is not Basis.WIN_CHANCE:
+            return Verdict.DIFFERENT
+        return Verdict.CLOSE if cost < self.reviewer.margin else Verdict.COSTLY
+
+
+def widest_differences(choices: Sequence[Choice], *, close: bool = False) -> list[Choice]:
+    """Those on which the engine clearly chooses otherwise, or only narrowly, with the widest gap first."""
+    wanted = (Verdict.CLOSE,) if close else (Verdict.COSTLY, Verdict.DIFFERENT)
+    return sorted((choice for choice in choices if choice.verdict in wanted), key=lambda choice: -choice.cost)
+
+
+def card_choices(run: Run, acts: int, reviewer: Reviewer) -> list[Choice]:
+    """Every card offer of the run, each judged from what the player held and saw then."""
+    picks = [Pick(replace(situation, acts=acts), taken) for situation, taken in run.picks()]
+    fair = [pick.situation for pick in picks if not foreign(pick.situation.cards, run.character)]
+    scores = iter(option_scores(reviewer.engine, fair) if fair else ())
+    choices = []
+    for situation, taken in picks:
+        why = foreign(situation.cards, run.character)
+        row = [0.0] * len(situation.options) if why else next(scores)
+        options = _alternatives(situation, _shares(row) if reviewer.basis is Basis.PEOPLE else row)
+        shown = options if situation.can_skip else options[:-1]
+        answer = options[situation.options.index(taken)]
+        why = why or "This offer cannot be skipped, and the file says that it was." * (answer not in shown)
+        choices.append(Choice(situation.floor, Kind.CARD, options if why else shown, answer, reviewer, why))
+    return choices
+
+
+def foreign(cards: Sequence[DeckCard], character: Character) -> str:
+    """Why these cards cannot be scored, or nothing. Prismatic Shard and some events bring other characters' cards."""
+    names = [card_name(card) for card in cards if card.id not in _known_cards(character)]
+    return f"The engine does not know {listed(names)} in this character's deck." if names else ""
+
+
+@cache
+def _known_cards(character: Character) -> frozenset[str]:
+    return frozenset(Vocabulary.of(character).cards)
+
+
+def _alternatives(situation: Situation, scores: Sequence[float]) -> list[Alternative]:
+    cards = [Alternative(card.id, card_name(card), score) for card, score in zip(situation.cards, scores, strict=False)]
+    return [*cards, Alternative(SKIP, BOWL if situation.bowl else "Skip", scores[-1])]
+
+
+def _shares(log_odds: Sequence[float]) -> list[float]:
+    odds = np.exp(np.subtract(log_odds, max(log_odds)))
+    return list(map(float, odds / odds.sum()))

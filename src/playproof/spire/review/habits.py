@@ -1,0 +1,88 @@
+"""The cards that a player takes more or less often than the engine does on the same offers."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from playproof.judge.intervals import ERROR_RATE, Interval, mean_interval
+from playproof.spire.history.record import SKIP
+from playproof.spire.review.choices import Choice, Verdict
+from playproof.spire.review.reviewers import Basis, Reviewer
+from playproof.spire.review.words import item_name
+
+FEWEST_OFFERS = 3
+_EACH_WAY = 6
+
+
+class Habit(NamedTuple):
+    id: str  # a card's, or SKIP
+    offers: int
+    taken: int
+    expected: float  # how many times the engine would have taken it
+    interval: Interval  # of `gap`, wide enough to hold for all the cards together
+    cost: float | None  # the mean points of the picks that make the habit, from an engine that knows them
+    margin: float
+
+    @property
+    def name(self) -> str:
+        return "Skip" if self.id == SKIP else item_name(self.id)
+
+    @property
+    def gap(self) -> float:
+        return (self.taken - self.expected) / self.offers
+
+    @property
+    def settled(self) -> bool:
+        return self.interval[0] > 0 or self.interval[1] < 0
+
+    @property
+    def costly(self) -> bool:
+        return self.settled and self.cost is not None and self.cost >= self.margin
+
+
+class _Offer(NamedTuple):
+    taken: bool
+    gap: float  # 1 if taken, less the chance that the engine takes it
+    cost: float
+
+
+def habits(choices: Iterable[Choice], reviewer: Reviewer) -> list[Habit]:
+    """The weightiest few each way, the weightiest first."""
+    offers = {card: row for card, row in _offers(choices, reviewer).items() if len(row) >= FEWEST_OFFERS}
+    net = {card: sum(offer.gap for offer in row) for card, row in offers.items()}
+    # An interval is slow, so only the cards that come first get one.
+    ranked = sorted(offers, key=lambda card: (-_weight(offers[card], reviewer), card))
+    more = [card for card in ranked if net[card] >= 1][:_EACH_WAY]
+    less = [card for card in ranked if net[card] <= -1][:_EACH_WAY]
+
+    def habit(card: str) -> Habit:
+        row = offers[card]
+        taken = sum(offer.taken for offer in row)
+        interval = mean_interval([offer.gap for offer in row], (-1, 1), error_rate=ERROR_RATE / len(offers))
+        cost = fmean(offer.cost for offer in row if offer.gap * net[card] > 0)
+        valued = reviewer.basis is Basis.WIN_CHANCE
+        return Habit(card, len(row), taken, taken - net[card], interval, cost if valued else None, reviewer.margin)
+
+    return [habit(card) for card in ranked if card in more or card in less]
+
+
+def _offers(choices: Iterable[Choice], reviewer: Reviewer) -> dict[str, list[_Offer]]:
+    offers = defaultdict(list)
+    for choice in choices:
+        if choice.verdict is not Verdict.NOT_JUDGED:
+            best, cost = choice.best, choice.cost
+            for option in choice.options:
+                taken = option is choice.taken
+                expected = option.score if reviewer.basis is Basis.PEOPLE else float(option is best)
+                offers[option.id].append(_Offer(taken, taken - expected, cost))
+    return offers
+
+
+def _weight(offers: Sequence[_Offer], reviewer: Reviewer) -> float:
+    """The points that the habit gave up in all, or else a rough z-score of it."""
+    net = sum(offer.gap for offer in offers)
+    if reviewer.basis is Basis.WIN_CHANCE:
+        return sum(offer.gap * offer.cost for offer in offers) * math.copysign(1, net)
+    return abs(net) / math.sqrt(1 + sum(offer.gap**2 for offer in offers))

@@ -1,0 +1,56 @@
+"""Which engine reviews each character, and what its scores mean."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from playproof.base.errors import InputError
+from playproof.report import public_path
+from playproof.spire.content.characters import Character
+from playproof.spire.picks.loading import CHAMPION, HUMAN, covers, load_engine
+from playproof.spire.picks.models import ChoiceModel, RunValue
+from playproof.spire.situation import PickEngine
+
+
+class Basis(StrEnum):
+    WIN_CHANCE = "win-chance"  # points of the built-in agent's
+    PEOPLE = "people"  # how likely a player is to choose it
+    RANK = "rank"  # only an order
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    name: str
+    engine: PickEngine
+    stands_in: bool = False  # for an engine that does not cover the character
+
+    @cached_property
+    def basis(self) -> Basis:
+        if isinstance(self.engine, RunValue):
+            return Basis.WIN_CHANCE
+        return Basis.PEOPLE if isinstance(self.engine, ChoiceModel) else Basis.RANK
+
+    @cached_property
+    def margin(self) -> float:
+        return self.engine.margin if isinstance(self.engine, RunValue) else 0.0
+
+
+def choose_reviewers(spec: str | None, characters: Collection[Character]) -> dict[Character, Reviewer]:
+    """`spec` for each character that it covers, and the default for the rest. Covering none is an error."""
+    chosen: dict[Character, Reviewer] = {}
+    if spec is not None and spec.casefold() != CHAMPION:
+        refusals = []
+        for character in characters:
+            try:
+                chosen[character] = Reviewer(public_path(spec), load_engine(spec, character))
+            except InputError as error:
+                refusals.append(error)
+        if not chosen:
+            raise refusals[0]
+    asked = public_path(spec) if spec and chosen else CHAMPION
+    for character in characters:
+        if character not in chosen:
+            name = CHAMPION if covers(CHAMPION, character) else HUMAN
+            chosen[character] = Reviewer(name, load_engine(name, character), stands_in=name != asked)
+    return chosen

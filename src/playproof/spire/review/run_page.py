@@ -1,0 +1,259 @@
+"""The sections on one run."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from playproof.report import Block, Chart, Entries, Entry, Figures, Fold, Section, Tag, Tags
+from playproof.report.charts import Line, Marks, Scale, course
+from playproof.spire.history import vitals
+from playproof.spire.history.rebuilding import act_of
+from playproof.spire.history.record import EventChoice, RunRecord
+from playproof.spire.history.runs import Floor, Run
+from playproof.spire.history.timeline import ACT_FLOORS
+from playproof.spire.review.choices import Alternative, Choice, Kind, Verdict, widest_differences
+from playproof.spire.review.reviewers import Basis
+from playproof.spire.review.reviewing import RunReview
+from playproof.spire.review.telling import MOST_CHOICES, doubts, on_engine, score_of, tally_of
+from playproof.spire.review.words import (
+    as_written,
+    capitalised,
+    counted,
+    day,
+    encounter_name,
+    item_name,
+    listed,
+    neow_name,
+)
+from playproof.spire.rng import seed_text
+
+_MOST_OPTIONS = 5
+_FEWEST_SHOWN = 3
+_ROOMS = {"M": "Fight", "E": "Elite", "B": "Boss", "R": "Rest site", "$": "Shop", "T": "Treasure", "?": "Event"}
+_ROOM_MARKS = {"E": ("orange", "^"), "B": ("purple", "D"), "R": ("green", "o"), "$": ("gold", "s")}
+_CAMPFIRES = {
+    "REST": "Rested",
+    "SMITH": "Upgraded {}",
+    "PURGE": "Removed {}",
+    "LIFT": "Lifted",
+    "DIG": "Dug",
+    "RECALL": "Took the Ruby Key",
+}
+_KINDS = {
+    Kind.CARD: "Card reward",
+    Kind.BOSS_RELIC: "Boss relic",
+    Kind.CAMPFIRE: "Rest site",
+    Kind.UPGRADE: "Upgrade",
+    Kind.REMOVAL: "Removal",
+    Kind.SHOP: "Shop",
+}
+_VERDICT_COLOURS = {
+    Verdict.AGREED: "green",
+    Verdict.CLOSE: "blue",
+    Verdict.COSTLY: "red",
+    Verdict.DIFFERENT: "orange",
+    Verdict.NOT_JUDGED: "grey",
+}
+
+
+def run_sections(review: RunReview, *, alone: bool, note: str) -> list[Section]:
+    """A run that is not `alone` in its report has its acts folded."""
+    run = review.run
+    floors = run.floors()
+    charts = [_hp_chart(run, floors), _win_chart(review) if review.win_chances else _gold_chart(run, floors)]
+    seed = "" if run.seed is None else f" Seed: {seed_text(run.seed)}."
+    overview: list[Block] = [note, _figures(run), *charts * bool(floors), *doubts(run), f"Date: {day(run)}.{seed}"]
+    return [
+        Section("The run" if alone else "The latest run", overview),
+        _differences_section(review, floors),
+        Section("Floor by floor", [_legend(review), *_acts(review, floors, unfolded=alone), *_holdings(run.record)]),
+    ]
+
+
+def _figures(run: Run) -> Figures:
+    record = run.record
+    hours, minutes = divmod(max(record.playtime, 0) // 60, 60)
+    values = {
+        "Floor": str(run.floor),
+        "Ascension": str(run.ascension),
+        "Score": f"{record.score:,}" * bool(record.score),
+        "Time": (f"{hours} h {minutes:02}" if hours else f"{minutes} min") * bool(record.playtime),
+        "Elites met": str(record.path_per_floor.count("E")),
+        "Cards": str(len(record.master_deck)),
+    }
+    return Figures({label: value for label, value in values.items() if value})
+
+
+def _hp_chart(run: Run, floors: Sequence[Floor]) -> Chart:
+    record = run.record
+    start, start_max, _ = vitals.on_entering(record, 1)
+    hp = {0: start} | {floor.floor: max(floor.hp, 0) for floor in floors} | ({run.floor: 0} if run.killed_by else {})
+    most = [start_max, *(floor.max_hp for floor in floors)]
+    marks = []
+    for room, (colour, shape) in _ROOM_MARKS.items():
+        met = [floor.floor for floor in floors if record.room(floor.floor) == room]
+        marks.append(Marks(_ROOMS[room], met, [hp[floor] for floor in met], colour, shape))
+    series = [Line("", list(hp), list(hp.values()), colour="red"), Line("Max HP", list(hp), most, None, "grey", True)]
+    y = Scale(limits=(0, 1.05 * max(most)))
+    return course(
+        "HP by floor", series, marks, _stages(run), x=_floor_scale(run), y=y, caption="On leaving each floor."
+    )
+
+
+def _win_chart(review: RunReview) -> Chart:
+    chances = review.win_chances
+    costly = sorted({one.floor for one in widest_differences(review.choices)[:MOST_CHOICES]} & chances.keys())
+    return course(
+        "Win chance by floor",
+        [Line("Win chance", list(chances), list(chances.values()))],
+        [Marks("Costliest choices", costly, [chances[floor] for floor in costly], "red", "v")],
+        _stages(review.run),
+        x=_floor_scale(review.run),
+        y=Scale(percent=True, limits=(0, min(1.0, max(0.01, 1.15 * max(chances.values()))))),
+        caption="The built-in agent's, had it taken over there with your deck, relics, HP and gold.",
+    )
+
+
+def _gold_chart(run: Run, floors: Sequence[Floor]) -> Chart:
+    gold = Line("Gold", [floor.floor for floor in floors], [floor.gold for floor in floors], colour="gold")
+    y = Scale(limits=(0, 1.05 * max([1, *(floor.gold for floor in floors)])))
+    return course("Gold by floor", [gold], [], _stages(run), x=_floor_scale(run), y=y, caption="On leaving each floor.")
+
+
+def _floor_scale(run: Run) -> Scale:
+    return Scale("Floor", limits=(0, run.floor + 1))
+
+
+def _stages(run: Run) -> dict[str, float]:
+    record = run.record
+    return {f"Act {act_of(record, floor)}": floor - 1 for floor in range(run.floor, 0, -1)}
+
+
+def _differences_section(review: RunReview, floors: Sequence[Floor]) -> Section:
+    basis = review.reviewer.basis
+    title = {Basis.WIN_CHANCE: "What cost most", Basis.PEOPLE: "Your most unusual picks"}.get(basis, "Differences")
+    entries = [_difference(choice, floors) for choice in widest_differences(review.choices)[:MOST_CHOICES]]
+    close = widest_differences(review.choices, close=True)[: max(0, _FEWEST_SHOWN - len(entries))]
+    narrow = Entries([_difference(choice, floors) for choice in close], "The widest close calls, which are no mistakes")
+    return Section(title, [tally_of(review), Entries(entries), narrow, on_engine(review)])
+
+
+def _difference(choice: Choice, floors: Sequence[Floor]) -> Entry:
+    remark = f"{choice.cost:.1f} points" if choice.reviewer.basis is Basis.WIN_CHANCE else ""
+    context = _KINDS[choice.kind]
+    if choice.floor > 1:
+        held = floors[choice.floor - 2]
+        context += f". You entered with {held.hp}/{held.max_hp} HP and {counted(len(held.deck), 'card')}."
+    title = f"{capitalised(choice.taken.name)} over {choice.best.name}"
+    return Entry(str(choice.floor), title, remark, [context, _options(choice)], _VERDICT_COLOURS[choice.verdict])
+
+
+def _options(choice: Choice) -> Tags:
+    """The engine's favourites first, and always the player's."""
+    ranked = sorted(choice.options, key=lambda option: (-option.score, option is not choice.taken))
+    few = 3 if len(ranked) > _MOST_OPTIONS else _MOST_OPTIONS
+    shown = [option for place, option in enumerate(ranked) if place < few or option is choice.taken]
+
+    def tag(option: Alternative) -> Tag:
+        name, note = capitalised(option.name), score_of(choice, option)
+        if option is choice.taken:
+            return Tag(f"✓ {name}", note, _VERDICT_COLOURS[choice.verdict], filled=True)
+        return Tag(f"★ {name}", note, "green") if option is choice.best else Tag(name, note, "rule")
+
+    return Tags("", [tag(option) for option in shown])
+
+
+def _legend(review: RunReview) -> Tags:
+    meanings = {
+        Verdict.AGREED: "the engine's too",
+        Verdict.CLOSE: "too close to call",
+        Verdict.COSTLY: "costly",
+        Verdict.DIFFERENT: "not the engine's",
+        Verdict.NOT_JUDGED: "not judged",
+    }
+    met = {choice.verdict for choice in review.choices}
+    yours = [Tag("✓ Yours", text, _VERDICT_COLOURS[one], filled=True) for one, text in meanings.items() if one in met]
+    return Tags("", [*yours, Tag("★ The engine's", colour="green")] if met else [])
+
+
+def _acts(review: RunReview, floors: Sequence[Floor], *, unfolded: bool) -> Iterator[Fold]:
+    record = review.run.record
+    neow = Entry("0", "Neow", lines=[_neows_gift(record), *_choice_lines(review, 0)], colour="blue")
+    acts = {1: [neow]}
+    for floor in floors:
+        if entry := _floor_entry(review, record, floor):
+            acts.setdefault(act_of(record, floor.floor), []).append(entry)
+    for act, entries in acts.items():
+        verdicts = [one.verdict for one in review.choices if act_of(record, one.floor) == act]
+        costly = f", {verdicts.count(Verdict.COSTLY)} costly" * (Verdict.COSTLY in verdicts)
+        title = f"Act {act}: {counted(len(verdicts), 'choice')}{costly}"
+        yield Fold(title, [Entries(entries)], open=unfolded or act == max(acts))
+
+
+def _neows_gift(record: RunRecord) -> str:
+    cost = f", for {neow_name(record.neow_cost)}" * (record.neow_cost not in ("", "NONE"))
+    return f"{neow_name(record.neow_bonus)}{cost}." if record.neow_bonus else ""
+
+
+def _floor_entry(review: RunReview, record: RunRecord, held: Floor) -> Entry | None:
+    floor, room = held.floor, record.room(held.floor)
+    fights = [fight for fight in record.damage_taken if fight.floor == floor and fight.enemies]
+    events = [event for event in record.event_choices if event.floor == floor]
+    facts = [f"{fight.damage:,} damage in {counted(fight.turns, 'turn')}" for fight in fights]
+    facts += dict.fromkeys(fact for event in events for fact in _event_facts(event))
+    facts += _floor_facts(record, floor)
+    lines = [" ".join(f"{fact.rstrip('.')}." for fact in facts), *_choice_lines(review, floor)]
+    if room is None and not any(lines):
+        return None
+    met = [as_written(event.event_name) for event in events] + [encounter_name(one.enemies or "") for one in fights]
+    kind = "Boss chest" if room is None else _ROOMS.get(room, "Room")
+    title = (f"{kind}: " * (room in ("E", "B")) + ", ".join(dict.fromkeys(met))) if met else kind
+    hp = 0 if floor == review.run.floor and review.run.killed_by else held.hp
+    colour = _ROOM_MARKS.get(room or "", ("grey",))[0]
+    return Entry(str(floor), title, f"{hp}/{held.max_hp} HP, {held.gold:,} gold", lines, colour)
+
+
+def _event_facts(event: EventChoice) -> Iterator[str]:
+    if event.player_choice:
+        yield f"Chose “{as_written(event.player_choice)}”"
+    for verb, items in (
+        ("Gained", event.cards_obtained + event.relics_obtained + event.potions_obtained),
+        ("Lost", event.cards_removed + event.relics_lost),
+        ("Transformed", event.cards_transformed),
+        ("Upgraded", event.cards_upgraded),
+    ):
+        if items:
+            yield f"{verb} {_items(items)}"
+
+
+def _floor_facts(record: RunRecord, floor: int) -> Iterator[str]:
+    for rest in record.campfire_choices:
+        if rest.floor == floor:
+            yield _CAMPFIRES.get(rest.key, "{}").format(item_name(rest.data))
+    chests = [(ACT_FLOORS * act, chest.picked) for act, chest in enumerate(record.boss_relics, 1) if chest.picked]
+    for verb, dated in (
+        ("Took", chests),
+        ("Found", [(one.floor, one.key) for one in record.relics_obtained + record.potions_obtained]),
+        ("Bought", zip(record.item_purchase_floors, record.items_purchased, strict=False)),
+        ("Removed", zip(record.items_purged_floors, record.items_purged, strict=False)),
+    ):
+        if items := [item for at, item in dated if at == floor]:
+            yield f"{verb} {_items(items)}"
+    if drunk := record.potions_floor_usage.count(floor):
+        yield f"Used {counted(drunk, 'potion')}"
+
+
+def _choice_lines(review: RunReview, floor: int) -> Iterator[str | Tags]:
+    for choice in review.choices:
+        if choice.floor == floor:
+            yield _options(choice)
+            yield choice.why_not_judged
+
+
+def _holdings(record: RunRecord) -> list[Tags]:
+    deck = Counter(sorted(map(item_name, record.master_deck)))
+    cards = [Tag(name, f"x{count}" * (count > 1), "green" if "+" in name else "rule") for name, count in deck.items()]
+    return [Tags("Final deck", cards), Tags("Relics", [Tag(item_name(one), colour="rule") for one in record.relics])]
+
+
+def _items(items: Sequence[str]) -> str:
+    return listed([f"{count}x " * (count > 1) + name for name, count in Counter(map(item_name, items)).items()])

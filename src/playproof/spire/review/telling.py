@@ -1,0 +1,162 @@
+"""The sentences that the report and the terminal share."""
+
+import math
+from collections import Counter
+
+from playproof.spire.content.characters import SIMULATED, Character
+from playproof.spire.history.runs import Run
+from playproof.spire.history.skips import Reason
+from playproof.spire.review.choices import Alternative, Choice, Verdict, widest_differences
+from playproof.spire.review.habits import Habit
+from playproof.spire.review.reviewers import Basis, Reviewer
+from playproof.spire.review.reviewing import Review, RunReview
+from playproof.spire.review.tallies import Rate
+from playproof.spire.review.words import character_name, counted, ending, listed
+
+MOST_CHOICES = 5
+_HABITS_NAMED = 3
+_GOALS = {3: "beating Act 3", 4: "beating the Heart"}
+
+
+def verdict(review: Review) -> str:
+    run, rate = review.latest.run, Rate.of(review.runs)
+    name, level = character_name(run.character), f"at Ascension {run.ascension}"
+    if rate.runs == 1:
+        return f"Your {name} run {level} {ending(run)}. {_on_choices(review.latest)}"
+    whose, who = ("The", "these players") if review.crowd else ("Your", "you")
+    in_all = f" In all, {who} won {rate.wins:,} of {rate.runs:,} runs." * (not review.wins_only)
+    return f"{whose} latest run, as the {name} {level}, {ending(run)}. {_on_choices(review.latest)}{in_all}"
+
+
+def _on_choices(review: RunReview) -> str:
+    basis = review.reviewer.basis
+    if all(choice.verdict is Verdict.NOT_JUDGED for choice in review.choices):
+        return "It has no choice to judge."
+    differences = widest_differences(review.choices)
+    if not differences:
+        return "No choice clearly cost win chance." if basis is Basis.WIN_CHANCE else "The engine made the same picks."
+    first = differences[0]
+    what = f"{first.taken.name} over {first.best.name} on floor {first.floor}"
+    if basis is Basis.WIN_CHANCE:
+        return f"The costliest choice was {what}: about {first.cost:.1f} points of the built-in agent's win chance."
+    if basis is Basis.PEOPLE:
+        return f"The most unusual pick was {what}, which about {score_of(first, first.taken)} of players would make."
+    return f"It differs most from {review.reviewer.name} in choosing {what}."
+
+
+def score_of(choice: Choice, option: Alternative) -> str:
+    if choice.verdict is Verdict.NOT_JUDGED or choice.reviewer.basis is Basis.RANK:
+        return ""
+    if choice.reviewer.basis is Basis.PEOPLE:
+        return f"{max(option.score, 0.01):.0%}"
+    return f"{option.score:+z.1f}" if option.score else "0"
+
+
+def tally_of(review: RunReview) -> str:
+    counts = Counter(choice.verdict for choice in review.choices)
+    judged = counts.total() - counts[Verdict.NOT_JUDGED]
+    unjudged = f" Not judged: {counts[Verdict.NOT_JUDGED]}." * bool(counts[Verdict.NOT_JUDGED])
+    if not judged:
+        return f"The run has no choice to judge.{unjudged}"
+    noun = "choice" if review.reviewer.basis is Basis.WIN_CHANCE else "card pick"
+    agreed = f"Of {counted(judged, noun)}, the engine agrees with {counts[Verdict.AGREED]}"
+    if review.reviewer.basis is not Basis.WIN_CHANCE:
+        return f"{agreed}.{unjudged}"
+    margin = review.reviewer.margin
+    within = f" (under {margin:.2g} points apart)" * math.isfinite(margin)
+    return (
+        f"{agreed}, finds {counts[Verdict.CLOSE]} too close to call{within}, and clearly prefers another option in "
+        f"{counts[Verdict.COSTLY] or 'none'}.{unjudged}"
+    )
+
+
+def on_engine(review: RunReview) -> str:
+    """Whose opinion this is, and what its numbers mean."""
+    reviewer, run = review.reviewer, review.run
+    if reviewer.basis is not Basis.WIN_CHANCE:
+        return on_reviewer(reviewer, run.character)
+    return (
+        f"{on_reviewer(reviewer, run.character)} A win here is {_GOALS[review.goal.acts]} at Ascension "
+        f"{run.ascension}, {review.goal.why}."
+    )
+
+
+def on_reviewer(reviewer: Reviewer, character: Character) -> str:
+    name = character_name(character)
+    engine = f"The {name}'s engine is {reviewer.name}"
+    if reviewer.stands_in:
+        engine += ", since " + (
+            "the one asked for does not cover that character"
+            if character in SIMULATED
+            else f"the simulator does not play the {name}"
+        )
+    meaning = {
+        Basis.WIN_CHANCE: "Its numbers are percentage points of win chance for playproof's built-in agent in the "
+        "simulator, not for you. A card that you play better than the agent does is worth more than it says.",
+        Basis.PEOPLE: "It predicts the share of players who would make each pick. That is no win chance, and an "
+        "unusual pick need not be a bad one.",
+        Basis.RANK: "It ranks card picks and gives no win chance, so a difference is only a difference.",
+    }
+    return f"{engine}. {meaning[reviewer.basis]}"
+
+
+def doubts(run: Run) -> list[str]:
+    """Reasons to trust this run's judgements less."""
+    found = []
+    if not run.deck_exact:
+        found.append(
+            "The deck could not be rebuilt exactly: replaying the log does not end in the final deck, so some choices "
+            "are judged with a card or an upgrade wrong."
+        )
+    elif not run.deck_exact_from_log:
+        found.append(
+            "The log leaves out some changes to this deck. The final deck shows what they were but not always when, "
+            "so the deck may not be exact on every floor."
+        )
+    if run.build.startswith("201"):
+        found.append("The run is from a build before 2020, and many cards have changed since.")
+    return found
+
+
+def on_record(review: Review) -> str:
+    rate, who = Rate.of(review.runs), "These players" if review.crowd else "You"
+    if review.wins_only:
+        return f"These are {counted(rate.runs, 'win')} and no losses, so they give no win rate and no streak."
+    low, high = rate.interval
+    hearts = sum(run.heart_kill for run in review.runs)
+    return (
+        f"{who} won {rate.wins:,} of {counted(rate.runs, 'run')}, or {rate.share:.1%} "
+        f"(95% interval {low:.1%} to {high:.1%})" + f", {hearts:,} of them against the Heart" * bool(hearts) + "."
+    )
+
+
+def on_habits(review: Review, character: Character) -> str:
+    name, reviewer = character_name(character), review.reviewers[character]
+    settled = [habit for habit in review.habits[character] if habit.settled]
+    if not settled:
+        return f"As the {name}, these runs show no habit that could not be chance."
+
+    def named(habits: list[Habit], more: str, less: str) -> str:
+        ways = {more: [one.name for one in habits if one.gap > 0], less: [one.name for one in habits if one.gap < 0]}
+        return ", and ".join(f"{listed(names[:_HABITS_NAMED])} {way}" for way, names in ways.items() if names)
+
+    if costly := [habit for habit in settled if habit.costly]:
+        return f"As the {name}, {reviewer.name} finds that you choose {named(costly, 'too often', 'too seldom')}."
+    whom = "other players" if reviewer.basis is Basis.PEOPLE else reviewer.name
+    close = " Such picks are too close to call, so they are no mistakes." * (reviewer.basis is Basis.WIN_CHANCE)
+    return f"As the {name}, compared with {whom}, you choose {named(settled, 'more often', 'less often')}.{close}"
+
+
+def on_counts(review: Review) -> list[str]:
+    """All that was read and is no ordinary finished run."""
+    counts = review.counts
+    left_out = [f"{count:,} {reason}" for reason, count in counts.skipped.most_common()]
+    left_out += [counted(counts.duplicates, "duplicate")] * bool(counts.duplicates)
+    sentences = [f"Left out: {', '.join(left_out)}."] if left_out else []
+    if Reason.SECOND_GAME in counts.skipped:
+        sentences.append("Runs of Slay the Spire 2 are never mixed in: a review covers the first game only.")
+    if review.abandoned:
+        finished = Rate.of([run for run in review.runs if not run.abandoned])
+        without = f" Without them, the win rate is {finished.share:.1%}." if finished.runs else ""
+        sentences.append(f"Abandoned, and counted as lost: {counted(review.abandoned, 'run')}.{without}")
+    return sentences

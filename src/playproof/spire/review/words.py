@@ -1,0 +1,107 @@
+"""The names that players know. An id that playproof does not know is shown as the file spells it."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from playproof.spire.content.characters import Character
+from playproof.spire.content.potions import POTIONS
+from playproof.spire.content.relics import RELICS
+from playproof.spire.history.runs import Run
+from playproof.spire.history.spelling import DECK_CARD, is_card
+from playproof.spire.run.options import card_name
+
+NO_DATE = "no date"
+_YEAR_3000 = 32_503_680_000  # Windows converts no later time
+_LONGEST_NAME = 60
+_ENCOUNTERS = {
+    "Automaton": "Bronze Automaton",
+    "Champ": "The Champ",
+    "Collector": "The Collector",
+    "Maw": "The Maw",
+    "Mind Bloom Boss Battle": "Mind Bloom's boss",
+    "Shell Parasite": "Shelled Parasite",
+    "The Heart": "The Corrupt Heart",
+    "2 Louse": "2 Lice",
+    "3 Louse": "3 Lice",
+}
+_NEOW = {
+    "THREE_CARDS": "Choose a card",
+    "ONE_RANDOM_RARE_CARD": "A random rare card",
+    "REMOVE_CARD": "Remove a card",
+    "UPGRADE_CARD": "Upgrade a card",
+    "TRANSFORM_CARD": "Transform a card",
+    "RANDOM_COLORLESS": "Choose a colorless card",
+    "THREE_SMALL_POTIONS": "Three potions",
+    "RANDOM_COMMON_RELIC": "A common relic",
+    "TEN_PERCENT_HP_BONUS": "10% more max HP",
+    "THREE_ENEMY_KILL": "Neow's Lament",
+    "HUNDRED_GOLD": "100 gold",
+    "RANDOM_COLORLESS_2": "Choose a rare colorless card",
+    "REMOVE_TWO": "Remove two cards",
+    "ONE_RARE_RELIC": "A rare relic",
+    "THREE_RARE_CARDS": "Choose a rare card",
+    "TWO_FIFTY_GOLD": "250 gold",
+    "TRANSFORM_TWO_CARDS": "Transform two cards",
+    "TWENTY_PERCENT_HP_BONUS": "20% more max HP",
+    "BOSS_RELIC": "Boss relic swap",
+    "TEN_PERCENT_HP_LOSS": "10% of max HP",
+    "NO_GOLD": "all gold",
+    "CURSE": "a curse",
+    "PERCENT_DAMAGE": "30% of HP",
+}
+
+
+def item_name(item: str) -> str:
+    """A card as run files spell it, a relic or a potion."""
+    if is_card(item):
+        return card_name(DECK_CARD[item])
+    known = RELICS.get(item) or POTIONS.get(item)
+    return known.name if known else as_written(item)
+
+
+def encounter_name(encounter: str) -> str:
+    return _ENCOUNTERS.get(encounter) or as_written(encounter)
+
+
+def neow_name(bonus_or_cost: str) -> str:
+    return _NEOW.get(bonus_or_cost) or as_written(bonus_or_cost)
+
+
+def character_name(character: Character) -> str:
+    return character.name.title()
+
+
+def as_written(text: str) -> str:
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+
+
+def ending(run: Run) -> str:
+    """What follows "the run"."""
+    if run.victory:
+        return "beat the Heart" if run.heart_kill else "won in Act 3"
+    if run.killed_by is None:
+        return f"was abandoned on floor {run.floor}"
+    return f"fell to {encounter_name(run.killed_by)} on floor {run.floor}"
+
+
+def day(run: Run) -> str:
+    """In UTC, as the filters count days."""
+    if not 0 < run.timestamp < _YEAR_3000:
+        return NO_DATE
+    return datetime.fromtimestamp(run.timestamp, UTC).date().isoformat()
+
+
+def month(run: Run) -> str:
+    return day(run).rsplit("-", 1)[0]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,156 @@
+import json
+
+import pytest
+from playproof.spire.agent.valuation import Valuation
+from playproof.spire.picks.position import Position
+
+from playproof.spire.content.characters import Character
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.history.filters import Filters
+from playproof.spire.history.loading import load_history
+from playproof.spire.picks import load_engine
+from playproof.spire.review.choices import Alternative, Choice, Kind, Verdict
+from playproof.spire.review.reviewers import Reviewer
+from playproof.spire.review.reviewing import review_runs
+from playproof.spire.run.outcomes import GainCard, Heal, LoseGold
+from playproof.spire.run.relics import GainRelic
+from tests.spire.history.made_up import deck, event, offer, smith
+
+RECALL = {"campfire_choices": [{"floor": 6, "key": "RECALL"}]}
+REST = {"rooms": {6: "R"}, "campfire_choices": [{"floor": 6, "key": "REST"}]}
+
+
+@pytest.fixture(scope="module")
+def champion():
+    return load_engine("champion", Character.SILENT)
+
+
+def entering(floor, champion, *, gold=None):
+    """A made-up run leaves floor f with 70 - f HP and 100 + 10 f gold."""
+    cards = tuple(sorted(Character.SILENT.starting_deck()))
+    gold = gold or 90 + 10 * floor
+    return Valuation(champion, Position(cards, ("Ring of the Snake",), floor, 71 - floor, 70, gold, None, 0))
+
+
+def scores(choice):
+    return {option.name: option.score for option in choice.options}
+
+
+@pytest.mark.parametrize(("margins", "verdict"), [(0, "agreed"), (0.9, "close"), (1.1, "costly")])
+def test_a_difference_under_the_margin_is_no_mistake(champion, margins, verdict):
+    options = [Alternative("a", "a", 1 + margins * champion.margin), Alternative("b", "b", 1)]
+    choice = Choice(1, Kind.CARD, options, options[1], Reviewer("champion", champion))
+    assert (choice.verdict, choice.cost) == (verdict, pytest.approx(margins * champion.margin))
+
+
+def test_a_picks_cost_is_the_gap_between_two_win_chances(reviewed, champion):
+    run = {"card_choices": [offer(3, "Slice", ["Footwork"])], "master_deck": deck("Slice"), "seed_played": ""}
+    [choice] = reviewed(run).latest.choices
+    now = entering(3, champion).position._replace(hp=67, gold=130)
+    after = [now._replace(deck=(*now.deck, DeckCard(card))) for card in ("Slice", "Footwork")]
+    chances = champion.win_chances([*after, now])
+    assert choice.cost == pytest.approx(100 * (max(chances) - chances[0]), abs=1e-3)
+
+
+def test_a_rest_is_set_against_every_upgrade_at_the_hp_before_it(reviewed, champion):
+    [choice] = reviewed(REST | {"seed_played": ""}).latest.choices
+    valuation = entering(6, champion)
+    assert scores(choice).keys() == {
+        "resting",
+        *(f"upgrading {c}" for c in ("Strike", "Defend", "Survivor", "Neutralize")),
+    }
+    assert choice.taken.score == pytest.approx(100 * (valuation.after([Heal(21)]) - valuation.win_chance), abs=1e-3)
+
+
+def test_coffee_dripper_leaves_only_the_upgrades(reviewed):
+    run = {"rooms": {19: "R"}, "campfire_choices": [smith(19, "Survivor")], "relics": ["Coffee Dripper"]}
+    [_, choice] = reviewed(run | {"boss_relics": [{"picked": "Coffee Dripper", "not_picked": ["Sozu"]}]}).latest.choices
+    assert (choice.taken.name, "resting" in scores(choice)) == ("upgrading Survivor", False)
+
+
+def test_a_skipped_boss_relic_is_set_against_all_three(reviewed, champion):
+    [choice] = reviewed(
+        {"boss_relics": [{"not_picked": ["Sozu", "Ectoplasm", "Astrolabe"]}], "seed_played": ""}
+    ).latest.choices
+    valuation = entering(17, champion)
+    assert (choice.floor, choice.taken.name, len(choice.options)) == (17, "Skip", 4)
+    gain = valuation.after([GainRelic("Sozu")]) - valuation.win_chance
+    assert scores(choice)["Sozu"] == pytest.approx(100 * gain, abs=1e-3)
+
+
+def test_a_shop_visit_is_set_against_the_gold_that_it_took(reviewed, champion):
+    run = {"floors": 5, "rooms": {4: "$"}, "gold_per_floor": [100, 200, 300, 60, 60], "seed_played": ""}
+    run |= {"items_purchased": ["Footwork", "Kunai"], "item_purchase_floors": [4, 4]}
+    [choice] = reviewed(run).latest.choices
+    valuation = entering(4, champion, gold=300)
+    gain = valuation.after([LoseGold(240), GainCard(DeckCard("Footwork")), GainRelic("Kunai")]) - valuation.win_chance
+    assert scores(choice) == {"buying Footwork and Kunai": pytest.approx(100 * gain, abs=1e-3), "keeping 240 gold": 0}
+    assert reviewed(run | {"relics_obtained": [{"floor": 1, "key": "MawBank"}]}).latest.choices == []
+
+
+def test_only_a_removal_that_was_free_to_choose_is_judged(reviewed):
+    events = [event(3, "Purifier", cards_removed=["Strike_G"]), event(5, "Falling", cards_removed=["Survivor"])]
+    [choice] = reviewed({"event_choices": events, "ascension_level": 10}).latest.choices
+    assert (choice.floor, choice.taken.name) == (3, "removing Strike")
+    assert "removing Ascender's Bane" not in scores(choice)
+
+
+def test_what_the_engine_does_not_know_is_flagged_and_not_scored(reviewed):
+    run = {"card_choices": [offer(2, "SKIP", ["Gash", "Blur"])], "boss_relics": [{"not_picked": ["Sozu", "mod:Hat"]}]}
+    card, relic = reviewed(run).latest.choices
+    assert (card.verdict, relic.verdict) == (Verdict.NOT_JUDGED, Verdict.NOT_JUDGED)
+    assert "Claw" in card.why_not_judged
+    assert "mod:Hat" in relic.why_not_judged
+
+
+def test_the_library_has_no_skip(reviewed):
+    cards = sorted(load_engine("human", Character.SILENT).vocabulary.cards)[:20]
+    [choice] = reviewed({"rooms": {19: "?"}, "card_choices": [offer(19, cards[0], cards[1:])]}).latest.choices
+    assert sorted(option.id for option in choice.options) == cards
+
+
+@pytest.mark.parametrize(
+    ("runs", "acts"),
+    [
+        ([{}], 3),
+        ([RECALL], 4),
+        ([RECALL, {}], 4),
+        ([RECALL, {"floors": 50}], 3),
+        ([RECALL, {"floors": 50}, {"floors": 50}, {}], 3),
+    ],
+)
+def test_the_goal_follows_the_ruby_key(reviewed, runs, acts):
+    assert reviewed(*runs).latest.goal.acts == acts
+    assert reviewed(*runs, acts=7 - acts).latest.goal.acts == 7 - acts
+
+
+def cut_short(run, floor):
+    """The file that the run would have left, had it been lost on the next floor."""
+    [whole] = load_history([run]).runs
+    held, fields = whole.floors()[floor - 1], json.loads(run.read_bytes())
+    for name in ("card_choices", "campfire_choices", "event_choices", "damage_taken", "relics_obtained"):
+        fields[name] = [entry for entry in fields[name] if entry["floor"] <= floor]
+    for items, floors in (("items_purchased", "item_purchase_floors"), ("items_purged", "items_purged_floors")):
+        fields[floors] = [one for one in fields[floors] if one <= floor]
+        fields[items] = fields[items][: len(fields[floors])]
+    for name in ("path_per_floor", "current_hp_per_floor", "max_hp_per_floor", "gold_per_floor"):
+        fields[name] = fields[name][:floor]
+    fields |= {
+        "master_deck": list(map(str, held.deck)),
+        "relics": held.relics,
+        "boss_relics": fields["boss_relics"][:1],
+    }
+    return fields | {"victory": False, "floor_reached": floor + 1, "killed_by": "Chosen"}
+
+
+def test_no_judgement_changes_when_the_rest_of_a_real_run_is_cut_off(shared, tmp_path):
+    def judged(path):
+        choices = review_runs([path], Filters(), acts=4).latest.choices
+        return [(one.floor, one.taken.name, round(one.cost, 3)) for one in choices if one.floor <= 25]
+
+    files = sorted((shared / "spire/runs/players/c/THE_SILENT").glob("*.run"))
+    wins = [file for file in files if json.loads(file.read_bytes())["victory"]][:8]
+    assert len(wins) == 8
+    for file in wins:
+        (tmp_path / "cut.run").write_text(json.dumps(cut_short(file, 25)))
+        assert judged(tmp_path / "cut.run") == judged(file) != []

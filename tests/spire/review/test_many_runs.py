@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from playproof.spire.content.characters import Character
+from playproof.spire.picks import load_engine
+from playproof.spire.review.choices import Alternative, Choice, Kind
+from playproof.spire.review.habits import habits
+from playproof.spire.review.reviewers import Reviewer
+from playproof.spire.review.showing import review_json
+from playproof.spire.review.tallies import Use
+from tests.spire.history.made_up import deck, offer
+
+WON, LOST, ABANDONED = {"victory": True}, {}, {"killed_by": None}
+SLICE = {"card_choices": [offer(1, "Slice", ["Blur"])], "master_deck": deck("Slice")}
+
+
+def test_streaks_follow_time_and_an_abandoned_run_breaks_one(reviewed):
+    found = review_json(reviewed(WON, WON, WON, ABANDONED, WON, WON, LOST, LOST))
+    assert found["streaks"] == {"longest_wins": 3, "longest_losses": 2, "current": -2}
+    assert (found["wins"], found["runs"], found["abandoned"], found["killers"]) == (5, 8, 1, {"Chosen": 2})
+
+
+def test_win_rates_are_split_by_ascension_and_by_month_in_utc(reviewed):
+    december = 1_701_388_800
+    runs = [WON | {"timestamp": december - 1}, {"timestamp": december, "ascension_level": 5}, {"timestamp": 2**60}]
+    rates = review_json(reviewed(*runs))["win_rates"]
+    won = {by: {name: (one["wins"], one["runs"]) for name, one in rates[by].items()} for by in rates}
+    assert won["month"] == {"2023-11": (1, 1), "2023-12": (0, 1), "no date": (0, 1)}
+    assert (won["ascension"], won["character"]) == ({"0": (1, 2), "5": (0, 1)}, {"THE_SILENT": (1, 3)})
+
+
+def test_a_restart_at_neow_is_not_the_latest_run(reviewed):
+    assert reviewed({"floors": 7}, ABANDONED | {"floors": 0}).latest.run.floor == 7
+
+
+def test_a_card_counts_once_for_each_offer_and_once_for_each_run(reviewed):
+    reopened = [offer(1, "SKIP", ["Slice", "Blur"]), offer(1, "Slice", ["Blur"]), offer(2, "Slice+1", ["Dash"])]
+    twice = {"card_choices": reopened, "master_deck": deck("Slice", "Slice+1")}
+    cards = reviewed(WON | twice, SLICE, {"card_choices": [offer(1)]}).tallies.cards[Character.SILENT]
+    assert (cards["Slice"], cards["Blur"]) == (Use(offered=4, taken=3, runs=2, wins=1), Use(offered=3))
+
+
+@pytest.mark.parametrize(("runs", "settled"), [(3, False), (20, True)])
+def test_a_habit_is_settled_only_by_enough_offers(reviewed, runs, settled):
+    found = {one.id: one for one in reviewed(*runs * [SLICE], engine="skip").habits[Character.SILENT]}
+    assert {card: (one.offers, one.taken, one.expected, one.settled) for card, one in found.items()} == {
+        "Slice": (runs, runs, 0, settled),
+        "SKIP": (runs, 0, runs, settled),
+    }
+
+
+@pytest.mark.parametrize(("margins", "costly"), [(0.5, False), (2, True)])
+def test_a_habit_of_close_calls_is_no_mistake(margins, costly):
+    reviewer = Reviewer("champion", load_engine("champion", Character.SILENT))
+    options = [Alternative("Blur", "Blur", margins * reviewer.margin), Alternative("Slice", "Slice", 0)]
+    found = habits(100 * [Choice(1, Kind.CARD, options, options[1], reviewer)], reviewer)
+    assert [(one.id, one.gap, one.settled, one.costly) for one in found] == [
+        ("Blur", -1, True, costly),
+        ("Slice", 1, True, costly),
+    ]
+
+
+def test_a_player_who_picks_as_people_do_seldom_has_a_settled_habit():
+    reviewer, rng = Reviewer("human", load_engine("human", Character.SILENT)), np.random.default_rng(0)
+
+    def choice():
+        shares = rng.permutation([0.6, 0.3, 0.1])
+        options = [Alternative(str(card), "", share) for card, share in zip(rng.permutation(30), shares, strict=False)]
+        return Choice(1, Kind.CARD, options, options[rng.choice(3, p=shares)], reviewer)
+
+    alarms = sum(any(habit.settled for habit in habits([choice() for _ in range(300)], reviewer)) for _ in range(10))
+    assert alarms <= 1
