@@ -52,7 +52,8 @@ def _method(review: Review) -> list[Block]:
         method += [
             f"Habits come from the card picks of up to the latest {JUDGED_RUNS} runs of each character, for cards "
             f"offered at least {FEWEST_OFFERS} times. A habit is called too often or too seldom only if its picks "
-            "cost more than the engine's margin on average. The intervals are widened so that those of all a character's cards hold together 95% of the "
+            "cost more than the engine's margin on average. The intervals are "
+            "widened so that those of all a character's cards hold together 95% of the "
             "time. Streaks follow the times at which runs ended, among the runs reviewed. Dates are in UTC.",
             f"The deck could not be rebuilt exactly in {inexact:,} of the {len(review.runs):,} runs." * bool(inexact),
         ]
