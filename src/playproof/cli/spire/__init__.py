@@ -7,6 +7,7 @@ from playproof.cli.spire.engines import score, tiers, train
 from playproof.cli.spire.fight import fight
 from playproof.cli.spire.importing import import_
 from playproof.cli.spire.improve import improve
+from playproof.cli.spire.live import live
 from playproof.cli.spire.play import play
 from playproof.cli.spire.refight import refight
 from playproof.cli.spire.review import review
@@ -26,3 +27,4 @@ app.command()(compare)
 app.command()(improve)
 app.command()(fight)
 app.command()(play)
+app.command()(live)

@@ -9,6 +9,7 @@ from playproof.spire.live.commands import Button, Choose, Command, Play, UsePoti
 from playproof.spire.live.messages import Card, CombatState, GameState, ScreenType
 
 PASS = Action("pass")
+PICKING_SCREENS = (ScreenType.HAND_SELECT, ScreenType.GRID, ScreenType.CARD_REWARD)
 
 
 def piles(combat: CombatState) -> dict[Place, tuple[Card, ...]]:
@@ -23,6 +24,14 @@ def piles(combat: CombatState) -> dict[Place, tuple[Card, ...]]:
 def pickable(game: GameState) -> tuple[Card, ...]:
     """The cards that `choose` counts among."""
     return game.screen_state.hand if game.screen_type == ScreenType.HAND_SELECT else game.screen_state.cards
+
+
+def picks_wanted(game: GameState) -> int:
+    """The most cards that the screen will still take."""
+    screen = game.screen_state
+    if game.screen_type == ScreenType.HAND_SELECT:
+        return screen.max_cards - len(screen.selected)
+    return screen.num_cards - len(screen.selected_cards) if game.screen_type == ScreenType.GRID else 1
 
 
 def counterparts(game: GameState, ours: Mapping[Place, Sequence[FightCard]]) -> dict[str, FightCard]:

@@ -1,14 +1,19 @@
 """A trace: one JSON object a line, holding every message from the game and every command sent to it."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import msgspec
+from isal import igzip
 from msgspec import Struct
 
 from playproof.base.errors import InputError
-from playproof.spire.live.messages import Message
+from playproof.base.files import written_aside
+from playproof.spire.live.messages import Message, decode_text
 
 SCHEMA = 1
 
@@ -65,3 +70,54 @@ def _entries(text: str, source: str) -> Iterator[tuple[int, Entry]]:
         if (entry.schema or SCHEMA) > SCHEMA:
             raise InputError(f"{source}: a trace of version {entry.schema}, newer than {SCHEMA}. Upgrade playproof.")
         yield number, entry
+
+
+class Traces:
+    """Writes a trace for each run, a line at a time so that a kill loses nothing, and packs it as the run ends."""
+
+    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
+        self._folder, self._warn = folder, warn
+        self._file: BinaryIO | None = None
+        self._waiting: list[bytes] = []  # at the menu, where no run has begun
+        self._failed = False
+
+    def sent(self, command: str) -> None:
+        self._write(msgspec.json.encode(Entry("action", command)))
+
+    def received(self, data: bytes, message: Message) -> None:
+        """`data` is kept whole, with the fields that `message` leaves out."""
+        kind = b"state" if message.error is None else b"error"
+        text = re.sub(r"[\r\n]", "", decode_text(data)).encode()
+        self._write(b'{"type":"%s","message":%s}' % (kind, text), begins=message.game_state is not None)
+        if message.game_state is None and message.error is None:
+            self.close()
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file is None:
+            return
+        file.close()
+        plain = Path(file.name)
+        try:
+            with written_aside(plain.with_suffix(".jsonl.gz")) as scratch:
+                scratch.write_bytes(igzip.compress(plain.read_bytes(), compresslevel=3))
+            plain.unlink()
+        except (InputError, OSError):
+            self._warn(f"{plain}: could not be packed, and is left as it is.")
+
+    def _write(self, line: bytes, *, begins: bool = False) -> None:
+        if self._failed:
+            return
+        self._waiting.append(line + b"\n")
+        try:
+            if begins and self._file is None:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}.jsonl"
+                self._file = (self._folder / name).open("xb", buffering=0)
+                self._waiting.insert(0, msgspec.json.encode(Entry("metadata", schema=SCHEMA)) + b"\n")
+            if self._file:
+                self._file.write(b"".join(self._waiting))
+                self._waiting.clear()
+        except OSError as error:
+            self._failed = True
+            self._warn(f"{self._folder}: the trace cannot be written ({error.strerror}). Play goes on without it.")

@@ -1,5 +1,8 @@
 """Sending each file to the checks for its kind."""
 
+import gzip
+import io
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -8,6 +11,7 @@ from pathlib import Path
 from playproof.base.errors import InputError
 from playproof.base.files import decode, expand
 from playproof.base.workers import progress, run_blocks
+from playproof.spire.history.decoding import GZIP_MARK, MAX_FILE_BYTES
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk
 from playproof.spire.history.reading import new_runs, read_batches
@@ -23,6 +27,7 @@ from playproof.spire.verify.traces import check_trace
 _BLOCK_RUNS = 200
 _MESSAGE_MARKS = ('"available_commands"', '"game_state"', '"ready_for_command"')
 _HEAD_BYTES = 2**16
+_UNPACKING_ERRORS = (OSError, EOFError, zlib.error)
 
 # Each takes a file's path and text, and says whether the file was of its kind. It raises InputError for a bad one.
 _MESSAGE_CHECKS: list[Callable[[str, str, Findings], bool]] = [check_trace, check_state]
@@ -64,8 +69,8 @@ def _check_messages(
         if not (isinstance(file, RunFile) and isinstance(file.content, bytes) and _has_messages(file.content)):
             yield file
             continue
-        text = decode_text(file.content)
         try:
+            text = decode_text(_whole(file.path, file.content))
             if not any(check(file.path, text, findings) for check in _MESSAGE_CHECKS):
                 yield file
         except InputError as error:
@@ -76,5 +81,25 @@ def _check_messages(
 
 
 def _has_messages(content: bytes) -> bool:
-    head = decode(content[:_HEAD_BYTES])
+    try:
+        head = decode(_unpacked(content, _HEAD_BYTES))
+    except _UNPACKING_ERRORS:
+        return False  # the reader of runs says what is wrong with it
     return any(mark in head for mark in _MESSAGE_MARKS)
+
+
+def _whole(path: str, content: bytes) -> bytes:
+    try:
+        data = _unpacked(content, MAX_FILE_BYTES + 1)
+    except _UNPACKING_ERRORS as error:
+        raise InputError(f"{path}: cannot be unpacked ({error}). Give an intact copy.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MiB. Split it by runs.")
+    return data
+
+
+def _unpacked(content: bytes, most: int) -> bytes:
+    if not content.startswith(GZIP_MARK):
+        return content[:most]
+    with gzip.open(io.BytesIO(content)) as file:
+        return file.read(most)

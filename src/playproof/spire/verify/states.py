@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from playproof.report import Table
-from playproof.spire.combat.fight import Fight, desk
-from playproof.spire.combat.kernel.requests import Request
-from playproof.spire.combat.kernel.state import MAX_AMOUNT, PLAYER, Status
+from playproof.spire.combat.fight import Fight
+from playproof.spire.combat.kernel.state import PLAYER, Status
 from playproof.spire.combat.rulebook import MONSTER_ROW, MOVE_ROW
 from playproof.spire.combat.setup import FightSetup, FightStreams
 from playproof.spire.content.amounts import number
@@ -18,6 +17,7 @@ from playproof.spire.content.relics import SIMULATED_RELICS
 from playproof.spire.content.vocabulary import Op, Power
 from playproof.spire.live import holdings
 from playproof.spire.live.messages import CombatState, GameState, Monster, parse_message
+from playproof.spire.live.pilot.creatures import MOST_TALLY, bounded, intended, numbered
 from playproof.spire.rng import round_half_up
 from playproof.spire.verify.differences import Difference
 from playproof.spire.verify.edits import signs_of_editing
@@ -25,7 +25,6 @@ from playproof.spire.verify.findings import Findings
 from playproof.spire.verify.move_order import History, next_moves
 
 _SLOT = 1
-_MOST_TALLY = 100
 
 
 def check_state(path: str, text: str, findings: Findings) -> bool:
@@ -67,7 +66,7 @@ def _against(declared: Declared, game: GameState, combat: CombatState, shown: Mo
         yield Difference("HP", hp, f"a maximum of {min(allowed)} to {max(allowed)}", declared.name)
     if shown.move_id is None:
         return
-    moves = _numbered(declared, shown.move_id)
+    moves = numbered(declared, shown.move_id)
     if shown.shows_intent:
         moves = [move for move in moves if declared.moves[move].intent.name == shown.intent]
     if not moves:
@@ -102,13 +101,9 @@ def _max_hps(key: str, ascension: int, *, burning: bool) -> frozenset[int]:
     return frozenset(allowed)
 
 
-def _numbered(declared: Declared, move_id: int | None) -> list[str]:
-    return [name for name, move in declared.moves.items() if move.number == move_id]
-
-
 def _can_follow(declared: Declared, ascension: int, shown: Monster, moves: list[str]) -> bool:
-    lasts: list[str | None] = [None] if shown.last_move_id is None else [*_numbered(declared, shown.last_move_id)]
-    earlier: list[str | None] = [*_numbered(declared, shown.second_last_move_id)] or [None]
+    lasts: list[str | None] = [None] if shown.last_move_id is None else [*numbered(declared, shown.last_move_id)]
+    earlier: list[str | None] = [*numbered(declared, shown.second_last_move_id)] or [None]
     return any(
         next_moves(History(declared, ascension, last, before)).intersection(moves)
         for last in lasts
@@ -128,20 +123,20 @@ def _attacks(
         Status.ALIVE,
     )
     low, high = (number(end, ascension=ascension) for end in declared.secret)
-    for hidden in range(low, high + 1) if high else range(_MOST_TALLY):
+    for hidden in range(low, high + 1) if high else range(MOST_TALLY):
         player["powers"] = monster["powers"] = 0
         monster["secret"] = monster["powers"][Power.TALLY] = hidden
-        monster["powers"][Power.MOVES] = _bounded(combat.turn - 1)
-        base, hits = _intent(fight)
+        monster["powers"][Power.MOVES] = bounded(combat.turn - 1)
+        base, hits = intended(fight, _SLOT)
         if base == max(shown.move_base_damage, 0):
             for record, creature in ((player, combat.player), (monster, shown)):
                 for power, amount in holdings.powers(creature.powers).items():
-                    record["powers"][power] = _bounded(amount)
+                    record["powers"][power] = bounded(amount)
             fight.state["facing"] = _SLOT + any(power.id == "BackAttack" for power in shown.powers)
-        yield base, hits, _intent(fight)[0]
+        yield base, hits, intended(fight, _SLOT)[0]
         if game.character == Character.WATCHER:  # messages leave out her stance, and Wrath doubles the damage
             monster["powers"][Power.STRENGTH] += monster["powers"][Power.STRENGTH] + base
-            yield base, hits, _intent(fight)[0]
+            yield base, hits, intended(fight, _SLOT)[0]
 
 
 def _stage(game: GameState, ascension: int) -> Fight:
@@ -158,12 +153,3 @@ def _stage(game: GameState, ascension: int) -> Fight:
         streams=FightStreams.seeded(0),
     )
     return Fight(setup, begun=False)
-
-
-def _intent(fight: Fight) -> tuple[int, int]:
-    fight.ask(Request.LIST)
-    return int(desk()[0]["damage"][_SLOT]), int(desk()[0]["hits"][_SLOT])
-
-
-def _bounded(amount: int) -> int:
-    return max(-MAX_AMOUNT, min(amount, MAX_AMOUNT))

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from playproof.spire.combat.fight import Fight
 from playproof.spire.combat.kernel.state import NONE, PLAYER
-from playproof.spire.combat.rulebook import MONSTER_KEYS
 from playproof.spire.combat.setup import Ending, FightSetup
 from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.content.monsters import MONSTERS
 from playproof.spire.content.powers import POWERS
 from playproof.spire.content.vocabulary import Place, Power
 from playproof.spire.live import holdings, plays
 from playproof.spire.live.commands import Command, DiscardPotion
 from playproof.spire.live.messages import Card, CombatState, Creature, GameState, Monster, ScreenType
+from playproof.spire.live.pilot.creatures import declared_in
 from playproof.spire.rng import Stream
 from playproof.spire.verify.differences import Difference, MismatchError, differ, in_belongings
 
@@ -21,7 +20,6 @@ from playproof.spire.verify.differences import Difference, MismatchError, differ
 MOST_WASTED_ROLLS = 150
 
 _PILES = {Place.HAND: "hand", Place.DRAW: "draw pile", Place.DISCARD: "discard pile", Place.EXHAUST: "exhaust pile"}
-_PICKING_SCREENS = (ScreenType.HAND_SELECT, ScreenType.GRID, ScreenType.CARD_REWARD)
 
 _Event = Action | DiscardPotion | GameState
 
@@ -109,7 +107,7 @@ def _differences(game: GameState, fight: Fight) -> Iterator[Difference]:
         yield Difference("end of the fight", "goes on", fight.ending.name.lower())
         return
     view = fight.view()
-    yield from differ("asks for a pick", game.screen_type in _PICKING_SCREENS, view.picking is not None)
+    yield from differ("asks for a pick", game.screen_type in plays.PICKING_SCREENS, view.picking is not None)
     yield from in_belongings(game, view.hp, view.max_hp, view.gold, view.relics, view.potions)
     yield from differ("block", combat.player.block, view.block)
     yield from differ("energy", combat.player.energy, view.energy)
@@ -180,7 +178,7 @@ def _in_monster(shown: Monster, monster: MonsterView, fight: Fight) -> Iterator[
     yield from _in_powers(shown, fight, monster.slot, whose)
     if monster.move is None or shown.move_id is None:
         return
-    declared = MONSTERS[MONSTER_KEYS[fight.state["creatures"][monster.slot]["kind"]]]
+    declared = declared_in(fight, monster.slot)
     yield from differ("move", shown.move_id, declared.moves[monster.move].number, whose)
     if shown.shows_intent:
         yield from differ("intent", shown.intent, monster.intent, whose)

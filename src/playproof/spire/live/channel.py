@@ -1,0 +1,54 @@
+"""The pipes to and from the game. Opening them imports nothing slow, so that the handshake comes first."""
+
+import contextlib
+import os
+import queue
+import sys
+import threading
+
+_LONGEST_LINE = 16 * 2**20  # past the limit of a message, so that one cut here is refused
+_BACKLOG = 256
+
+
+class Channel:
+    """Takes over stdin and stdout for good. Whatever else is printed, even by compiled code, goes to stderr."""
+
+    def __init__(self) -> None:
+        sys.stdout.flush()
+        self._commands = os.dup(1)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        # On Windows, a library that looks at stdin as it loads would hang behind the pending read.
+        self._messages = os.fdopen(os.dup(0), "rb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self._lines: queue.Queue[bytes] = queue.Queue(_BACKLOG)
+        self._closed = False
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def send(self, line: str) -> None:
+        with contextlib.suppress(OSError):  # the game has gone, which `receive` will report
+            os.write(self._commands, line.encode("ascii") + b"\n")
+
+    def receive(self, timeout: float | None = None) -> bytes | None:
+        """The next line, or None if none comes in time. Raises `EOFError` once the game has closed."""
+        try:
+            line = b"" if self._closed else self._lines.get(timeout=timeout)
+        except queue.Empty:
+            return None
+        if not line:
+            self._closed = True
+            raise EOFError
+        return line
+
+    @property
+    def has_backlog(self) -> bool:
+        """Whether a later message is waiting already."""
+        with self._lines.mutex:
+            return any(self._lines.queue)
+
+    def _read(self) -> None:
+        with contextlib.suppress(OSError):
+            while line := self._messages.readline(_LONGEST_LINE):
+                if line.strip():
+                    self._lines.put(line)
+        self._lines.put(b"")

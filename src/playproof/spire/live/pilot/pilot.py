@@ -1,0 +1,90 @@
+"""From each message to the command that the agent answers it with."""
+
+import traceback
+from collections.abc import Callable, Collection, Iterator
+
+from playproof.base.errors import InputError
+from playproof.spire.arena.playing import Agent
+from playproof.spire.content.cards import SIMULATED_CARDS
+from playproof.spire.content.characters import SIMULATED, Character
+from playproof.spire.content.monsters import MONSTERS
+from playproof.spire.content.potions import POTIONS
+from playproof.spire.content.relics import SIMULATED_RELICS
+from playproof.spire.live import holdings, legal
+from playproof.spire.live.commands import Button, Command
+from playproof.spire.live.messages import GameState, Message, ScreenType
+from playproof.spire.live.pilot.memory import Memory
+from playproof.spire.live.pilot.runs import SeenRun
+from playproof.spire.live.pilot.screens import Decision
+from playproof.spire.live.pilot.sight import as_seen
+from playproof.spire.live.pilot.tactics import Tactics
+
+
+class Pilot:
+    """Plays one run. `warn` is told, once each, of everything that the agent could not play in its own way."""
+
+    def __init__(self, agents: Callable[[Character], Agent], goal: int, warn: Callable[[str], None]) -> None:
+        self._agents, self._goal, self._warn = agents, goal, warn
+        self._memory = Memory()
+        self._warned: set[str] = set()
+        self.tactics: Tactics | None = None
+
+    def command(self, message: Message, refused: Collection[Command] = ()) -> Command | None:
+        """A command that the message allows and that is not among `refused`, or None if there is none."""
+
+        def usable(command: Command) -> bool:
+            return command not in refused and legal.allows(message, command)
+
+        if message.game_state is None:
+            return None
+        game = as_seen(message.game_state)
+        try:
+            command = self._agents_command(game, usable)
+        except InputError:
+            raise
+        except Exception:  # a fault in one decision should not cost the run
+            self._warn_once(f"A fault on floor {game.floor}, which is worth reporting:\n{traceback.format_exc()}")
+            command = None
+        if command and usable(command):
+            return command
+        self.tactics = None
+        command = next(filter(usable, legal.plain_commands(message)), None)
+        if command and game.character in SIMULATED:
+            self._warn_once(
+                f"Floor {game.floor}: the agent has no answer to the {game.screen_type} screen, so it guesses."
+            )
+        return command
+
+    def _agents_command(self, game: GameState, usable: Callable[[Command], bool]) -> Command | None:
+        if game.screen_type == ScreenType.GAME_OVER:
+            return Button.PROCEED
+        if game.character not in SIMULATED:
+            self._warn_once(f"The agent plays the Silent and the Ironclad, so as {game.character} it only guesses.")
+            return None
+        for kind, name in _unknown(game):
+            self._warn_once(f"The simulator lacks the {kind} {name!r}, so the agent plays without regard to it.")
+        if game.floor != self._memory.floor.number or not game.combat_state:
+            self.tactics = None
+        self._memory.notice(game)
+        agent, run = self._agents(Character(game.character)), SeenRun(game, self._memory, self._goal)
+        if game.combat_state is None:
+            return Decision(game, run, self._memory, agent, usable).command()
+        self.tactics = self.tactics or Tactics(agent)
+        return self.tactics.command(game, game.combat_state, run)
+
+    def _warn_once(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            self._warn(text)
+
+
+def _unknown(game: GameState) -> Iterator[tuple[str, str]]:
+    combat, screen = game.combat_state, game.screen_state
+    cards = (*game.deck, *screen.cards, *(combat.hand if combat else ()))
+    yield from (("card", card.id) for card in cards if card.id not in SIMULATED_CARDS)
+    yield from (("relic", relic.id) for relic in game.relics if relic.id not in SIMULATED_RELICS)
+    yield from (("potion", potion) for potion in holdings.potions(game) if potion and potion not in POTIONS)
+    if combat:
+        yield from (("monster", monster.id) for monster in combat.monsters if monster.id not in MONSTERS)
+        for creature in (combat.player, *combat.monsters):
+            yield from (("power", power) for power in holdings.unknown_powers(creature.powers))

@@ -1,0 +1,173 @@
+"""Keeping in step with the game: errors, silence and repeated states lead on, or to a clear stop."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from playproof.base.errors import InputError
+from playproof.spire.content.characters import Character
+from playproof.spire.live import legal
+from playproof.spire.live.commands import Button, Command, Start, Wait
+from playproof.spire.live.messages import GameState, Message, ScreenType, parse_message
+from playproof.spire.live.pilot.pilot import Pilot
+from playproof.spire.live.trace import Traces
+
+MOST_SETBACKS = 8  # silences, errors and unreadable lines, with no new state between them
+MOST_COMMANDS = 5000  # on one floor
+_REPEATS = 3  # of a screen's only command, which may be a page that looks like the last
+_A_MOMENT = Wait(30)
+
+
+class Line(Protocol):
+    """What a session needs of a `Channel`."""
+
+    @property
+    def has_backlog(self) -> bool: ...
+
+    def send(self, line: str) -> None: ...
+
+    def receive(self, timeout: float | None = None) -> bytes | None: ...
+
+
+class StuckError(Exception):
+    """The game cannot be moved on. The text says why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Orders:
+    character: Character
+    ascension: int = 0
+    runs: int | None = None  # None plays until the game is closed
+    timeout: float = 10.0  # seconds of silence before asking again
+
+
+class Session:
+    def __init__(
+        self, line: Line, orders: Orders, new_pilot: Callable[[], Pilot], traces: Traces, tell: Callable[[str], None]
+    ) -> None:
+        self._line, self._orders, self._new_pilot, self._traces, self._tell = line, orders, new_pilot, traces, tell
+        self._pilot = new_pilot()
+        self._state: Message | None = None  # the last that was answered
+        self._sent: Command | None = None
+        self._given: dict[int, list[Command]] = {}  # on this floor, by the hash of the state that they answered
+        self._setbacks = self._commands = self._finished = 0
+        self._patience: float | None = orders.timeout  # for the next line
+
+    def play(self) -> None:
+        """Until the runs are played or the game closes."""
+        try:
+            while not self._step():
+                pass
+        except EOFError:
+            pass
+        finally:
+            self._traces.close()
+
+    def _step(self) -> bool:
+        data = self._line.receive(self._patience)
+        self._patience = self._orders.timeout
+        if data is None:
+            self._set_back("The game does not answer")
+            # After a command that did nothing, only `wait` makes the mod ready again.
+            nudge = self._setbacks % 2 == 0 and self._state is not None and legal.allows(self._state, _A_MOMENT)
+            self._send(_A_MOMENT if nudge else Button.STATE)
+            return False
+        try:
+            message = parse_message(data, "The game's last line")
+        except InputError as error:
+            self._ask_again(str(error).rpartition(". ")[0])
+            return False
+        self._traces.received(data, message)
+        if message.error is not None:
+            self._ask_again(f"The game refused '{self._sent}' ({message.error[:200]})")
+        elif self._is_echo(message):
+            self._patience = self._orders.timeout / 10
+        elif message.ready_for_command and not self._line.has_backlog:
+            return self._answer(message)
+        return False
+
+    def _is_echo(self, message: Message) -> bool:
+        """A state can come twice. To answer the copy would be to act twice, so the true reply is waited for."""
+        return message == self._state and not (self._sent is Button.STATE or isinstance(self._sent, Wait))
+
+    def _ask_again(self, cause: str) -> None:
+        self._set_back(cause)
+        self._tell(f"{cause}. Asking for the state again.")
+        self._send(Button.STATE)
+
+    def _set_back(self, cause: str) -> None:
+        self._setbacks += 1
+        if self._setbacks > MOST_SETBACKS:
+            raise StuckError(f"{cause}, and {MOST_SETBACKS} tries to go on have failed.")
+
+    def _answer(self, message: Message) -> bool:
+        before, game = self._state.game_state if self._state else None, message.game_state
+        self._turn_to(before, game)
+        self._state = message
+        if hash(message) not in self._given:
+            self._setbacks = 0
+        given = self._given.setdefault(hash(message), [])
+        if game is None and self._finished == self._orders.runs:
+            return True
+        if command := self._next(message, given):
+            given.append(command)
+            self._commands += 1
+            if self._commands > MOST_COMMANDS:
+                raise StuckError(f"{MOST_COMMANDS} commands have not got past {_place(game)}.")
+            self._send(command)
+        return False
+
+    def _turn_to(self, before: GameState | None, game: GameState | None) -> None:
+        """Note a new floor, the end of a run or the start of another."""
+        if (before and before.floor) != (game and game.floor):
+            self._given, self._commands = {}, 0
+        if before and (game is None or game.floor < before.floor or game.character != before.character):
+            self._pilot = self._new_pilot()
+        if _is_over(game) and game and not _is_over(before):
+            self._finished += 1
+            self._tell(f"Run {self._finished}: {'won' if game.screen_state.victory else 'lost'} on floor {game.floor}.")
+
+    def _next(self, message: Message, given: list[Command]) -> Command | None:
+        game = message.game_state
+        if game is None:
+            start = Start(self._orders.character.value, self._orders.ascension)
+            if not legal.allows(message, start):  # the game is still loading
+                return None
+            ways: list[Command] = [start]
+        elif game.busy or not (ways := legal.plain_commands(message)):
+            return self._wait_for(message, game, given)
+        elif (
+            game.combat_state
+            and not given
+            and any(m.intent == "DEBUG" and m.standing for m in game.combat_state.monsters)
+        ):
+            time.sleep(self._orders.timeout / 100)
+            return Button.STATE
+        elif command := self._pilot.command(message, given):
+            return command
+        if given.count(ways[0]) >= _REPEATS:
+            raise StuckError(f"No command gets past {_place(game)}: tried {', '.join(map(str, dict.fromkeys(given)))}.")
+        return ways[0]
+
+    def _wait_for(self, message: Message, game: GameState, given: list[Command]) -> Command | None:
+        """The game is in the middle of its actions, or shows a menu or a tip that only the player can close."""
+        if not given:
+            return _A_MOMENT if legal.allows(message, _A_MOMENT) else Button.STATE
+        if game.is_screen_up:
+            self._tell(f"Waiting for you to close the game's {game.screen_name} screen, which takes no command.")
+            self._patience = None
+        return None
+
+    def _send(self, command: Command) -> None:
+        self._sent = command
+        self._traces.sent(str(command))
+        self._line.send(str(command))
+
+
+def _is_over(game: GameState | None) -> bool:
+    return game is not None and game.screen_type == ScreenType.GAME_OVER
+
+
+def _place(game: GameState | None) -> str:
+    return f"the {game.screen_type} screen on floor {game.floor}" if game else "the main menu"

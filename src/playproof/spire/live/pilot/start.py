@@ -1,0 +1,66 @@
+"""Putting the agent at the controls."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import platformdirs
+
+from playproof.base.errors import InputError
+from playproof.base.files import user_path
+from playproof.spire.arena.contestants import load_contestants
+from playproof.spire.arena.playing import Agent
+from playproof.spire.combat.players import warm_up
+from playproof.spire.content.characters import SIMULATED, Character
+from playproof.spire.content.names import character_named
+from playproof.spire.live.pilot.pilot import Pilot
+from playproof.spire.live.pilot.session import Line, Orders, Session
+from playproof.spire.live.trace import Traces
+from playproof.spire.picks.loading import CHAMPION, load_engine
+
+
+def playable(name: str) -> Character:
+    if (character := character_named(name)) not in SIMULATED:
+        raise InputError(f"The agent cannot play the {character.name.title()}. Choose the Silent or the Ironclad.")
+    return character
+
+
+def check_engine(engine: str, playing: Character | None) -> None:
+    """An adviser need only suit one character, since the player chooses theirs later."""
+    if playing:
+        load_contestants([engine], playing)
+        return
+    refusals = []
+    for character in Character:
+        try:
+            load_engine(engine, character)
+            return
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0]
+
+
+def agent_for(character: Character, engine: str | None = None, search: str = "default") -> Agent:
+    """`engine` is a contestant, as in `compare`. By default the champion makes every choice outside a fight."""
+    contestant = load_contestants([engine or CHAMPION], character)[0]
+    return Agent(contestant if engine else replace(contestant, policy=CHAMPION), search)
+
+
+def play(
+    line: Line,
+    orders: Orders,
+    *,
+    engine: str | None = None,
+    search: str = "default",
+    acts: int = 3,
+    traces: Path | None = None,
+    tell: Callable[[str], None],
+) -> None:
+    """The game waits without limit for a command, so the agent and the kernel are made ready before the first."""
+    agent = cache(partial(agent_for, engine=engine, search=search))
+    agent(orders.character)
+    warm_up()
+    folder = user_path(traces) if traces else platformdirs.user_data_path("playproof", appauthor=False) / "traces"
+    tell(f"Playing as the {orders.character.name.title()}. Traces go to {folder}")
+    Session(line, orders, partial(Pilot, agent, acts, tell), Traces(folder, tell), tell).play()

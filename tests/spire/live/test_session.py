@@ -1,0 +1,147 @@
+"""Keeping in step with a game that misbehaves. A script stands in for the pipes, so no test waits."""
+
+import copy
+import gzip
+import json
+
+import pytest
+
+from playproof.spire.content.characters import Character
+from playproof.spire.live import trace
+from playproof.spire.live.pilot import session, start
+from playproof.spire.live.pilot.session import Orders, StuckError
+from tests.spire.live import captures
+from tests.spire.live.child import MENU
+
+SILENCE = None
+ERROR = {"error": "Index 9 out of bounds", "ready_for_command": True}
+
+
+class Script:
+    has_backlog = False
+
+    def __init__(self, replies):
+        self._replies, self.sent, self.told, self.patience = iter(replies), [], [], []
+
+    def send(self, line):
+        self.sent.append(line)
+
+    def receive(self, timeout=None):
+        self.patience.append(timeout)
+        if (reply := next(self._replies, EOFError)) is EOFError:
+            raise EOFError
+        return json.dumps(reply, ensure_ascii=False).encode("gbk") if isinstance(reply, dict) else reply
+
+
+@pytest.fixture
+def play(tmp_path):
+    def run(*replies, stop=None, traces=tmp_path, **orders):
+        script = Script(replies)
+        arguments = script, Orders(character=Character.SILENT, timeout=1, **orders)
+        if stop:
+            with pytest.raises(StuckError, match=stop):
+                start.play(*arguments, traces=traces, tell=script.told.append)
+        else:
+            start.play(*arguments, traces=traces, tell=script.told.append)
+        return script
+
+    return run
+
+
+@pytest.fixture
+def gold(shared):
+    """A screen of rewards with one row, so that its commands are `choose 0` and `proceed`."""
+    rewards = {"rewards": [{"reward_type": "GOLD", "gold": 10}]}
+    return changed(captures.state(shared, "combat_reward_gold"), screen_state=rewards, choice_list=["gold"])
+
+
+def changed(message, available=None, ready=True, **fields):
+    message = copy.deepcopy(message)
+    message["game_state"] |= fields
+    return message | {"ready_for_command": ready, "available_commands": available or message["available_commands"]}
+
+
+def test_after_an_error_it_asks_for_the_state_and_does_not_repeat_itself(play, gold):
+    assert play(gold, ERROR, gold).sent == ["choose 0", "state", "proceed"]
+
+
+def test_a_state_that_comes_twice_is_answered_once(play, gold):
+    assert play(gold, gold, MENU).sent == ["choose 0", "start THE_SILENT 0"]
+
+
+def test_a_command_that_gets_no_reply_is_given_up(play, gold):
+    """The mod stays unready after such a command, until a `wait` has run out."""
+    script = play(gold, SILENCE, changed(gold, ready=False), SILENCE, gold)
+    assert script.sent == ["choose 0", "state", "wait 30", "proceed"]
+
+
+def test_only_the_latest_of_several_waiting_states_is_answered(play, gold, monkeypatch):
+    monkeypatch.setattr(Script, "has_backlog", property(lambda script: len(script.patience) == 1))
+    assert play(MENU, gold).sent == ["choose 0"]
+
+
+@pytest.mark.parametrize("line", [b"not json", b'{"ready_for_command":tr', b"\xff\xfe\x00", b"[" * 100_000])
+def test_an_unreadable_line_is_asked_for_again_but_not_for_ever(play, gold, line):
+    assert play(line, gold).sent == ["state", "choose 0"]
+    assert play(*99 * [line], stop="not a message").sent == 8 * ["state"]
+
+
+def test_a_game_that_refuses_everything_ends_in_a_stop(play, gold):
+    assert len(play(*99 * [gold, ERROR], stop="COMBAT_REWARD screen|refused").sent) < 20
+    assert play(*99 * [MENU, ERROR], stop="main menu").sent == 3 * ["start THE_SILENT 0", "state"]
+
+
+def test_two_screens_that_lead_to_each_other_end_in_a_stop(play, gold):
+    assert len(play(*99 * [gold, changed(gold, gold=1)], stop="No command gets past").sent) < 20
+
+
+def test_states_that_never_repeat_and_never_advance_end_in_a_stop(play, gold, monkeypatch):
+    monkeypatch.setattr(session, "MOST_COMMANDS", 10)
+    assert len(play(*(changed(gold, gold=n) for n in range(99)), stop="10 commands").sent) == 10
+
+
+def test_an_unknown_screen_is_left_by_whatever_it_offers(play, gold):
+    modded = changed(gold, ["choose", "state"], screen_type="FUSION", choice_list=["a", "b"])
+    script = play(modded, ERROR, modded)
+    assert script.sent == ["choose 0", "state", "choose 1"]
+    assert any("no answer to the FUSION screen" in line for line in script.told)
+
+
+def test_a_paused_game_is_waited_for_without_limit(play, gold):
+    paused = changed(gold, ["wait", "state"], screen_type="NONE", screen_name="SETTINGS", is_screen_up=True)
+    script = play(paused, paused, gold)
+    assert (script.sent, script.patience[:3]) == (["wait 30", "choose 0"], [1, 1, None])
+    assert any("close the game's SETTINGS screen" in line for line in script.told)
+
+
+def test_intents_that_are_not_rolled_out_are_asked_for_once(play, shared):
+    fight = captures.state(shared, "potions_elite")
+    fight["game_state"]["combat_state"]["monsters"][0]["intent"] = "DEBUG"
+    first, second = play(fight, fight).sent
+    assert (first, second.split()[0] in ("play", "potion", "end")) == ("state", True)
+
+
+def test_it_stops_at_the_menu_once_the_runs_are_played(play, gold):
+    over = changed(gold, ["proceed", "state"], screen_type="GAME_OVER", screen_state={"victory": True})
+    script = play(MENU, over, MENU, over, MENU, over, runs=2)
+    assert script.sent == 2 * ["start THE_SILENT 0", "proceed"]
+    assert f"Run 2: won on floor {gold['game_state']['floor']}." in script.told
+
+
+def test_each_run_gets_a_trace_that_holds_every_field_and_the_exact_seed(play, gold, tmp_path):
+    sent = captures.in_chinese(changed(gold, seed=-(2**63) + 1, from_a_later_version=1))
+    play(MENU, sent, ERROR, MENU, gold)
+    texts = sorted((gzip.decompress(path.read_bytes()).decode() for path in tmp_path.iterdir()), key=len)
+    assert len(texts) == 2
+    entries = [json.loads(line) for line in texts[1].splitlines()]
+    assert [entry.get("message", entry.get("command")) for entry in entries] == [
+        *(None, MENU, "start THE_SILENT 0", sent, "choose 0", ERROR, "state", MENU)
+    ]
+    assert list(trace.exchanges(texts[1], "trace"))[1].reply.game_state.seed == -(2**63) + 1
+
+
+def test_play_goes_on_where_no_trace_can_be_written(play, gold, tmp_path):
+    (tmp_path / "file").touch()
+    script = play(gold, MENU, traces=tmp_path / "file")
+    assert script.sent == ["choose 0", "start THE_SILENT 0"]
+    assert sum("cannot be written" in line for line in script.told) == 1
