@@ -2,6 +2,7 @@
 
 import typer
 
+from playproof.cli.spire.advise import advise
 from playproof.cli.spire.compare import compare
 from playproof.cli.spire.engines import score, tiers, train
 from playproof.cli.spire.fight import fight
@@ -16,6 +17,7 @@ from playproof.cli.spire.verify import verify
 
 app = typer.Typer(no_args_is_help=True, help="Slay the Spire: learn card picks from runs, and play them out.")
 app.command()(study)
+app.command()(advise)
 app.command()(review)
 app.command("import")(import_)
 app.command()(train)

@@ -54,8 +54,8 @@ class Unknown(Struct, frozen=True):
     nearest: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        hint = f"Did you mean {' or '.join(map(repr, self.nearest))}?" if self.nearest else "It may be from a mod."
-        return f"Unknown {self.kind} {self.name!r}. {hint}"
+        hint = f" Did you mean {' or '.join(map(repr, self.nearest))}?" if self.nearest else ""
+        return f"Unknown {self.kind} {self.name!r}: misspelt, or from a mod.{hint}"
 
 
 class Advice(Struct, frozen=True, kw_only=True):
@@ -70,3 +70,8 @@ class Advice(Struct, frozen=True, kw_only=True):
     assumed: tuple[str, ...] = ()  # phrases, such as "floor 7 (from the size of the deck)"
     unknown: tuple[Unknown, ...] = ()
     notes: tuple[str, ...] = ()  # sentences
+
+
+def decimals(win_chance: float | None) -> int:
+    """How finely to give points. Every effect is small in a run that is nearly sure to be won, or lost."""
+    return 1 if win_chance is None or 0.1 <= win_chance <= 0.9 else 2

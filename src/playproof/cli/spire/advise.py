@@ -1,0 +1,132 @@
+"""`playproof spire advise`"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from playproof.base.errors import InputError
+from playproof.base.files import expand
+from playproof.cli.common import Json, print_json
+from playproof.spire.series import SecondGameError, is_sequel_model
+
+if TYPE_CHECKING:
+    from playproof.spire.advice.answer import Advice
+    from playproof.spire.advice.typed import Typed
+
+_QUESTIONS = ("--offer", "--shop", "--upgrade", "--remove")
+_FIRST_GAME_ONLY = ("--shop", "--upgrade", "--remove", "--boss", "--gold", "--acts")
+
+
+def _text(flag: str, metavar: str, text: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=text)
+
+
+def _number(flag: str, low: int, high: int, text: str) -> Any:
+    return typer.Option(flag, metavar="N", min=low, max=high, help=text)
+
+
+def advise(
+    *,
+    deck: Annotated[str | None, _text("--deck", "CARDS", "Such as 'starter, 2x Deadly Poison, Footwork+'.")] = None,
+    offer: Annotated[str | None, _text("--offer", "CARDS", "Rank these cards, or these relics, and Skip.")] = None,
+    shop: Annotated[str | None, _text("--shop", "WARES", "Rank wares, such as 'Kunai 250, removal 75'.")] = None,
+    upgrade: Annotated[bool, typer.Option("--upgrade", help="Rank the deck's upgrades.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Rank the deck's removals.")] = False,
+    state: Annotated[str | None, _text("--state", "FILE", "Read all from a message of CommunicationMod.")] = None,
+    engine: Annotated[
+        str | None, _text("--engine", "E", "Any ENGINE. [default: champion, or human for the Defect and Watcher]")
+    ] = None,
+    relics: Annotated[str | None, _text("--relics", "R", "All the relics held. [default: starter]")] = None,
+    floor: Annotated[int | None, _number("--floor", 0, 56, "[default: guessed from the deck]")] = None,
+    hp: Annotated[str | None, _text("--hp", "H", "Such as 40, or 40/70. [default: full]")] = None,
+    gold: Annotated[int | None, _number("--gold", 0, 99_999, "[default: 99, or the dearest ware's price]")] = None,
+    boss: Annotated[str | None, _text("--boss", "B", "This act's boss. [default: any]")] = None,
+    character: Annotated[str | None, _text("--character", "NAME", "[default: whose cards they are]")] = None,
+    ascension: Annotated[int | None, _number("--ascension", 0, 20, "Ascension level. [default: 0]")] = None,
+    acts: Annotated[int | None, _number("--acts", 3, 4, "Acts that a win takes; 4 goes for the Heart.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Rank a card reward, boss relics, a shop, upgrades or removals."""
+    import msgspec
+
+    from playproof.report import show
+    from playproof.spire.advice.showing import blocks
+    from playproof.spire.advice.typed import Typed
+
+    typed = Typed(
+        deck=deck,
+        offer=offer,
+        shop=shop,
+        upgrade=upgrade,
+        remove=remove,
+        relics=relics,
+        floor=floor,
+        hp=hp,
+        gold=gold,
+        boss=boss,
+        character=character,
+        ascension=ascension,
+        acts=acts,
+    )
+    _refuse_mixed(typed, state)
+    if engine is not None and is_sequel_model(engine):
+        advice = _on_sequel(typed, state, engine)
+    elif state is not None:
+        advice = _on_state(state, engine, acts)
+    else:
+        advice = _on_typed(typed, engine)
+    if as_json:
+        print_json(msgspec.to_builtins(advice))
+    else:
+        show(*blocks(advice))
+
+
+def _refuse_mixed(typed: "Typed", state: str | None) -> None:
+    asked = [flag for flag in typed.flags if flag in _QUESTIONS]
+    if state is not None and (extra := [flag for flag in typed.flags if flag != "--acts"]):
+        raise InputError(f"--state gives the whole situation. Leave out {', '.join(extra)}.")
+    if state is None and not asked:
+        raise InputError("Nothing is asked. Give --offer CARDS, --shop WARES, --upgrade, --remove or --state FILE.")
+    if len(asked) > 1:
+        raise InputError(f"{' and '.join(asked)} are different questions. Give one of them.")
+
+
+def _on_state(state: str, engine: str | None, acts: int | None) -> "Advice":
+    from playproof.spire.advice.adviser import Adviser
+    from playproof.spire.advice.answer import Advice
+    from playproof.spire.advice.captured import read_message, why_not
+
+    path, *others = expand([state])
+    if others:
+        raise InputError(f"{state}: {len(others) + 1} files match, and advice is for one state. Name one file.")
+    message = read_message(path)
+    return Adviser(engine, acts).on_message(message) or Advice(verdict=why_not(message))
+
+
+def _on_typed(typed: "Typed", engine: str | None) -> "Advice":
+    from playproof.spire.advice.adviser import Adviser
+
+    try:
+        return Adviser(engine).on_typed(typed)
+    except SecondGameError:
+        raise InputError(
+            f"{typed.character} is a character of Slay the Spire 2. Give --engine a model trained on that game's runs."
+        ) from None
+
+
+def _on_sequel(typed: "Typed", state: str | None, engine: str) -> "Advice":
+    from playproof.spire.advice.typed import parse_hp
+    from playproof.spire.sequel import advising
+
+    if refused := ["--state"] if state is not None else [flag for flag in typed.flags if flag in _FIRST_GAME_ONLY]:
+        raise InputError(f"A model of Slay the Spire 2 ranks a typed --offer only. Leave out {', '.join(refused)}.")
+    return advising.advise(
+        engine,
+        deck=typed.deck or "starter",
+        offer=typed.offer or "",
+        relics=typed.relics,
+        floor=typed.floor,
+        hp=None if typed.hp is None else parse_hp(typed.hp),
+        character=typed.character,
+        ascension=typed.ascension,
+    )

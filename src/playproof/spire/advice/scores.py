@@ -1,0 +1,52 @@
+"""What an engine makes of one option, and which of the things held make it so."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from playproof.spire.advice.question import Candidate, Move
+from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards.card import Rarity
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.pools import pools
+from playproof.spire.content.relics import RELICS, Tier
+from playproof.spire.picks.models import TrainedEngine
+from playproof.spire.situation import PickEngine, Situation
+
+_MOST_REASONS = 3
+_NEVER_BOUGHT = "PrismaticShard"  # in the simulator
+NOT_LEARNT = "the model has not learnt it"
+
+
+class Score(NamedTuple):
+    value: float | None
+    effects: tuple[tuple[str, float], ...] = ()  # by the id of a card or relic held
+    remark: str = ""
+    removes: Candidate | None = None  # the card that a removal is best spent on
+
+
+def holdings(situation: Situation) -> dict[str, list[DeckCard]]:
+    """What to take away in turn, by id: all copies of a card, or a relic, which has no cards.
+
+    Of a starting card only one copy goes, since a deck without all its Strikes is unlike any that a model has seen.
+    """
+    held: dict[str, list[DeckCard]] = {}
+    for card in situation.deck:
+        if card.id not in held or CARDS[card.id].rarity is not Rarity.BASIC:
+            held.setdefault(card.id, []).append(card)
+    return held | {relic: [] for relic in situation.relics}
+
+
+def strongest(effects: Iterable[tuple[str, float]], least: float) -> tuple[tuple[str, float], ...]:
+    telling = [(held, effect) for held, effect in effects if abs(effect) >= least]
+    return tuple(sorted(telling, key=lambda one: -abs(one[1]))[:_MOST_REASONS])
+
+
+def has_learnt(engine: PickEngine, candidate: Candidate) -> bool:
+    """A model has not learnt the cards of other characters, nor the relics that its simulated runs cannot find."""
+    if not isinstance(engine, TrainedEngine):
+        return True
+    if candidate.move is Move.RELIC:
+        tier = RELICS[candidate.id].tier
+        can_find = tier is Tier.SPECIAL or candidate.id in pools(engine.character).relics.get(tier, ())
+        return can_find and candidate.id != _NEVER_BOUGHT
+    return candidate.move not in (Move.CARD, Move.UPGRADE, Move.REMOVE) or candidate.id in engine.vocabulary.cards

@@ -1,0 +1,326 @@
+"""From what a player types to a question. What is left out is guessed, and every guess is listed."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from typing import TypeVar
+
+from playproof.base.errors import InputError, UnknownNameError, unknown_name
+from playproof.spire.advice.answer import Topic, Unknown
+from playproof.spire.advice.question import (
+    LEAVING,
+    REMOVAL,
+    SKIPPING,
+    Candidate,
+    Move,
+    Question,
+    goal,
+    local_name,
+    removals,
+    unknown_candidate,
+    upgrades,
+)
+from playproof.spire.content import names
+from playproof.spire.content.cards import CARDS, OF_CHARACTER
+from playproof.spire.content.cards.card import Rarity
+from playproof.spire.content.characters import STARTING_GOLD, Character
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.relics import RELICS, Tier
+from playproof.spire.run.dungeon import ACTS, THE_ENDING
+from playproof.spire.situation import OfferSource, Situation
+
+T = TypeVar("T")
+
+MAX_OPTIONS = 40  # the Library has 20
+_FLOORS_PER_CARD, _FLOORS_PER_UPGRADE = 1.35, 0.96  # least squares on the card rewards of real runs
+_FIRST_FLOORS = (1, 18, 35, 52)
+_LAST_ROOMS = (15, 32, 49, 54)
+_BOSS_CHESTS = (17, 34)
+_BOSSES = (*(act.bosses for act in ACTS), THE_ENDING.bosses)
+_BANE = DeckCard("AscendersBane")
+_HP = re.compile(r"(\d{1,4})(?:\s*/\s*(\d{1,4}))?")
+_PRICED = re.compile(r"(.*?[^\s=:@])[\s=:@]*(?<![+\d-])(\d{1,4})\s*(?:g|gold|金币?)?", re.IGNORECASE)
+_PASSING = frozenset({"skip", "leave", "跳过"})
+_REMOVAL = frozenset({"removal", "remove", "card removal", "purge", "删牌", "移除"})
+_STARTER = frozenset({"starter", "初始"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Typed:
+    """The options of `advise`, as given. One of `offer`, `shop`, `upgrade` and `remove` says what is asked."""
+
+    deck: str | None = None
+    offer: str | None = None
+    shop: str | None = None
+    upgrade: bool = False
+    remove: bool = False
+    relics: str | None = None
+    floor: int | None = None
+    hp: str | None = None
+    gold: int | None = None
+    boss: str | None = None
+    character: str | None = None
+    ascension: int | None = None
+    acts: int | None = None
+
+    @property
+    def flags(self) -> list[str]:
+        """Those that were given."""
+        return [f"--{one.name}" for one in fields(self) if getattr(self, one.name) is not one.default]
+
+
+def parse_hp(text: str) -> tuple[int, int | None]:
+    """`40` or `40/70`."""
+    found = _HP.fullmatch(unicodedata.normalize("NFKC", text).strip())
+    if not found or not int(found[1]):
+        raise InputError(f"--hp {text[:40]}: not an amount of HP. Write it like 40, or 40/70 with the max HP.")
+    hp, max_hp = int(found[1]), int(found[2]) if found[2] else None
+    if max_hp is not None and hp > max_hp:
+        raise InputError(f"--hp {text}: the HP is above the max HP. Write the present HP first, like 40/70.")
+    return hp, max_hp
+
+
+def shown_character(typed: Typed) -> Character | None:
+    """Whose cards most of the deck is, or failing that the starting relic, or most of the options."""
+    wares = ",".join(_PRICED.sub(r"\1", item, count=1) for item in _short_items(typed.shop))
+    for owners in (_owners(typed.deck), _starters(typed.relics), _owners(typed.offer or wares)):
+        if votes := Counter(owners):
+            return votes.most_common(1)[0][0]
+    return None
+
+
+def _short_items(text: str | None) -> list[str]:
+    return [item for item in names.split_list(text or "") if len(item) <= names.MAX_NAME_LENGTH]
+
+
+def _owners(text: str | None) -> Iterator[Character]:
+    for item in _short_items(text):
+        with suppress(InputError):  # `starter` and Strike are anyone's, and a mistake is reported later
+            for card in names.parse_cards(item):
+                yield from (character for character, cards in OF_CHARACTER.items() if card.id in cards)
+
+
+def _starters(text: str | None) -> Iterator[Character]:
+    for item in _short_items(text):
+        with suppress(InputError):
+            relic = names.relic_id(item)
+            yield from (character for character in Character if character.starting_relic == relic)
+
+
+def question_from(typed: Typed, fallback: Callable[[], Character]) -> Question:
+    """`fallback` gives the character where nothing typed shows one."""
+    if typed.deck is not None and not names.split_list(typed.deck):
+        raise InputError("--deck is empty. List its cards, like 'starter, 2x Deadly Poison, Footwork+'.")
+    for flag, text in (
+        ("--deck", typed.deck),
+        ("--relics", typed.relics),
+        ("--offer", typed.offer),
+        ("--shop", typed.shop),
+    ):
+        if len(names.split_list(text or "")) > names.MAX_CARDS:
+            raise InputError(f"{flag} passes the limit of {names.MAX_CARDS} names. Check the list.")
+    if typed.character is not None:
+        return _Reading(typed, names.character_named(typed.character)).question()
+    shown = shown_character(typed)
+    reading = _Reading(typed, shown or fallback())
+    reading.assumed.append(f"the {reading.character.name.title()}" + " (from the names)" * (shown is not None))
+    return reading.question()
+
+
+@dataclass
+class _Reading:
+    typed: Typed
+    character: Character
+    assumed: list[str] = field(default_factory=list)
+    unknown: list[Unknown] = field(default_factory=list)
+    unknown_in_deck: int = 0
+    local_names: dict[str, str] = field(default_factory=dict)
+
+    def question(self) -> Question:
+        typed = self.typed
+        deck = self._deck()
+        usual = (10, "Ascension 10 (from Ascender's Bane)") if _BANE in deck else (0, "Ascension 0")
+        ascension = self._given(typed.ascension, *usual)
+        topic, candidates = self._options(deck)
+        relics, boss = self._relics(), self._boss()
+        floor = self._floor(deck, boss, candidates)
+        act = _act_of(floor)
+        if boss and boss not in _BOSSES[act - 1]:
+            raise InputError(f"{boss} is no boss of Act {act}, which floor {floor} is in. Correct --boss or --floor.")
+        if typed.acts == 3 and act == 4:
+            raise InputError(f"Floor {floor} is in Act 4, and --acts 3 ends the run before it. Leave out --acts.")
+        hp, max_hp = self._hp(ascension)
+        dearest = max((candidate.price or 0 for candidate in candidates), default=0)
+        usual_gold = max(dearest, STARTING_GOLD)
+        gold = self._given(typed.gold, usual_gold, f"{usual_gold} gold" + " (enough for any one ware)" * (dearest > 0))
+        if boss is None:
+            self.assumed.append("any boss")
+        situation = Situation(
+            character=self.character,
+            ascension=ascension,
+            act=act,
+            acts=self._given(typed.acts, max(act, 3), goal(max(act, 3))),
+            floor=floor,
+            deck=deck,
+            relics=relics,
+            hp=hp,
+            max_hp=max_hp,
+            gold=gold,
+            boss=boss,
+            cards=(),
+            bowl=topic is Topic.CARD and "Singing Bowl" in relics,
+            source=_source(floor),
+        )
+        return Question(
+            topic=topic,
+            situation=situation,
+            candidates=tuple(candidates),
+            unknown=tuple(dict.fromkeys(self.unknown)),
+            unknown_in_deck=self.unknown_in_deck,
+            assumed=tuple(self.assumed),
+            local_names=self.local_names,
+        )
+
+    def _given(self, value: T | None, usual: T, in_words: str) -> T:
+        if value is None:
+            self.assumed.append(in_words)
+        return usual if value is None else value
+
+    def _deck(self) -> tuple[DeckCard, ...]:
+        known = []
+        for item in names.split_list(self._given(self.typed.deck, "starter", "the starting deck")):
+            count, name = names.counted(item)
+            try:
+                cards = names.parse_cards(name, self.character)
+            except UnknownNameError as error:
+                self.unknown.append(_unknown("card", name, error))
+                self.unknown_in_deck += count
+                continue
+            known.append(item)
+            if len(cards) == 1:
+                self._noted(cards[0].id, name)
+        deck = names.parse_cards(",".join(known), self.character)
+        return deck if _BANE in deck else names.parse_cards(",".join(known), self.character, self.typed.ascension or 0)
+
+    def _relics(self) -> tuple[str, ...]:
+        starter = RELICS[self.character.starting_relic]
+        held = []
+        for item in names.split_list(self._given(self.typed.relics, "starter", f"no relic but {starter.name}")):
+            try:
+                held.append(starter.id if item.casefold() in _STARTER else self._relic(item).id)
+            except UnknownNameError as error:
+                self.unknown.append(_unknown("relic", item, error))
+        if starter.id not in held and all(RELICS[relic].tier is not Tier.BOSS for relic in held):
+            self.assumed.append(f"no {starter.name} (to hold it, add 'starter' to --relics)")
+        return tuple(dict.fromkeys(held))
+
+    def _boss(self) -> str | None:
+        if self.typed.boss is None:
+            return None
+        boss = names.encounter_id(self.typed.boss)
+        if not any(boss in bosses for bosses in _BOSSES):
+            known = ", ".join(one for bosses in _BOSSES for one in bosses)
+            raise InputError(f"--boss {self.typed.boss}: this is no boss. Choose from {known}.")
+        return boss
+
+    def _floor(self, deck: tuple[DeckCard, ...], boss: str | None, candidates: list[Candidate]) -> int:
+        if self.typed.floor is not None:
+            return self.typed.floor
+        gained = self.unknown_in_deck + sum(CARDS[card.id].rarity is not Rarity.BASIC for card in deck if card != _BANE)
+        floor = round(1 + _FLOORS_PER_CARD * gained + _FLOORS_PER_UPGRADE * sum(card.upgrades > 0 for card in deck))
+        act = next((act for act, bosses in enumerate(_BOSSES, 1) if boss in bosses), None)
+        if any(one.move is Move.RELIC and RELICS[one.id].tier is Tier.BOSS for one in candidates):
+            floor = _BOSS_CHESTS[(act or 1 + (floor > sum(_BOSS_CHESTS) / 2)) > 1]
+        else:
+            act = act or min(_act_of(floor), 3)
+            floor = min(max(floor, _FIRST_FLOORS[act - 1]), _LAST_ROOMS[act - 1])
+        self.assumed.append(f"floor {floor} (guessed from the deck)")
+        return floor
+
+    def _hp(self, ascension: int) -> tuple[int, int]:
+        usual = self.character.starting_max_hp(ascension)
+        if self.typed.hp is None:
+            self.assumed.append(f"{usual}/{usual} HP")
+            return usual, usual
+        hp, max_hp = parse_hp(self.typed.hp)
+        return hp, self._given(max_hp, max(hp, usual), f"{max(hp, usual)} max HP")
+
+    def _options(self, deck: tuple[DeckCard, ...]) -> tuple[Topic, list[Candidate]]:
+        typed = self.typed
+        if typed.upgrade:
+            return Topic.UPGRADE, upgrades(deck)
+        if typed.remove:
+            return Topic.REMOVAL, removals(deck)
+        if typed.shop is not None:
+            return Topic.SHOP, [*self._listed("--shop", typed.shop, self._ware), LEAVING]
+        offered = self._listed("--offer", typed.offer or "", self._offered)
+        moves = {candidate.move for candidate in offered}
+        if {Move.CARD, Move.RELIC} <= moves:
+            raise InputError("--offer names both cards and relics. Give one kind, or use --shop with their prices.")
+        return Topic.RELIC if Move.RELIC in moves else Topic.CARD, [*offered, SKIPPING]
+
+    def _listed(self, flag: str, text: str, read: Callable[[str], Candidate]) -> list[Candidate]:
+        items = [item for item in names.split_list(text) if item.casefold() not in _PASSING]
+        if not 0 < len(items) <= MAX_OPTIONS:
+            raise InputError(f"{flag} names {len(items)} options beside Skip. Give from 1 to {MAX_OPTIONS}.")
+        candidates = list(dict.fromkeys(map(read, items)))
+        if all(candidate.move is Move.UNKNOWN for candidate in candidates):
+            raise InputError(f"{flag} names nothing known. {self.unknown[-len(items)]}")
+        return candidates
+
+    def _offered(self, item: str) -> Candidate:
+        return self._named(names.counted(item)[1], {"card": self._card, "relic": self._relic})
+
+    def _ware(self, item: str) -> Candidate:
+        priced = _PRICED.fullmatch(item) if len(item) <= names.MAX_NAME_LENGTH else None
+        if not priced:
+            raise InputError(f"--shop: {item[:40]!r} has no price. Write it like 'Footwork 75, Kunai 250, removal 75'.")
+        name, price = priced[1], int(priced[2])
+        if name.casefold() in _REMOVAL:
+            return Candidate(Move.REMOVE_ANY, REMOVAL, price=price)
+        ware = self._named(name, {"card": self._card, "relic": self._relic, "potion": self._potion})
+        return replace(ware, price=price)
+
+    def _named(self, name: str, readers: Mapping[str, Callable[[str], Candidate]]) -> Candidate:
+        """No name stands for two kinds of thing, so the first reader that knows it is right."""
+        nearest: list[str] = []
+        for read in readers.values():
+            try:
+                return read(name)
+            except UnknownNameError as error:
+                nearest += error.nearest
+        self.unknown.append(
+            _unknown(" or ".join(readers), name, unknown_name("", name[: names.MAX_NAME_LENGTH], nearest))
+        )
+        return unknown_candidate(self.unknown[-1])
+
+    def _card(self, name: str) -> Candidate:
+        card = names.parse_card(name, self.character)
+        return Candidate(Move.CARD, self._noted(card.id, name), card.upgrades)
+
+    def _relic(self, name: str) -> Candidate:
+        return Candidate(Move.RELIC, self._noted(names.relic_id(name), name))
+
+    def _potion(self, name: str) -> Candidate:
+        return Candidate(Move.POTION, self._noted(names.potion_id(name), name))
+
+    def _noted(self, id_: str, name: str) -> str:
+        if local := local_name(name):
+            self.local_names[id_] = local
+        return id_
+
+
+def _unknown(kind: str, name: str, error: UnknownNameError) -> Unknown:
+    return Unknown(kind, name[: names.MAX_NAME_LENGTH], error.nearest)
+
+
+def _act_of(floor: int) -> int:
+    return max(1, bisect_right(_FIRST_FLOORS, floor))
+
+
+def _source(floor: int) -> OfferSource:
+    return OfferSource.BOSS if floor + 1 in _BOSS_CHESTS else OfferSource.MONSTER if floor else OfferSource.NEOW

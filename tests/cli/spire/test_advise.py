@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import playproof
+from playproof.spire.advice.captured import read_message
+
+OFFER = ("spire", "advise", "--deck", "starter, 2x Deadly Poison", "--offer", "Catalyst, Footwork+, Slice")
+
+
+def test_json_has_the_pick_and_every_options_score(cli):
+    advice = cli(*OFFER, "--floor", 7, "--relics", "Kunai", "--hp", "40/70", "--boss", "Hexaghost", "--json").json
+    assert {one["id"] for one in advice["options"]} == {"Catalyst", "Footwork", "Slice", "Skip"}
+    assert advice["pick"] == max(advice["options"], key=lambda one: one["score"])["id"]
+
+
+def test_the_text_says_what_was_assumed_and_whose_win_chance_it_is(cli):
+    out = cli(*OFFER).out
+    for words in ("floor 4 (guessed from the deck)", "built-in agent in the simulator", "Win chance", "People"):
+        assert words in out
+
+
+def test_markup_and_control_characters_in_a_name_stay_text(cli):
+    out = cli("spire", "advise", "--offer", "Dash, [bold]Qqq[/red]\x1b[2J").out
+    assert "[bold]Qqq[/red]" in out
+    assert "\x1b" not in out
+
+
+def test_infinite_scores_keep_their_order_in_json(cli, tmp_path):
+    code = "class Sure:\n def score(self, all): return [[1, float('inf'), 2, -float('inf')] for _ in all]"
+    (tmp_path / "sure.py").write_text(code, encoding="utf-8")
+    options = cli(*OFFER, "--engine", f"{tmp_path / 'sure.py'}:Sure", "--json").json["options"]
+    assert [one["id"] for one in options] == ["Footwork", "Slice", "Catalyst", "Skip"]
+
+
+def test_a_model_file_gives_the_character_where_no_name_does(cli):
+    model = Path(playproof.__file__).parent / "spire/picks/shipped/champion-ironclad.model"
+    advice = cli("spire", "advise", "--upgrade", "--engine", model, "--json").json
+    assert "Bash" in [one["id"] for one in advice["options"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "Nothing is asked"),
+        (["--offer", "Dash", "--remove"], "--offer and --remove"),
+        (["--state", "x.json", "--floor", 0], "Leave out --floor"),
+        (["--state", "missing.json"], "no such file"),
+        (["--state", "."], "a folder"),
+        (["--state", __file__], "not a message of CommunicationMod"),
+        (["--offer", "Dash", "--engine", "champoin"], "Did you mean 'champion'"),
+        (["--offer", "Dash", "--character", "regent"], "a model trained on that game's runs"),
+        (["--offer", "Inflame", "--engine", "bottled"], "Silent's cards only"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, words):
+    result = cli("spire", "advise", *arguments)
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert words in result.err
+
+
+def test_every_real_state_gets_an_answer_and_reads_the_same_in_any_encoding(cli, shared, tmp_path):
+    topics = Counter()
+    for path in sorted((shared / "spire/states").rglob("*.json")):
+        advice = cli("spire", "advise", "--state", path, "--json").json
+        topics[advice["topic"], advice["pick"] is not None] += 1
+        assert advice["options"] or advice["verdict"].startswith("Nothing to advise")
+        for encoding in ("gbk", "utf-16"):
+            (copy := tmp_path / "状态 1.json").write_text(path.read_text(encoding="utf-8"), encoding=encoding)
+            assert read_message(copy) == read_message(path)
+    assert {topic for topic, picked in topics if picked} == {"card", "relic", "shop", "upgrade", "removal", "campfire"}
+
+
+def test_a_chinese_game_is_answered_in_its_own_names(cli, shared, tmp_path):
+    state = json.loads((shared / "spire/states/card_reward/card_reward_take.json").read_bytes())
+    state["game_state"]["screen_state"]["cards"][0]["name"] = "剑柄打击"
+    (path := tmp_path / "state.json").write_text(json.dumps(state, ensure_ascii=False), encoding="gbk")
+    assert "剑柄打击 (Pommel Strike)" in cli("spire", "advise", "--state", path).out
+
+
+@pytest.mark.parametrize("question", [OFFER[2:], ("--shop", "Astrolabe 9, removal 75"), ("--offer", "Glacier")])
+def test_no_slow_library_is_loaded(question):
+    code = (
+        f"import atexit, sys; sys.path.insert(0, {str(Path(playproof.__file__).parents[1])!r});"
+        "atexit.register(lambda: print(*sys.modules)); from playproof.cli import main; main()"
+    )
+    command = [sys.executable, "-c", code, "spire", "advise", *question]
+    loaded = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.split()
+    assert "numpy" in loaded
+    assert not {"jax", "matplotlib", "numba", "polars", "scipy"} & set(loaded)

@@ -1,0 +1,139 @@
+import pytest
+
+from playproof import InputError
+from playproof.spire.advice.answer import Topic, Unknown
+from playproof.spire.advice.question import Move
+from playproof.spire.advice.typed import Typed, question_from
+from playproof.spire.content.characters import Character
+from playproof.spire.content.deck import DeckCard
+
+
+def asked(**given):
+    return question_from(Typed(**given), lambda: Character.SILENT)
+
+
+@pytest.mark.parametrize(
+    ("given", "character"),
+    [
+        ({"offer": "Inflame, Anger"}, Character.IRONCLAD),
+        ({"deck": "starter, 2x Glacier", "offer": "Footwork, Dash, Blur"}, Character.DEFECT),
+        ({"relics": "Pure Water", "upgrade": True}, Character.WATCHER),
+        ({"shop": "Tantrum 70g, Anchor 150"}, Character.WATCHER),
+        ({"offer": "Apotheosis"}, Character.SILENT),
+        ({"offer": "Inflame", "character": "silent"}, Character.SILENT),
+    ],
+)
+def test_the_character_is_whose_cards_they_are(given, character):
+    question = asked(**given)
+    assert question.situation.character is character
+    assert question.situation.deck[:1] != ()
+    assert any(character.name.title() in one for one in question.assumed) == ("character" not in given)
+
+
+def test_nothing_is_assumed_when_all_is_given():
+    given = {"floor": 20, "hp": "40/77", "gold": 5, "boss": "champ", "ascension": 15, "acts": 4, "character": "silent"}
+    question = asked(deck="starter", offer="Dash", relics="starter, Kunai", **given)
+    one = question.situation
+    assert question.assumed == ()
+    assert (one.act, one.floor, one.hp, one.max_hp, one.gold, one.boss, one.acts) == (2, 20, 40, 77, 5, "Champ", 4)
+    assert one.relics == ("Kunai", "Ring of the Snake")
+
+
+@pytest.mark.parametrize(
+    ("given", "floor"),
+    [
+        ({"deck": "starter"}, 1),
+        ({"deck": "starter, 3x Dash, Footwork+"}, 7),  # 1 + 4 x 1.35 + 0.96
+        ({"deck": "starter, 11x Dash"}, 15),  # not the boss's floor, which would heal
+        ({"deck": "starter, 99x Dash"}, 49),
+        ({"deck": "starter", "boss": "Time Eater"}, 35),
+        ({"deck": "starter, 6x Dash", "offer": "Sozu"}, 17),
+        ({"deck": "starter, 22x Dash", "offer": "Sozu"}, 34),
+    ],
+)
+def test_the_floor_is_guessed_from_the_deck_and_said(given, floor):
+    question = asked(**{"offer": "Blur"} | given)
+    assert question.situation.floor == floor
+    assert f"floor {floor} (guessed from the deck)" in question.assumed
+
+
+@pytest.mark.parametrize("given", [{"ascension": 10}, {"deck": "starter, Ascender's Bane"}])
+def test_ascenders_bane_goes_with_ascension_10_once(given):
+    situation = asked(offer="Dash", **given).situation
+    assert (situation.ascension, situation.deck.count(DeckCard("AscendersBane"))) == (10, 1)
+
+
+def test_a_forgotten_starting_relic_is_pointed_out():
+    assert "no Ring of the Snake" in " ".join(asked(offer="Dash", relics="Kunai").assumed)
+
+
+def test_chinese_names_and_commas_mean_the_same_as_english():
+    chinese = asked(
+        deck="初始\N{FULLWIDTH COMMA}2张致命毒药", offer="灵动步法+、催化剂", relics="苦无", hp="\uff14\uff10"
+    )
+    english = asked(deck="starter, 2x Deadly Poison", offer="Footwork+, Catalyst", relics="Kunai", hp="40")
+    assert (chinese.situation, chinese.candidates) == (english.situation, english.candidates)
+    assert chinese.name("Footwork", 1) == "灵动步法+ (Footwork+)"
+
+
+def test_wares_take_prices_in_several_forms():
+    question = asked(shop="Footwork+ 75, kunai=250, Fire Potion: 50g, Searing Blow+2 @ 9 gold, 删牌100")
+    assert [(one.move, one.id, one.upgrades, one.price) for one in question.candidates] == [
+        (Move.CARD, "Footwork", 1, 75),
+        (Move.RELIC, "Kunai", 0, 250),
+        (Move.POTION, "Fire Potion", 0, 50),
+        (Move.CARD, "Searing Blow", 2, 9),
+        (Move.REMOVE_ANY, "Removal", 0, 100),
+        (Move.PASS, "Leave", 0, None),
+    ]
+    assert question.situation.gold == 250
+
+
+def test_only_what_the_game_allows_is_upgraded_or_removed():
+    deck = "2x Strike, Strike+, Regret, Necronomicurse"
+    assert [one.card for one in asked(deck=deck, upgrade=True).candidates] == [DeckCard("Strike_G")]
+    assert [str(one.card) for one in asked(deck=deck, remove=True).candidates] == ["Strike_G", "Strike_G+1", "Regret"]
+
+
+def test_an_offer_of_relics_is_told_by_its_names_and_skip_comes_once():
+    question = asked(offer="Sozu, Skip, Runic Dome, Sozu")
+    assert (question.topic, [one.id for one in question.candidates]) == (Topic.RELIC, ["Sozu", "Runic Dome", "Skip"])
+
+
+def test_unknown_names_are_set_aside_with_their_nearest():
+    question = asked(deck="starter, 3x Zzzzzz", offer="Footwrok, Dash", relics="Kunia")
+    assert [(one.name, one.nearest[:1]) for one in question.unknown] == [
+        ("Zzzzzz", ()),
+        ("Footwrok", ("Footwork",)),
+        ("Kunia", ("Kunai",)),
+    ]
+    assert (question.unknown_in_deck, len(question.situation.deck), question.situation.relics) == (3, 12, ())
+    assert str(Unknown("card", "Zzzzzz")) == "Unknown card 'Zzzzzz': misspelt, or from a mod."
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"hp": "0"}, "40/70"),
+        ({"hp": "lots"}, "40/70"),
+        ({"hp": "80/70"}, "above the max"),
+        ({"boss": "Jaw Worm"}, "no boss"),
+        ({"boss": "Champ", "floor": 3}, "no boss of Act 1"),
+        ({"floor": 54, "acts": 3}, "Act 4"),
+        ({"deck": " , "}, "--deck is empty"),
+        ({"deck": "Wound+"}, "cannot be upgraded"),
+        ({"deck": "150x Dash, 150x Blur"}, "limit of 200"),
+        ({"relics": "x," * 201}, "limit of 200"),
+        ({"offer": "Skip"}, "0 options"),
+        ({"offer": "Dash," * 41}, "41 options"),
+        ({"offer": "Footwrok"}, "Did you mean 'Footwork'"),
+        ({"offer": "Dash, Sozu"}, "both cards and relics"),
+        ({"shop": "Dash"}, "no price"),
+        ({"shop": "Searing Blow+3"}, "no price"),
+        ({"shop": "Dash -5"}, "no price"),
+        ({"shop": "Dash 123456"}, "no price"),
+    ],
+)
+def test_bad_input_says_what_is_wrong(given, words):
+    with pytest.raises(InputError, match=words):
+        asked(**({} if "shop" in given else {"offer": "Dash"}) | given)
