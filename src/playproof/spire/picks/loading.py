@@ -38,10 +38,9 @@ def _human(character: Character) -> PickEngine:
 
 
 def _trial(character: Character) -> PickEngine:
-    from playproof.spire.picks.trial import TrialEngine  # type: ignore[import-untyped, import-not-found, unused-ignore]
+    from playproof.spire.picks.trial import TrialEngine
 
-    engine: PickEngine = TrialEngine()
-    return engine
+    return TrialEngine()
 
 
 BUILT_IN = {
