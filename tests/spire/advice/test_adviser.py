@@ -197,3 +197,10 @@ def test_a_deck_that_is_mostly_unknown_gets_no_ranking():
 
 def test_a_deck_with_nothing_to_upgrade_says_so():
     assert advised(deck="Dash+, Regret", upgrade=True).verdict == "No card of this deck can be upgraded."
+
+
+def test_a_slim_chance_is_told_as_a_ratio_and_a_hopeless_one_as_weak_evidence():
+    advice = advised(deck="starter, 9x Regret", remove=True, ascension=20, acts=4, floor=30, hp="25")
+    assert f"{advice.options[0].win_chance / advice.win_chance:.2f} times as high" in advice.verdict
+    assert "weak evidence" in advice.notes[0]
+    assert "Give --relics" in advice.notes[1]

@@ -37,20 +37,22 @@ def advise(
         str | None, _text("--engine", "E", "Any ENGINE. [default: champion, or human for the Defect and Watcher]")
     ] = None,
     relics: Annotated[str | None, _text("--relics", "R", "All the relics held. [default: starter]")] = None,
-    floor: Annotated[int | None, _number("--floor", 0, 56, "[default: guessed from the deck]")] = None,
+    floor: Annotated[int | None, _number("--floor", 0, 56, "The floor. [default: guessed from the deck]")] = None,
     hp: Annotated[str | None, _text("--hp", "H", "Such as 40, or 40/70. [default: full]")] = None,
-    gold: Annotated[int | None, _number("--gold", 0, 99_999, "[default: 99, or the dearest ware's price]")] = None,
+    gold: Annotated[
+        int | None, _number("--gold", 0, 99_999, "Gold held. [default: 99, or enough for any ware]")
+    ] = None,
     boss: Annotated[str | None, _text("--boss", "B", "This act's boss. [default: any]")] = None,
-    character: Annotated[str | None, _text("--character", "NAME", "[default: whose cards they are]")] = None,
+    character: Annotated[
+        str | None, _text("--character", "NAME", "Any of the four. [default: whose cards they are]")
+    ] = None,
     ascension: Annotated[int | None, _number("--ascension", 0, 20, "Ascension level. [default: 0]")] = None,
-    acts: Annotated[int | None, _number("--acts", 3, 4, "Acts that a win takes; 4 goes for the Heart.")] = None,
+    acts: Annotated[int | None, _number("--acts", 3, 4, "Acts that a win takes; 4 is the Heart. [default: 3]")] = None,
     as_json: Json = False,
 ) -> None:
     """Rank a card reward, boss relics, a shop, upgrades or removals."""
     import msgspec
 
-    from playproof.report import show
-    from playproof.spire.advice.showing import blocks
     from playproof.spire.advice.typed import Typed
 
     typed = Typed(
@@ -78,6 +80,9 @@ def advise(
     if as_json:
         print_json(msgspec.to_builtins(advice))
     else:
+        from playproof.report import show
+        from playproof.spire.advice.showing import blocks
+
         show(*blocks(advice))
 
 

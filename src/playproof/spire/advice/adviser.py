@@ -54,7 +54,7 @@ class Adviser:
             win_chance = valuation.win_chance
             unit, margin = Unit.WIN_POINTS, engine.margin_at(win_chance)
             scores = value_scores(valuation, question)
-            notes.append(wording.whose_win_chance(valuation.position))
+            notes.append(wording.whose_win_chance(valuation.position, win_chance))
         else:
             unit, margin = (Unit.LOG_ODDS, _SPLIT) if isinstance(engine, ChoiceModel) else (Unit.ENGINE, 0.0)
             if question.topic in (Topic.CARD, Topic.SHOP):
@@ -90,13 +90,17 @@ def _in_order(question: Question, scores: dict[Candidate, Score], win_chance: fl
         scores = {one: score for one, score in scores.items() if score.value is None}  # passing beats nothing
     shares = people.shares(question)
     options = [
-        _ranked(question, one, scores.get(one, Score(None)), win_chance, shares.get(one))
+        _ranked(question, one, scores.get(one, _unscored(one)), win_chance, shares.get(one))
         for one in dict.fromkeys((*scores, *question.candidates))
     ]
     scored = sorted(
         (one for one in options if one.score is not None), key=lambda one: (not one.available, -(one.score or 0))
     )
     return (*scored, *sorted((one for one in options if one.score is None), key=lambda one: -(one.people or 0)))
+
+
+def _unscored(candidate: Candidate) -> Score:
+    return Score(None, remark="" if candidate.remark or candidate.move is Move.PASS else "beyond this engine")
 
 
 def _contenders(options: tuple[Ranked, ...]) -> dict[Ranked, float]:

@@ -74,4 +74,5 @@ class Advice(Struct, frozen=True, kw_only=True):
 
 def decimals(win_chance: float | None) -> int:
     """How finely to give points. Every effect is small in a run that is nearly sure to be won, or lost."""
-    return 1 if win_chance is None or 0.1 <= win_chance <= 0.9 else 2
+    doubt = 0.5 if win_chance is None else min(win_chance, 1 - win_chance)
+    return 1 + sum(doubt < limit for limit in (0.1, 0.01, 0.001))

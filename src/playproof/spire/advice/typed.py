@@ -39,8 +39,11 @@ MAX_OPTIONS = 40  # the Library has 20
 _FLOORS_PER_CARD, _FLOORS_PER_UPGRADE = 1.35, 0.96  # least squares on the card rewards of real runs
 _FIRST_FLOORS = (1, 18, 35, 52)
 _LAST_ROOMS = (15, 32, 49, 54)
+_ACT_3_BOSS = 50
+_TREASURE = 9  # the floor by which every run has had a second relic
 _BOSS_CHESTS = (17, 34)
 _BOSSES = (*(act.bosses for act in ACTS), THE_ENDING.bosses)
+_FEW_RELICS = "A run holds more relics than this by now. Give --relics for truer figures."
 _BANE = DeckCard("AscendersBane")
 _HP = re.compile(r"(\d{1,4})(?:\s*/\s*(\d{1,4}))?")
 _PRICED = re.compile(r"(.*?[^\s=:@])[\s=:@]*(?<![+\d-])(\d{1,4})\s*(?:g|gold|金币?)?", re.IGNORECASE)
@@ -159,11 +162,12 @@ class _Reading:
         gold = self._given(typed.gold, usual_gold, f"{usual_gold} gold" + " (enough for any one ware)" * (dearest > 0))
         if boss is None:
             self.assumed.append("any boss")
+        usual_acts = 4 if floor >= _ACT_3_BOSS else 3
         situation = Situation(
             character=self.character,
             ascension=ascension,
             act=act,
-            acts=self._given(typed.acts, max(act, 3), goal(max(act, 3))),
+            acts=self._given(typed.acts, usual_acts, goal(usual_acts)),
             floor=floor,
             deck=deck,
             relics=relics,
@@ -182,6 +186,7 @@ class _Reading:
             unknown=tuple(dict.fromkeys(self.unknown)),
             unknown_in_deck=self.unknown_in_deck,
             assumed=tuple(self.assumed),
+            notes=(_FEW_RELICS,) * (typed.relics is None and floor > _TREASURE),
             local_names=self.local_names,
         )
 

@@ -20,7 +20,7 @@ from playproof.spire.run.relics import GainRandomRelic, GainRelic, LoseRelic
 from playproof.spire.run.state import Outcome
 
 _EXPLAINED = (Move.CARD, Move.RELIC, Move.UPGRADE, Move.REMOVE)
-_SUREST = 1e-6
+_SUREST = 1e-12
 
 
 def valuation_of(engine: RunValue, question: Question) -> Valuation:

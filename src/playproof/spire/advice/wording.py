@@ -14,6 +14,7 @@ _VERBS = {Topic.CARD: "Take", Topic.RELIC: "Take", Topic.SHOP: "Buy", Topic.UPGR
 _AGAINST = {Topic.CARD: " over Skip", Topic.RELIC: " over Skip", Topic.SHOP: " over leaving"}
 _PASSING = (SKIPPING.id, LEAVING.id)
 _MOST_NAMED = 3
+_SLIM, _HOPELESS = 0.1, 0.001  # win chances
 
 
 def option_name(question: Question, candidate: Candidate) -> str:
@@ -52,7 +53,10 @@ def _grounds(topic: Topic, advice: Advice, best: Ranked) -> str:
     if advice.unit is Unit.WIN_POINTS and best.id in _PASSING:
         return "no option that was scored raises the win chance"
     if advice.unit is Unit.WIN_POINTS:
-        return f"{best.score:+z.{decimals(advice.win_chance)}f} points of win chance{_AGAINST.get(topic, '')}"
+        points = f"{best.score:+z.{decimals(advice.win_chance)}f} points of win chance{_AGAINST.get(topic, '')}"
+        if best.win_chance and advice.win_chance and advice.win_chance < _SLIM:
+            return f"{points}, which makes it {best.win_chance / advice.win_chance:.2f} times as high"
+        return points
     if advice.engine == HUMAN and best.people is not None:
         return f"about {best.people:.0%} of people{' who smith' * (topic is Topic.CAMPFIRE)} would"
     return f"the engine {advice.engine} ranks it first" + " among the cards" * (topic is Topic.SHOP)
@@ -80,11 +84,11 @@ def not_simulated(character: Character) -> str:
     )
 
 
-def whose_win_chance(position: Position) -> str:
+def whose_win_chance(position: Position, win_chance: float) -> str:
     return (
         f"Win chances are estimates for the built-in agent in the simulator, not for a person,"
         f" at Ascension {position.ascension} with {goal(position.acts)}."
-    )
+    ) + " It almost never wins from here, so its ranking is weak evidence." * (win_chance < _HOPELESS)
 
 
 def caveats(question: Question, options: Sequence[Ranked], engine: PickEngine, unit: Unit) -> Iterator[str]:
