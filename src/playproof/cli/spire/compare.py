@@ -21,7 +21,8 @@ def compare(
         typer.Argument(
             metavar="ENGINE",
             help="A built-in name, a list, a model or file.py:Name. Add +combat=file.py:Name or "
-            "+policy=file.py:Name for a contestant that fights or makes the other choices its own way.",
+            "+policy=file.py:Name for a contestant that fights or makes the other choices its own way. "
+            "'bot:COMMAND[+folder=DIR]' plays a program written for CommunicationMod.",
         ),
     ],
     seeds: Seeds = None,
@@ -33,6 +34,9 @@ def compare(
     ascension: Ascension = 0,
     acts: Acts = 3,
     search: Search = Effort.DEFAULT,
+    bot_timeout: Annotated[
+        int, typer.Option("--bot-timeout", metavar="SECONDS", min=1, help="How long a bot may take to send a line.")
+    ] = 60,
     save: Annotated[
         Path | None,
         typer.Option(
@@ -52,15 +56,16 @@ def compare(
     Without --seeds it plays 200, or with --until-decided at most 20,000.
     """
     from playproof.report import show
-    from playproof.spire.arena.contestants import load_contestants
+    from playproof.spire.arena.contestants import load_entrants
     from playproof.spire.arena.match import Rules, play_match
     from playproof.spire.arena.showing import differing_seeds, match_json, match_report, print_match
     from playproof.spire.content.names import character_named
+    from playproof.spire.host.bots import is_bot, load_bot
 
     if until_decided and len(engines) < 2:
         raise InputError("--until-decided has nothing to decide with one contestant. Name another, or leave it out.")
     rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search=search.value)
-    contestants = load_contestants(engines, rules.character)
+    contestants = load_entrants(engines, rules.character, bot_timeout)
     if output and save and output.resolve() == save.resolve():
         raise InputError(f"{output}: is given for both the report and --save. Choose two files.")
     for path in filter(None, (output, save)):
@@ -76,7 +81,10 @@ def compare(
     if record:
         notes.append(f"The runs are in {record}.")
     if output:
-        match_report(match, typed_words(context)).write(output)
+        words = [
+            load_bot(word).name if word in engines and is_bot(word) else word for word in map(str, typed_words(context))
+        ]
+        match_report(match, words).write(output)
         notes.append(f"The report is {output}.")
     if as_json:
         print_json(match_json(match) | ({"report": str(output)} if output else {}))

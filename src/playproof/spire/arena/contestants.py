@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import playproof
 from playproof.base.errors import InputError, unknown_name
@@ -14,6 +15,7 @@ from playproof.base.plugins import is_plugin, load_plugin
 from playproof.judge.comparison import told_apart
 from playproof.report import public_path
 from playproof.spire.content.characters import Character
+from playproof.spire.host.bots import TIMEOUT, Bot, is_bot, load_bot
 from playproof.spire.picks import load_engine
 from playproof.spire.situation import PickEngine
 
@@ -32,26 +34,42 @@ class Contestant:
     policy: str | None = None  # file.py:Name
     files: tuple[Path, ...] = ()  # that it was loaded from
 
-    def fingerprint(self) -> str:
-        """Changes whenever this contestant's play could, so that saved results are never stale."""
-        digest = hashlib.sha256(_code_digest())
-        for path in self.files:
-            digest.update(path.read_bytes())
-        return digest.hexdigest()[:16]
+
+Entrant = Contestant | Bot
+_Named = TypeVar("_Named", Contestant, Entrant)
+
+
+def fingerprint(entrant: Entrant) -> str:
+    """Changes whenever its play could, so that saved results are never stale."""
+    digest = hashlib.sha256(_code_digest())
+    if isinstance(entrant, Bot):
+        digest.update(repr((entrant.words, entrant.folder, entrant.timeout)).encode())
+    for path in entrant.files:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def load_contestants(specs: Sequence[str], character: Character) -> list[Contestant]:
     """From `ENGINE[+combat=PLAYER][+policy=POLICY]`. One that is given twice gets a number after its name."""
-    contestants: list[Contestant] = []
-    for spec in specs:
-        engine, parts = _split(spec)
-        name = "+".join([public_path(engine), *(f"{part}={public_path(text)}" for part, text in parts.items())])
-        files = tuple(path for text in (engine, *parts.values()) if (path := _file_of(text)).is_file())
-        contestants.append(
-            Contestant(name, load_engine(engine, character), parts.get("combat"), parts.get("policy"), files)
-        )
-    names = told_apart(contestant.name for contestant in contestants)
-    return [replace(contestant, name=name) for contestant, name in zip(contestants, names, strict=True)]
+    return _told_apart([_load(spec, character) for spec in specs])
+
+
+def load_entrants(specs: Sequence[str], character: Character, bot_timeout: float = TIMEOUT) -> list[Entrant]:
+    """As `load_contestants`, and also from `bot:COMMAND[+folder=DIR]`."""
+    entrants = [load_bot(spec, bot_timeout) if is_bot(spec) else _load(spec, character) for spec in specs]
+    return _told_apart(entrants)
+
+
+def _load(spec: str, character: Character) -> Contestant:
+    engine, parts = _split(spec)
+    name = "+".join([public_path(engine), *(f"{part}={public_path(text)}" for part, text in parts.items())])
+    files = tuple(path for text in (engine, *parts.values()) if (path := _file_of(text)).is_file())
+    return Contestant(name, load_engine(engine, character), parts.get("combat"), parts.get("policy"), files)
+
+
+def _told_apart(entrants: list[_Named]) -> list[_Named]:
+    names = told_apart(entrant.name for entrant in entrants)
+    return [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
 
 
 def _split(spec: str) -> tuple[str, dict[str, str]]:
@@ -87,5 +105,5 @@ def _file_of(text: str) -> Path:
 def _code_digest() -> bytes:
     package = Path(playproof.__file__).parent
     sources = sorted(path for folder in ("spire", "learn") for path in (package / folder).rglob("*.*"))
-    sources = [path for path in sources if path.suffix in (".py", ".safetensors")]
+    sources = [path for path in sources if path.suffix in (".py", ".safetensors", ".model")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()

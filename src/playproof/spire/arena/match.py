@@ -3,16 +3,17 @@
 import hashlib
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean
 
 from playproof.base.errors import InputError, unknown_name
 from playproof.judge import WINS, Comparison, Measure, Results, compare, hashed_seed, play_seeds
-from playproof.spire.arena.contestants import EFFORTS, Contestant
+from playproof.spire.arena.contestants import EFFORTS, Entrant, fingerprint
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.writing import write_run
+from playproof.spire.host.bots import Bot
 from playproof.spire.rng import seed_text
 from playproof.spire.run.run import Run
 
@@ -57,9 +58,10 @@ class Rules:
 @dataclass(frozen=True)
 class Match:
     rules: Rules
-    results: Results  # with the columns seed, won, floor, acts_cleared and killed_by
+    results: Results  # with the columns seed, won, floor, acts_cleared, killed_by, error_replies, fault, detail
     seconds: float
     sequential: bool = False
+    bots: Mapping[str, Character] = field(default_factory=dict)  # with the character that each asks for
 
     @cached_property
     def by_wins(self) -> Comparison:
@@ -101,7 +103,7 @@ class Match:
 
 
 def play_match(
-    contestants: Sequence[Contestant],
+    contestants: Sequence[Entrant],
     seeds: range,
     rules: Rules,
     *,
@@ -112,26 +114,28 @@ def play_match(
 ) -> Match:
     """`save` keeps the results for reuse, and `record` is a folder for the runs as .run files."""
     from playproof.spire.combat.players import warm_up
+    from playproof.spire.host.playing import try_out
 
     by_name = {contestant.name: contestant for contestant in contestants}
     folders = _record_folders(list(by_name), record) if record else {}
     # Results saved without their run files cannot stand in for runs that must be recorded.
     fingerprints = {
-        name: one.fingerprint() + _digest(folders.get(name)) if save else "" for name, one in by_name.items()
+        name: fingerprint(one) + _digest(folders.get(name)) if save else "" for name, one in by_name.items()
     }
     warm_up()  # here, so that the workers find the kernel in the cache
+    bots = {name: try_out(one, rules.start(0)) for name, one in by_name.items() if isinstance(one, Bot)}
     started = time.perf_counter()
     results = play_seeds(
         partial(_play_block, by_name, rules, folders),
         fingerprints,
         seeds,
-        block_size=BLOCK_SIZE,
+        block_size=1 if bots else BLOCK_SIZE,  # a bot's run can take a minute
         jobs=jobs,
         until=_decided if until_decided else None,
         save=save,
         settings=asdict(rules),
     )
-    return Match(rules, results, time.perf_counter() - started, until_decided)
+    return Match(rules, results, time.perf_counter() - started, until_decided, bots)
 
 
 def _decided(results: Results) -> bool:
@@ -139,12 +143,19 @@ def _decided(results: Results) -> bool:
 
 
 def _play_block(
-    contestants: Mapping[str, Contestant], rules: Rules, folders: Mapping[str, Path], name: str, numbers: range
+    contestants: Mapping[str, Entrant], rules: Rules, folders: Mapping[str, Path], name: str, numbers: range
 ) -> dict[str, Sequence[bool | int | str | None]]:
     from playproof.spire.arena.playing import Agent
+    from playproof.spire.host.playing import Conduct, play_run
 
-    runs = [rules.start(number) for number in numbers]
-    Agent(contestants[name], rules.search).play(runs)
+    contestant, runs = contestants[name], [rules.start(number) for number in numbers]
+    if isinstance(contestant, Bot):
+        # Each bot is shown seeds of its own, since some name their logs by the seed and the second.
+        shown = (hashed_seed(f"shown to {name}", number) for number in numbers)
+        conducts = [play_run(contestant, run, seed) for run, seed in zip(runs, shown, strict=True)]
+    else:
+        Agent(contestant, rules.search).play(runs)
+        conducts = [Conduct()] * len(runs)
     if name in folders:
         for run in runs:
             write_run(run.record(), folders[name])
@@ -154,6 +165,9 @@ def _play_block(
         "floor": [run.floor for run in runs],
         "acts_cleared": [run.acts_cleared for run in runs],
         "killed_by": [run.killed_by or (run.event if run.hp == 0 else None) for run in runs],
+        "error_replies": [conduct.error_replies for conduct in conducts],
+        "fault": [conduct.fault and conduct.fault.value for conduct in conducts],
+        "detail": [conduct.detail for conduct in conducts],
     }
 
 

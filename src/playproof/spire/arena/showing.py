@@ -17,12 +17,17 @@ from playproof.report import (
     players_table,
     show,
 )
+from playproof.spire.arena.conduct import bots_json, conduct_blocks
 from playproof.spire.arena.match import Match
 from playproof.spire.rng import seed_text
 
 _SEEDS_LISTED = 8
 _KILLERS_LISTED = 12
 _FEW_SEEDS = 50  # a usual test of a bot in the real game, where runs are slow
+_BOTS_METHOD = (
+    "A bot is a program that made every choice itself, through the messages and commands of CommunicationMod. It was "
+    "started afresh for each run, and was shown neither the run's seed nor the order of the draw pile."
+)
 
 
 def match_json(match: Match) -> dict[str, Any]:
@@ -39,6 +44,7 @@ def match_json(match: Match) -> dict[str, Any]:
         "acts": rules.acts,
         "seeds": len(match.results.seeds),
         "seconds": match.seconds,
+        "bots": bots_json(match),
     }
 
 
@@ -49,6 +55,7 @@ def print_match(match: Match) -> None:
         players_table(match.by_wins, _other_columns(match)),
         _main_pairs(match.by_wins),
         *by_floor,
+        *conduct_blocks(match),
         *match.verdicts(),
     )
 
@@ -76,6 +83,7 @@ def differing_seeds(match: Match) -> str:
 def match_report(match: Match, command: Sequence[object]) -> Report:
     title = f"Slay the Spire: {match.rules}"
     sections = [wins_section(match), *play_sections(match)]
+    sections += [Section("How the bots behaved", conduct_blocks(match))] if match.bots else []
     return Report(title, " ".join(match.verdicts()), sections, match_method(match), command)
 
 
@@ -101,6 +109,7 @@ def match_method(match: Match) -> list[Block]:
         f"brought its own, one combat search (at its {match.rules.search} setting) fought every fight and one "
         "rule-based policy chose routes, rests, shops and events, so only the card picks differ. No chooser sees "
         "anything that is hidden from a player. The win rates are those of this agent, not of a person.",
+        *([_BOTS_METHOD] if match.bots else []),
         comparison_method(match.by_wins),
     ]
 
@@ -147,8 +156,8 @@ def _survival(match: Match) -> Block:
 def _killers(match: Match) -> list[Block]:
     deaths = {
         name: Counter(
-            killer or "No keys for Act 4"
-            for killer, won in zip(columns["killed_by"], columns["won"], strict=True)
+            f"The bot: {fault}" if fault else killer or "No keys for Act 4"
+            for killer, fault, won in zip(columns["killed_by"], columns["fault"], columns["won"], strict=True)
             if not won
         )
         for name, columns in match.results.players.items()

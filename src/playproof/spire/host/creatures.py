@@ -1,0 +1,179 @@
+"""The player, the monsters and their powers as the mod writes them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from playproof.spire.combat.fight import Fight, desk
+from playproof.spire.combat.kernel.requests import Request
+from playproof.spire.combat.kernel.state import NONE, PLAYER, SLOTS, Status
+from playproof.spire.combat.rulebook import MONSTER_KEYS, MOVE_NAMES
+from playproof.spire.content.glossary import power_name
+from playproof.spire.content.monsters import MONSTERS
+from playproof.spire.content.monsters.monster import Move
+from playproof.spire.content.powers import POWERS
+from playproof.spire.content.vocabulary import Perk, Place, Power
+from playproof.spire.host.pages import Json
+
+CardAt = Callable[[int], Json]
+"""From a card's index in the fight to its JSON."""
+
+_NO_AMOUNT = _NO_DAMAGE = -1
+_PANACHE_CARDS, _NIGHTMARE_COPIES = 5, 3
+_MONSTER_NAMES = {
+    **dict.fromkeys(("FuzzyLouseNormal", "FuzzyLouseDefensive"), "Louse"),
+    **dict.fromkeys(("SlaverBlue", "SlaverRed"), "Slaver"),
+    "BronzeOrb": "Orb",
+}
+_POWER_NAMES = {Power.WEAK: "Weakened", Power.CONFUSED: "Confusion", Power.REGENERATION: "Regen"}
+_FUSES = {Power.BOMB_IN_1: 1, Power.BOMB_IN_2: 2, Power.BOMB_IN_3: 3}
+_SITTING_OUT = frozenset(
+    {Power.WEAK, Power.VULNERABLE, Power.FRAIL, Power.RITUAL, Power.DOUBLE_DAMAGE, Power.DRAW_REDUCTION}
+)
+_USUAL_RANK = 5
+_RANKS = {  # the game lists powers by these, and then in the order gained
+    Power.CONFUSED: 0,
+    Power.DOUBLE_DAMAGE: 6,
+    Power.PEN_NIB: 6,
+    Power.FRAIL: 10,
+    Power.DRAW_NEXT_TURN: 20,
+    Power.TOOLS_OF_THE_TRADE: 25,
+    Power.FLIGHT: 50,
+    Power.INTANGIBLE: 75,
+    Power.WEAK: 99,
+    Power.CONSTRICTED: 105,
+}
+_CHANGING_DAMAGE = [Power.STRENGTH, Power.WEAK, Power.VULNERABLE, Power.INTANGIBLE, Power.SURROUNDED]
+
+
+def player_json(fight: Fight, card_at: CardAt) -> Json:
+    return _body(fight, PLAYER, card_at) | {"energy": int(fight.state["energy"]), "orbs": []}
+
+
+@dataclass
+class _Seat:
+    slot: int
+    kind: int
+    shown: Json
+    left: bool = False  # dead for good, or escaped
+
+
+class Lineup:
+    """The game's list of monsters. It keeps those that are gone, where the simulator gives their slots to others."""
+
+    def __init__(self) -> None:
+        self._seats: list[_Seat] = []
+
+    def slot_of(self, index: int) -> int | None:
+        """None for a monster that cannot be aimed at."""
+        seat = self._seats[index]
+        return None if seat.shown["is_gone"] else seat.slot
+
+    def __len__(self) -> int:
+        return len(self._seats)
+
+    def look(self, fight: Fight, card_at: CardAt) -> list[Json]:
+        attacks = _attacks(fight)
+        for slot in range(1, SLOTS):
+            creature = fight.state["creatures"][slot]
+            status, kind = int(creature["status"]), int(creature["kind"])
+            seat = next((seat for seat in self._seats if seat.slot == slot and not seat.left), None)
+            if seat and seat.kind != kind:  # a slime that has split
+                seat.left, seat.shown = True, _gone(seat.shown, hp=0)
+                seat = None
+            if Status.ALIVE <= status <= Status.DORMANT:
+                shown = _monster(fight, slot, attacks[slot], card_at)
+                if seat:
+                    seat.shown = shown
+                else:
+                    self._seats.insert(sum(other.slot < slot for other in self._seats), _Seat(slot, kind, shown))
+            elif seat:
+                seat.left, seat.shown = True, _gone(seat.shown, hp=int(creature["hp"]) * (status == Status.ESCAPED))
+            elif status != Status.ABSENT and all(other.slot != slot for other in self._seats):  # died before turn 1
+                shown = _gone(_monster(fight, slot, attacks[slot], card_at), hp=0)
+                self._seats.insert(sum(other.slot < slot for other in self._seats), _Seat(slot, kind, shown, True))
+        return [seat.shown for seat in self._seats]
+
+
+def _gone(shown: Json, hp: int) -> Json:
+    return shown | {"current_hp": hp, "block": 0, "powers": [], "is_gone": True, "half_dead": False}
+
+
+def _attacks(fight: Fight) -> list[tuple[int, int, int]]:
+    """For each slot, the damage before and after powers, and the number of hits."""
+    bare = fight.copy()
+    bare.state["creatures"]["powers"][:, _CHANGING_DAMAGE] = 0
+    bare.ask(Request.LIST)
+    base = desk()[0]["damage"].tolist()
+    fight.ask(Request.LIST)
+    return list(zip(base, desk()[0]["damage"].tolist(), desk()[0]["hits"].tolist(), strict=True))
+
+
+def _monster(fight: Fight, slot: int, attack: tuple[int, int, int], card_at: CardAt) -> Json:
+    creature = fight.state["creatures"][slot]
+    declared = MONSTERS[MONSTER_KEYS[creature["kind"]]]
+    half_dead = int(creature["status"]) in (Status.DOWN, Status.DORMANT)
+    shown: Json = _body(fight, slot, card_at) | {
+        "id": declared.id,
+        "name": _MONSTER_NAMES.get(declared.id, declared.name),
+        "half_dead": half_dead,
+        "is_gone": half_dead,
+        "intent": "NONE",
+    }
+    if fight.state["creatures"][PLAYER]["powers"][Power.SURROUNDED] and fight.state["facing"] != slot:
+        shown["powers"].append({"id": "BackAttack", "name": "Back Attack", "amount": _NO_AMOUNT})
+
+    def move(field: str) -> Move | None:
+        return None if creature[field] == NONE else declared.moves[MOVE_NAMES[creature[field]][1]]
+
+    hidden = fight.state["perks"][Perk.HIDDEN_INTENTS]
+    if not hidden and (intended := move("move")):
+        base, damage, hits = attack if attack[2] else (_NO_DAMAGE, _NO_DAMAGE, 1)
+        shown |= {"intent": intended.intent.name, "move_id": intended.number, "move_hits": hits}
+        shown |= {"move_base_damage": base, "move_adjusted_damage": damage}
+    if not (hidden and creature["powers"][Power.REACTIVE]):  # its earlier intents were dropped unseen
+        earlier = {"last_move_id": move("last_move"), "second_last_move_id": move("older_move")}
+        shown |= {key: made.number for key, made in earlier.items() if made}
+    return shown
+
+
+def _body(fight: Fight, slot: int, card_at: CardAt) -> Json:
+    creature = fight.state["creatures"][slot]
+    held = list(enumerate(map(Power, creature["held"][: creature["held_count"]].tolist())))
+    held.sort(key=lambda one: _RANKS.get(one[1], _USUAL_RANK))
+    powers = [
+        _power(fight, creature, power, card_at)
+        | ({"just_applied": bool(creature["fresh"][place])} if power in _SITTING_OUT else {})
+        for place, power in held
+        if POWERS[power].id
+    ]
+    hp, max_hp, block = (int(creature[field]) for field in ("hp", "max_hp", "block"))
+    return {"current_hp": hp, "max_hp": max_hp, "block": block, "powers": powers}
+
+
+def _power(fight: Fight, creature: Any, power: Power, card_at: CardAt) -> Json:
+    rule, amounts, ascension = POWERS[power], creature["powers"], fight.setup.ascension
+    amount = int(amounts[power]) - rule.shown_less
+    shown = {"id": rule.id, "name": _POWER_NAMES.get(power) or power_name(power), "amount": amount}
+    match power:
+        case Power.INTANGIBLE if creature["is_monster"]:
+            return shown | {"id": "Intangible"}
+        case Power.WRAITH_FORM:
+            return shown | {"amount": -amount}
+        case Power.PANACHE:
+            return shown | {"amount": _PANACHE_CARDS - int(amounts[Power.TALLY]), "damage": amount}
+        case Power.STASIS:
+            return shown | {"amount": _NO_AMOUNT, "card": card_at(amount - 1)}
+        case Power.NIGHTMARE if dreamt := fight.pile(Place.DREAM):
+            return shown | {"amount": _NIGHTMARE_COPIES, "card": card_at(dreamt[0].serial)}
+        case Power.COMBUST:
+            return shown | {"misc": int(amounts[Power.COMBUST_HP])}
+        case Power.FLIGHT:
+            return shown | {"misc": 4 if ascension >= 17 else 3}
+        case Power.INVINCIBLE:
+            return shown | {"misc": 200 if ascension >= 19 else 300}
+        case Power.MALLEABLE:
+            return shown | {"misc": 3}
+        case _ if power in _FUSES:
+            return shown | {"id": f"{rule.id}{_FUSES[power]}", "amount": _FUSES[power], "damage": amount}
+    return shown | {"amount": _NO_AMOUNT} if rule.single and power is not Power.PEN_NIB else shown

@@ -1,0 +1,215 @@
+"""A fight as the game shows it: its `combat_state`, its plays, and the screens on which cards are picked."""
+
+from functools import partial
+from typing import Any
+
+from playproof.spire.combat.fight import Fight
+from playproof.spire.combat.kernel.state import HAND_SIZE, NONE
+from playproof.spire.combat.rulebook import CARD_IDS, RELIC_ROW
+from playproof.spire.combat.setup import FightSetup
+from playproof.spire.combat.view import Action, FightCard
+from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards.card import UNPLAYABLE
+from playproof.spire.content.deck import DeckCard
+from playproof.spire.content.vocabulary import Perk, Picking, Place, Price, Tag, Verb
+from playproof.spire.host.creatures import Lineup, player_json
+from playproof.spire.host.pages import Json, Overlay, Page, RefusedError, grid_state, offer_state, showing, toggled
+from playproof.spire.host.things import card_json, uuid_of
+from playproof.spire.live.messages import ScreenType
+
+_PASS = Action("pass")
+_ANY_NUMBER = 99  # the game's `max_cards` where there is no limit
+_COUNTING_PLAYS = ("Kunai", "Letter Opener", "Ornamental Fan", "Shuriken")
+_ACTING_ON_TURN = {"HornCleat": 2, "CaptainsWheel": 3}
+
+
+class HostedFight:
+    def __init__(self, setup: FightSetup, deck_uuids: list[str], salt: int) -> None:
+        self.fight = Fight(setup)
+        self.actions_taken = 0
+        self._deck_uuids, self._salt = deck_uuids, salt
+        self._lineup = Lineup()
+        self.look()
+
+    def look(self) -> None:
+        """Call it after every change to the fight."""
+        self.view = self.fight.view()
+        self._playable = {action.card.serial for action in self.view.actions if action.kind == "play" and action.card}
+        self._monsters = self._lineup.look(self.fight, self._card_at)
+
+    @property
+    def can_play(self) -> bool:
+        return bool(self._playable)
+
+    @property
+    def monster_count(self) -> int:
+        return len(self._lineup)
+
+    def can_drink(self, slot: int) -> bool:
+        return any(action.potion == slot for action in self.view.actions)
+
+    def aims(self, slot: int) -> bool:
+        """Whether the potion needs a target. Some that the mod calls thrown do not."""
+        return any(action.potion == slot and action.target for action in self.view.actions)
+
+    def play(self, position: int, target: int | None) -> None:
+        plays = [action for action in self.view.actions if action.card == self.view.hand[position]]
+        if plays and plays[0].target and target is None:
+            raise RefusedError("Selected card requires an enemy target.")
+        if not (action := self._aimed(plays, target)):
+            raise RefusedError("Selected card cannot be played with the selected target.")
+        self._take(action)
+
+    def drink(self, slot: int, target: int | None) -> None:
+        if action := self._aimed([action for action in self.view.actions if action.potion == slot], target):
+            self._take(action)
+        else:  # the game lets a potion be thrown at a corpse
+            self.discard(slot)
+
+    def discard(self, slot: int) -> None:
+        self.fight.state["potions"][slot] = NONE
+        self.look()
+
+    def end_turn(self) -> None:
+        self._take(_PASS)
+
+    def _aimed(self, actions: list[Action], target: int | None) -> Action | None:
+        slot = None if target is None else self._lineup.slot_of(target)
+        return next((action for action in actions if action.target in (None, slot)), None)
+
+    def _take(self, action: Action) -> None:
+        self.fight.step(action)
+        self.actions_taken += 1
+        self.look()
+
+    def combat_state(self, page: Page) -> Json:
+        view, state = self.view, self.fight.state
+        piles = {
+            "hand": page.state["hand"] if page.type is ScreenType.HAND_SELECT else list(map(self._held, view.hand)),
+            "draw_pile": list(map(self._card, self._draw_pile())),
+            "discard_pile": list(map(self._card, view.discard_pile)),
+            "exhaust_pile": list(map(self._card, view.exhaust_pile)),
+        }
+        return {
+            **piles,
+            **({"card_in_play": self._card_at(int(state["card"]))} if self._card_is_asking() else {}),
+            "limbo": [],
+            "player": player_json(self.fight, self._card_at),
+            "monsters": self._monsters,
+            "turn": max(1, view.turn),
+            "cards_discarded_this_turn": int(state["discards"]),
+            "times_damaged": int(state["times_hurt"]),
+        }
+
+    def _card_is_asking(self) -> bool:
+        state = self.fight.state
+        if not self.view.picking or state["tasks"][state["selector"]]["subject"] != state["card"]:
+            return False
+        return all(state["card"] not in pile["cards"][: pile["size"]] for pile in state["piles"])
+
+    def relic_counters(self) -> dict[str, int]:
+        """Those that show only during a fight."""
+        state, turn = self.fight.state, self.view.turn
+        counters = dict(state["relics"][: state["relic_count"]].tolist())
+        return {
+            **{relic: counters.get(RELIC_ROW[relic], 0) for relic in _COUNTING_PLAYS},
+            **{relic: turn for relic, due in _ACTING_ON_TURN.items() if turn < due},
+            **dict.fromkeys(("Pocketwatch", "Velvet Choker"), int(state["cards_played"])),
+            "StoneCalendar": turn,
+        }
+
+    def _draw_pile(self) -> list[FightCard]:
+        """In the order of the uuids, which is as good as another shuffle, under the cards known to be on top."""
+        pile = self.fight.pile(Place.DRAW)
+        unknown = 0 if self.fight.state["perks"][Perk.OPEN_DRAW_PILE] else len(pile) - self.fight.state["known_top"]
+        return [*sorted(pile[:unknown], key=lambda card: self._uuid(card.serial)), *pile[unknown:]]
+
+    def _uuid(self, serial: int) -> str:
+        in_deck = serial < len(self._deck_uuids)
+        return self._deck_uuids[serial] if in_deck else uuid_of(self._salt, self.fight.setup.floor, serial)
+
+    def _card(self, card: FightCard) -> Json:
+        state, cost = self.fight.state, card.cost
+        if cost == 0 and (record := state["cards"][card.serial])["free_once"]:  # the game sends the cost it had
+            cost = max(0, int(record["cost_this_turn"]) + CARDS[card.id].cost_per_discard * int(state["discards"]))
+        shown = card_json(DeckCard(card.id, card.upgrades, card.bonus), self._uuid(card.serial))
+        return shown | {"cost": cost, "is_playable": UNPLAYABLE < card.cost <= self.view.energy}
+
+    def _held(self, card: FightCard) -> Json:
+        return self._card(card) | ({} if self.view.picking else {"is_playable": card.serial in self._playable})
+
+    def _card_at(self, serial: int) -> Json:
+        """A card that is in no pile."""
+        record = self.fight.state["cards"][serial]
+        row, upgrades = divmod(int(record["row"]), 2)
+        return self._card(FightCard(CARD_IDS[row], upgrades, int(record["cost"]), int(record["bonus"]), serial))
+
+    def page(self, selected: tuple[int, ...] = ()) -> Page:
+        """`selected` holds the serials of the cards chosen so far. The fight gets them only when all are final."""
+        if not self.view.picking:
+            return Page(ScreenType.NONE)
+        step = self.fight.rules[0]["steps"][self.fight.state["selection"]]
+        source, wanted = Place(step["source"]), int(self.fight.state["picks_left"])
+        pickable = {action.card.serial for action in self.view.actions if action.card}
+        pile = self._draw_pile() if source is Place.DRAW else self.fight.pile(source)
+        # The game also lets one choose to retain a card that cannot be retained.
+        cards = {c.serial: self._card(c) for c in pile if c.serial in pickable or step["subject"] == Verb.RETAIN}
+        optional, action = _PASS in self.view.actions, _action_name(step)
+        chosen = [cards[serial] for serial in selected]
+
+        if source is Place.HAND:
+            left = {serial: card for serial, card in cards.items() if serial not in selected}
+            most = _ANY_NUMBER if optional and step["amount"]["base"] >= HAND_SIZE else wanted
+            state = {"hand": list(left.values()), "selected": chosen, "max_cards": most, "can_pick_zero": optional}
+            more = [(card["name"], showing(partial(self.page, (*selected, serial)))) for serial, card in left.items()]
+            confirm = partial(self._pick, selected) if optional or len(selected) == wanted else None
+            return Page(ScreenType.HAND_SELECT, state, more if len(selected) < most else (), confirm, action=action)
+
+        def choose(serial: int) -> Overlay | None:
+            now = toggled(selected, serial)
+            return partial(self.page, now) if len(now) < wanted else self._pick(now)
+
+        choices = [(card["name"], partial(choose, serial)) for serial, card in cards.items()]
+        if source is Place.OFFER:
+            state, skip = offer_state(list(cards.values()), skip=optional), partial(self._pick, ())
+            return Page(ScreenType.CARD_REWARD, state, choices, cancel=skip if optional else None, action=action)
+        return Page(ScreenType.GRID, grid_state(list(cards.values()), wanted, chosen), choices, action=action)
+
+    def _pick(self, serials: tuple[int, ...]) -> Overlay | None:
+        wanted = int(self.fight.state["picks_left"])
+        for serial in serials:
+            picks = (action for action in self.view.actions if action.card and action.card.serial == serial)
+            if wanted and (action := next(picks, None)):
+                self._take(action)
+                wanted -= 1
+        if wanted:
+            self._take(_PASS)
+        return None
+
+
+def _action_name(step: Any) -> str:
+    """The game's class for the effect that asks. Bots tell a discard from other selections by it."""
+    match Place(step["source"]), Verb(step["subject"]), Place(step["to"]):
+        case Place.OFFER, _, Place.SHUFFLED_IN:
+            return "CodexAction"
+        case Place.OFFER, _, _:
+            return "ChooseOneColorless" if step["price"] == Price.SAME else "DiscoveryAction"
+        case Place.DRAW, _, _:
+            return "AttackFromDeckToHandAction" if step["tags"] == Tag.ATTACK else "SkillFromDeckToHandAction"
+        case Place.DISCARD, _, to:
+            return "DiscardPileToTopOfDeckAction" if to is Place.DRAW else "BetterDiscardPileToHandAction"
+        case Place.EXHAUST, _, _:
+            return "ExhumeAction"
+        case _, Verb.UPGRADE, _:
+            return "ArmamentsAction"
+        case _, Verb.RETAIN, _:
+            return "RetainCardsAction"
+        case _, Verb.COPY, to:
+            return "NightmareAction" if to is Place.DREAM else "DualWieldAction"
+        case _, _, Place.DISCARD:
+            return "GamblingChipAction" if step["picking"] == Picking.UP_TO else "DiscardAction"
+        case _, _, Place.EXHAUST:
+            return "ExhaustAction"
+        case _, _, Place.BOTTOM:
+            return "ForethoughtAction"
+    return "SetupAction" if step["price"] == Price.FREE_ONCE else "PutOnDeckAction"
