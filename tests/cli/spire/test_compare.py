@@ -140,3 +140,27 @@ def test_a_fault_in_the_users_code_is_reported_with_its_place(compare, tmp_path,
     outcome = compare(f"skip+{part}={tmp_path / 'mine.py'}:Mine")
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_the_matchs_policy_goes_to_those_that_name_none(compare, tmp_path):
+    def neow_and_path(folder):
+        runs = (json.loads(path.read_bytes()) for path in (tmp_path / folder).rglob("*.run"))
+        return sorted((run["neow_bonus"], run["path_taken"]) for run in runs)
+
+    engines = "skip", "skip+policy=Champion", "skip+policy=rules"
+    assert compare(*engines, "--policy", "champion", "--record", tmp_path, seeds=4).json["policy"] == "champion"
+    assert neow_and_path("skip") == neow_and_path("skip-policy-champion") != neow_and_path("skip-policy-rules")
+
+
+def test_saved_results_belong_to_their_policy(compare, tmp_path):
+    assert compare("bottled", "--save", tmp_path / "saved.json", seeds=1).status == 0
+    outcome = compare("bottled", "--save", tmp_path / "saved.json", "--policy", "champion", seeds=1)
+    assert outcome.status == 2
+    assert "policy rules, not champion" in outcome.err
+
+
+@pytest.mark.parametrize("arguments", [["bottled", "--policy", "champoin"], ["bottled+policy=champoin"]])
+def test_an_unknown_policy_is_refused_with_the_nearest(compare, arguments):
+    outcome = compare(*arguments)
+    assert outcome.status == 2
+    assert "'champion'" in outcome.err

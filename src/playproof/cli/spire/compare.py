@@ -1,5 +1,6 @@
 """`playproof spire compare`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -20,8 +21,8 @@ def compare(
         list[str],
         typer.Argument(
             metavar="ENGINE",
-            help="A built-in name, a list, a model or file.py:Name. Add +combat=file.py:Name or "
-            "+policy=file.py:Name for a contestant that fights or makes the other choices its own way. "
+            help="A built-in name, a list, a model or file.py:Name. Add +combat=PLAYER or "
+            "+policy=POLICY for a contestant that fights or makes the other choices its own way. "
             "'bot:COMMAND[+folder=DIR]' plays a program written for CommunicationMod.",
         ),
     ],
@@ -34,6 +35,14 @@ def compare(
     ascension: Ascension = 0,
     acts: Acts = 3,
     search: Search = Effort.DEFAULT,
+    policy: Annotated[
+        str,
+        typer.Option(
+            "--policy",
+            metavar="POLICY",
+            help="Who makes the other choices of those that name none: rules, champion, a model or file.py:Name.",
+        ),
+    ] = "rules",
     bot_timeout: Annotated[
         int, typer.Option("--bot-timeout", metavar="SECONDS", min=1, help="How long a bot may take to send a line.")
     ] = 60,
@@ -56,7 +65,7 @@ def compare(
     Without --seeds it plays 200, or with --until-decided at most 20,000.
     """
     from playproof.report import show
-    from playproof.spire.arena.contestants import load_entrants
+    from playproof.spire.arena.contestants import checked_policy, load_entrants, with_policy
     from playproof.spire.arena.match import Rules, play_match
     from playproof.spire.arena.showing import differing_seeds, match_json, match_report, print_match
     from playproof.spire.content.names import character_named
@@ -65,7 +74,8 @@ def compare(
     if until_decided and len(engines) < 2:
         raise InputError("--until-decided has nothing to decide with one contestant. Name another, or leave it out.")
     rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search=search.value)
-    contestants = load_entrants(engines, rules.character, bot_timeout)
+    rules = replace(rules, policy=checked_policy(policy, rules.character))
+    contestants = [with_policy(one, rules.policy) for one in load_entrants(engines, rules.character, bot_timeout)]
     if output and save and output.resolve() == save.resolve():
         raise InputError(f"{output}: is given for both the report and --save. Choose two files.")
     for path in filter(None, (output, save)):

@@ -14,9 +14,12 @@ from playproof.base.files import user_path
 from playproof.base.plugins import is_plugin, load_plugin
 from playproof.judge.comparison import told_apart
 from playproof.report import public_path
+from playproof.spire.agent import load_policy
+from playproof.spire.agent.loading import RULES
 from playproof.spire.content.characters import Character
 from playproof.spire.host.bots import TIMEOUT, Bot, is_bot, load_bot
 from playproof.spire.picks import load_engine
+from playproof.spire.picks.loading import BUILT_IN
 from playproof.spire.situation import PickEngine
 
 EFFORTS = ("fast", "default", "strong")
@@ -31,7 +34,7 @@ class Contestant:
     name: str
     engine: PickEngine
     combat: str | None = None  # one of `EFFORTS`, or file.py:Name
-    policy: str | None = None  # file.py:Name
+    policy: str | None = None  # rules, champion, a model file or file.py:Name
     files: tuple[Path, ...] = ()  # that it was loaded from
 
 
@@ -60,10 +63,30 @@ def load_entrants(specs: Sequence[str], character: Character, bot_timeout: float
     return _told_apart(entrants)
 
 
+def with_policy(entrant: Entrant, policy: str) -> Entrant:
+    """`policy` goes to a contestant that names none."""
+    if isinstance(entrant, Bot) or entrant.policy or policy == RULES:
+        return entrant
+    return replace(entrant, policy=policy, files=(*entrant.files, *_files_of(policy)))
+
+
+def checked_policy(text: str, character: Character) -> str:
+    if is_plugin(text):
+        return _checked_plugin("policy", text)
+    load_policy(text, character)
+    return text.lower() if _is_built_in(text) else text
+
+
+def public_name(text: str) -> str:
+    """Without the home folder. A file that is named like something built in keeps its `./`."""
+    shown = public_path(text)
+    return f"./{shown}" if _is_built_in(shown) and not _is_built_in(text) else shown
+
+
 def _load(spec: str, character: Character) -> Contestant:
-    engine, parts = _split(spec)
-    name = "+".join([public_path(engine), *(f"{part}={public_path(text)}" for part, text in parts.items())])
-    files = tuple(path for text in (engine, *parts.values()) if (path := _file_of(text)).is_file())
+    engine, parts = _split(spec, character)
+    name = "+".join([public_name(engine), *(f"{part}={public_name(text)}" for part, text in parts.items())])
+    files = _files_of(engine, *parts.values())
     return Contestant(name, load_engine(engine, character), parts.get("combat"), parts.get("policy"), files)
 
 
@@ -72,7 +95,7 @@ def _told_apart(entrants: list[_Named]) -> list[_Named]:
     return [replace(entrant, name=name) for entrant, name in zip(entrants, names, strict=True)]
 
 
-def _split(spec: str) -> tuple[str, dict[str, str]]:
+def _split(spec: str, character: Character) -> tuple[str, dict[str, str]]:
     engine, *rest = [spec] if user_path(spec).is_file() else _PART.split(spec)
     if not engine:
         raise InputError(f"{spec!r}: names no pick engine. Start with one, as in bottled{spec}.")
@@ -82,23 +105,31 @@ def _split(spec: str) -> tuple[str, dict[str, str]]:
             raise InputError(f"{spec}: {unknown_name('part', part, _PARTS)}")
         if part in parts:
             raise InputError(f"{spec}: has two of {part}=. Keep one.")
-        parts[part] = _checked(part, text)
+        parts[part] = checked_policy(text, character) if part == "policy" else _checked_combat(text)
     return engine, parts
 
 
-def _checked(part: str, text: str) -> str:
+def _checked_combat(text: str) -> str:
     if is_plugin(text):
-        if not callable(getattr(load_plugin(text), "choose", None)):
-            raise InputError(f"{text}: has no choose() method, so it cannot be a {part}=. See docs/spire-compare.md.")
-        return text
-    if part == "combat" and text.lower() in EFFORTS:
-        return text.lower()
-    choices = f"{', '.join(EFFORTS)} or " * (part == "combat")
-    raise InputError(f"{part}={text}: not known. Give {choices}your own code as file.py:Name.")
+        return _checked_plugin("combat", text)
+    if text.lower() not in EFFORTS:
+        raise InputError(f"combat={text}: not known. Give {', '.join(EFFORTS)} or your own code as file.py:Name.")
+    return text.lower()
 
 
-def _file_of(text: str) -> Path:
-    return user_path(text.rpartition(":")[0] if is_plugin(text) else text)
+def _checked_plugin(part: str, text: str) -> str:
+    if not callable(getattr(load_plugin(text), "choose", None)):
+        raise InputError(f"{text}: has no choose() method, so it cannot be a {part}=. See docs/spire-compare.md.")
+    return text
+
+
+def _is_built_in(text: str) -> bool:
+    return text.lower() in (*BUILT_IN, *EFFORTS, RULES)
+
+
+def _files_of(*texts: str) -> tuple[Path, ...]:
+    names = (text.rpartition(":")[0] if is_plugin(text) else text for text in texts if not _is_built_in(text))
+    return tuple(path for path in map(user_path, names) if path.is_file())
 
 
 @cache

@@ -10,7 +10,8 @@ from statistics import fmean
 
 from playproof.base.errors import InputError, unknown_name
 from playproof.judge import WINS, Comparison, Measure, Results, compare, hashed_seed, play_seeds
-from playproof.spire.arena.contestants import EFFORTS, Entrant, fingerprint
+from playproof.spire.agent.loading import RULES
+from playproof.spire.arena.contestants import EFFORTS, Entrant, fingerprint, public_name, with_policy
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.writing import write_run
 from playproof.spire.host.bots import Bot
@@ -28,6 +29,7 @@ class Rules:
     ascension: int = 0
     acts: int = 3
     search: str = "default"
+    policy: str = RULES  # as `checked_policy` returns it
     purpose: str = "verdict"  # seeds of one purpose are never those of another
 
     def __post_init__(self) -> None:
@@ -116,7 +118,7 @@ def play_match(
     from playproof.spire.combat.players import warm_up
     from playproof.spire.host.playing import try_out
 
-    by_name = {contestant.name: contestant for contestant in contestants}
+    by_name = {contestant.name: with_policy(contestant, rules.policy) for contestant in contestants}
     folders = _record_folders(list(by_name), record) if record else {}
     # Results saved without their run files cannot stand in for runs that must be recorded.
     fingerprints = {
@@ -133,7 +135,7 @@ def play_match(
         jobs=jobs,
         until=_decided if until_decided else None,
         save=save,
-        settings=asdict(rules),
+        settings=asdict(rules) | {"policy": public_name(rules.policy)},
     )
     return Match(rules, results, time.perf_counter() - started, until_decided, bots)
 

@@ -17,7 +17,9 @@ from playproof.report import (
     players_table,
     show,
 )
+from playproof.spire.agent.loading import RULES
 from playproof.spire.arena.conduct import bots_json, conduct_blocks
+from playproof.spire.arena.contestants import public_name
 from playproof.spire.arena.match import Match
 from playproof.spire.rng import seed_text
 
@@ -42,6 +44,7 @@ def match_json(match: Match) -> dict[str, Any]:
         "character": rules.character.name.lower(),
         "ascension": rules.ascension,
         "acts": rules.acts,
+        "policy": public_name(rules.policy),
         "seeds": len(match.results.seeds),
         "seconds": match.seconds,
         "bots": bots_json(match),
@@ -51,13 +54,18 @@ def match_json(match: Match) -> dict[str, Any]:
 def print_match(match: Match) -> None:
     by_floor = [_main_pairs(match.by_floor)] if match.wins_say_little else []
     show(
-        f"{len(match.results.seeds):,} seeds of {match.rules}.",
+        f"{len(match.results.seeds):,} seeds of {_heading(match)}.",
         players_table(match.by_wins, _other_columns(match)),
         _main_pairs(match.by_wins),
         *by_floor,
         *conduct_blocks(match),
         *match.verdicts(),
     )
+
+
+def _heading(match: Match) -> str:
+    policy = match.rules.policy
+    return str(match.rules) + ("" if policy == RULES else f", with the policy {public_name(policy)}")
 
 
 def _main_pairs(comparison: Comparison) -> Table:
@@ -81,7 +89,7 @@ def differing_seeds(match: Match) -> str:
 
 
 def match_report(match: Match, command: Sequence[object]) -> Report:
-    title = f"Slay the Spire: {match.rules}"
+    title = f"Slay the Spire: {_heading(match)}"
     sections = [wins_section(match), *play_sections(match)]
     sections += [Section("How the bots behaved", conduct_blocks(match))] if match.bots else []
     return Report(title, " ".join(match.verdicts()), sections, match_method(match), command)
@@ -104,10 +112,11 @@ def play_sections(match: Match) -> list[Section]:
 
 
 def match_method(match: Match) -> list[Block]:
+    policy = "rule-based policy" if match.rules.policy == RULES else f"policy, {public_name(match.rules.policy)},"
     return [
         f"Each run is {match.rules}, in a simulator that uses the game's own random streams. Unless a contestant "
         f"brought its own, one combat search (at its {match.rules.search} setting) fought every fight and one "
-        "rule-based policy chose routes, rests, shops and events, so only the card picks differ. No chooser sees "
+        f"{policy} chose routes, rests, shops and events, so only the card picks differ. No chooser sees "
         "anything that is hidden from a player. The win rates are those of this agent, not of a person.",
         *([_BOTS_METHOD] if match.bots else []),
         comparison_method(match.by_wins),

@@ -29,10 +29,10 @@ class Doorway(Screen, frozen=True):
 
 
 class Climb:
-    def __init__(self, run: Run, salt: int) -> None:
+    def __init__(self, run: Run, salt: int, *, open_book: bool) -> None:
         self.run = run
         self.fight: HostedFight | None = None  # kept after a death, since the game goes on showing it
-        self._salt = salt
+        self._salt, self._open_book = salt, open_book
         self._uuids = DeckUuids(salt)
         self._enter_room()
         self.settle()
@@ -58,7 +58,8 @@ class Climb:
         """Hand in a fight that has ended, and begin one that is due. A fight can end before its first move."""
         run = self.run
         while run.phase is Phase.FIGHT:
-            self.fight = self.fight or HostedFight(run.fight(), self._uuids.of(run.deck), self._salt)
+            uuids = self._uuids.of(run.deck)
+            self.fight = self.fight or HostedFight(run.fight(), uuids, self._salt, open_book=self._open_book)
             if not self.fight.fight.ending:
                 return
             result = self.fight.fight.result()

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from playproof.spire.combat.fight import Fight
-from playproof.spire.combat.kernel.state import HAND_SIZE, NONE
+from playproof.spire.combat.kernel.state import HAND_SIZE
 from playproof.spire.combat.rulebook import CARD_IDS, RELIC_ROW
 from playproof.spire.combat.setup import FightSetup
 from playproof.spire.combat.view import Action, FightCard
@@ -24,10 +24,11 @@ _ACTING_ON_TURN = {"HornCleat": 2, "CaptainsWheel": 3}
 
 
 class HostedFight:
-    def __init__(self, setup: FightSetup, deck_uuids: list[str], salt: int) -> None:
+    def __init__(self, setup: FightSetup, deck_uuids: list[str], salt: int, *, open_book: bool) -> None:
         self.fight = Fight(setup)
         self.actions_taken = 0
         self._deck_uuids, self._salt = deck_uuids, salt
+        self._open_draw_pile = open_book or self.fight.state["perks"][Perk.OPEN_DRAW_PILE]
         self._lineup = Lineup()
         self.look()
 
@@ -67,8 +68,7 @@ class HostedFight:
             self.discard(slot)
 
     def discard(self, slot: int) -> None:
-        self.fight.state["potions"][slot] = NONE
-        self.look()
+        self._take(Action("discard", potion=slot))
 
     def end_turn(self) -> None:
         self._take(_PASS)
@@ -121,7 +121,7 @@ class HostedFight:
     def _draw_pile(self) -> list[FightCard]:
         """In the order of the uuids, which is as good as another shuffle, under the cards known to be on top."""
         pile = self.fight.pile(Place.DRAW)
-        unknown = 0 if self.fight.state["perks"][Perk.OPEN_DRAW_PILE] else len(pile) - self.fight.state["known_top"]
+        unknown = 0 if self._open_draw_pile else len(pile) - self.fight.state["known_top"]
         return [*sorted(pile[:unknown], key=lambda card: self._uuid(card.serial)), *pile[unknown:]]
 
     def _uuid(self, serial: int) -> str:

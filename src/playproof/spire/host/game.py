@@ -41,16 +41,17 @@ _PART_OF_THE_ROOM = frozenset(
 class HostedGame:
     """Send `message()` first, and answer each command with `obey`. Whatever `start` asks for, it begins `run`.
 
-    Messages carry `shown_seed` in place of the run's own, and the uuids come from it.
+    Messages carry `shown_seed` in place of the run's own, and the uuids come from it. With `open_book` they give
+    away the seed and the draw order as the real game's do, so that `verify` can read a trace of them.
     """
 
-    def __init__(self, run: Run, shown_seed: int) -> None:
+    def __init__(self, run: Run, shown_seed: int, *, open_book: bool = False) -> None:
         self.run = run
         self.asked_for: Character | None = None  # by `start`
         self.refusal: str | None = None  # of the latest command
         self.finished = False  # back at the menu
-        self._shown_seed = signed(shown_seed)
-        self.climb = Climb(run, shown_seed)
+        self._shown_seed = run.hidden.seed if open_book else signed(shown_seed)
+        self.climb = Climb(run, shown_seed, open_book=open_book)
         self._rooms = Rooms(self.climb)
         self._overlay = self._rooms.greeting()
         self.page = self._draw()

@@ -35,9 +35,9 @@ class Conduct:
     detail: str | None = None  # where and how, then the end of its stderr
 
 
-def play_run(bot: Bot, run: Run, shown_seed: int) -> Conduct:
+def play_run(bot: Bot, run: Run, shown_seed: int, *, open_book: bool = False) -> Conduct:
     """After a fault the run stays where it was, unfinished. A fault after the run is decided costs nothing."""
-    game = HostedGame(run, shown_seed)
+    game = HostedGame(run, shown_seed, open_book=open_book)
     conduct = _converse(bot, game, until=lambda: game.finished)
     game.climb.concede()
     return Conduct(conduct.error_replies) if run.over else conduct
