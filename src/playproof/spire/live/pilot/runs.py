@@ -1,6 +1,6 @@
 """The simulated run that a message shows."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.characters import Character
@@ -12,9 +12,8 @@ from playproof.spire.live.pilot.memory import ROOMS, Memory
 from playproof.spire.run import dungeon
 from playproof.spire.run.dungeon import ACTS, Encounters
 from playproof.spire.run.map import BOSS_COLUMN, COLUMNS, ROWS, THE_ENDING, Map, Node, Room
-from playproof.spire.run.profile import Profile
 from playproof.spire.run.run import Run
-from playproof.spire.run.state import Key, Option, RunState
+from playproof.spire.run.state import Key, Option
 
 _FLOORS_AN_ACT = 17
 _LAST_ACT = 4
@@ -26,7 +25,8 @@ class SeenRun(Run):
     def __init__(self, game: GameState, memory: Memory, goal: int) -> None:
         act = min(max(game.act, 1), _LAST_ACT)
         ascension = min(max(game.ascension_level, 0), 20)
-        RunState.__init__(self, Character(game.character), 0, ascension, max(goal, act), Profile())
+        self.__dict__ = _new_run(Character(game.character), ascension).copy().__dict__
+        self.acts = max(goal, act)
         self.offered: tuple[Option, ...] = ()
 
         self.act, self.acts_cleared, self.floor = act, act - 1, game.floor
@@ -72,6 +72,11 @@ class SeenRun(Run):
 def known_cards(game: GameState) -> list[Card]:
     """The deck without the cards of mods."""
     return [card for card in game.deck if card.id in SIMULATED_CARDS]
+
+
+@cache
+def _new_run(character: Character, ascension: int) -> Run:
+    return Run(character, 0, ascension=ascension)
 
 
 @lru_cache(maxsize=4)

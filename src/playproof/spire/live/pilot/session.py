@@ -105,9 +105,9 @@ class Session:
         before, game = self._state.game_state if self._state else None, message.game_state
         self._turn_to(before, game)
         self._state = message
-        if hash(message) not in self._given:
-            self._setbacks = 0
         given = self._given.setdefault(hash(message), [])
+        if not given:
+            self._setbacks = 0
         if game is None and self._finished == self._orders.runs:
             return True
         if command := self._next(message, given):
