@@ -58,7 +58,10 @@ def live(
     channel = Channel()
     channel.send("ready")
     if not play:
-        raise InputError("The advice page is not part of this version. Add --play.")
+        from playproof.spire.live.listening import listen
+
+        listen(channel, engine=engine, acts=acts, port=port, open_page=open_page, tell=_tell)
+        return
     from playproof.spire.live.pilot import start
     from playproof.spire.live.pilot.session import Orders, StuckError
 

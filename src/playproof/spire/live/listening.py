@@ -1,0 +1,44 @@
+"""Advising a person who plays. Nothing is sent to the game, and the compiler is never loaded."""
+
+import contextlib
+import traceback
+import webbrowser
+from collections.abc import Callable
+
+from playproof.base.errors import InputError
+from playproof.spire.advice.adviser import Adviser
+from playproof.spire.advice.captured import why_not
+from playproof.spire.live import page
+from playproof.spire.live.channel import Channel
+from playproof.spire.live.messages import parse_message
+from playproof.spire.live.server import serve
+
+
+def listen(
+    channel: Channel, *, engine: str | None, acts: int | None, port: int, open_page: bool, tell: Callable[[str], None]
+) -> None:
+    """Until the game closes."""
+    adviser = Adviser(engine, acts)
+    with serve(port, page.waiting("Waiting for the game.")) as server, contextlib.suppress(EOFError):
+        tell(f"Advice is at {server.url}")
+        if open_page:
+            webbrowser.open(server.url)
+        while True:
+            if (data := channel.receive()) and not channel.has_backlog:
+                server.panel = panel_for(data, adviser, tell)
+
+
+def panel_for(data: bytes, adviser: Adviser, tell: Callable[[str], None]) -> str:
+    """Old advice is never left up, whatever goes wrong."""
+    try:
+        message = parse_message(data, "The game's last line")
+        advice = adviser.on_message(message)
+        return (
+            page.advising(advice, message.game_state) if advice else page.waiting(why_not(message), message.game_state)
+        )
+    except InputError as error:
+        tell(str(error))
+        return page.waiting(str(error))
+    except Exception:  # a fault on one screen should not end the advice for the rest of the run
+        tell(traceback.format_exc())
+        return page.waiting("No advice here, through a fault in playproof. See communication_mod_errors.log.")

@@ -1,0 +1,88 @@
+"""Serving the advice page to this computer alone."""
+
+import secrets
+import socketserver
+import sys
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from typing import Any
+
+from playproof.base.errors import InputError
+from playproof.spire.live import page
+
+_LOOPBACK = "127.0.0.1"
+_PORTS_TRIED = 10
+
+
+class PageServer(socketserver.ThreadingTCPServer):
+    """Serves from a thread of its own. The page asks for `panel` again and again, and shows it when it changes."""
+
+    daemon_threads = True
+    allow_reuse_address = sys.platform != "win32"  # where it would let two servers share a port
+
+    def __init__(self, port: int, panel: str) -> None:
+        super().__init__((_LOOPBACK, port), _Handler)
+        self.panel = panel
+        self.port: int = self.server_address[1]
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.1}, daemon=True).start()
+
+    @property
+    def url(self) -> str:
+        return f"http://{_LOOPBACK}:{self.port}/"
+
+    def is_addressed_by(self, hosts: list[str]) -> bool:
+        """A site can point a name of its own at the loopback address, but it cannot make a browser send these."""
+        ports = (f":{self.port}", "") if self.port == 80 else (f":{self.port}",)
+        return [host.lower() for host in hosts] in [
+            [name + port] for name in (_LOOPBACK, "localhost") for port in ports
+        ]
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), OSError):  # a tab that closes breaks its connection
+            super().handle_error(request, client_address)
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+def serve(port: int, panel: str) -> PageServer:
+    """On `port`, or on the next free one, as when two games are open."""
+    for tried in range(port, min(port + _PORTS_TRIED, 2**16)):
+        try:
+            return PageServer(tried, panel)
+        except OSError as error:
+            cause = error.strerror
+    raise InputError(f"The advice page cannot use port {port} or the next ones ({cause}). Give another with --port.")
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: PageServer
+    timeout = 10
+
+    def do_GET(self) -> None:
+        path, nonce = self.path.partition("?")[0], secrets.token_urlsafe(16)
+        if not self.server.is_addressed_by(self.headers.get_all("Host", [])):
+            self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.url} instead")
+        elif path == "/":
+            self._send(page.whole(self.server.panel, nonce), nonce)
+        elif path == "/panel":
+            self._send(self.server.panel, nonce)
+        else:
+            self.send_error(HTTPStatus.NOT_FOUND)
+
+    def _send(self, html: str, nonce: str) -> None:
+        body, own = html.encode(errors="replace"), f"'nonce-{nonce}'"
+        policy = f"default-src 'none'; connect-src 'self'; img-src data:; script-src {own}; style-src {own}"
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Content-Security-Policy", f"{policy}; frame-ancestors 'none'")
+        self.send_header("Cache-Control", "no-store")
+        self.send_header("X-Content-Type-Options", "nosniff")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """The game keeps stderr in a file, which several requests a second would fill."""
