@@ -36,7 +36,8 @@ def test_with_nothing_promoted_a_starting_model_stays_the_champion(cli, tiny, tm
         ([], "either --minutes or --generations"),
         (["--minutes", 1, "--generations", 1], "either --minutes or --generations"),
         (["--minutes", "nan"], "above 0"),
-        (["bottled+combat=strong", "--minutes", 1], "only picks"),
+        (["bottled+combat=strong", "--minutes", 1], "sets the fighter"),
+        (["--minutes", 1, "--ascension", "0-21"], "--ascension cannot be"),
         (["--minutes", 1, "--character", "watcher"], "cannot play"),
     ],
 )

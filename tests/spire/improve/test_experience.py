@@ -6,31 +6,46 @@ import pytest
 from playproof.spire.arena.contestants import Contestant
 from playproof.spire.arena.match import Rules
 from playproof.spire.arena.playing import Agent
-from playproof.spire.improve.experience import NO_FIGHT, Exploring, play_block, run_score
-from playproof.spire.improve.learner import vocabulary_of
-from playproof.spire.picks import choose, load_engine
-from tests.spire.picks.made_up import offer
+from playproof.spire.content.characters import Character
+from playproof.spire.improve.experience import NO_FIGHT, NO_TRIAL, Player, play_block, run_score
+from playproof.spire.improve.syllabus import Syllabus
+from playproof.spire.picks import load_engine
+from tests.spire.agent.made_up import VOCABULARY
+
+ACT_ONE = Syllabus(Character.SILENT, (0, 0), (1, 1))
 
 
 def test_experience_agrees_with_the_run_files_of_the_same_runs():
-    rules, engine = Rules(acts=2, ascension=10, search="fast"), load_engine("random")
-    vocabulary = vocabulary_of(rules.character)
-    experience = play_block(engine, rules, vocabulary, 0, range(6))
-    runs = [rules.start(number) for number in range(6)]
+    syllabus, engine = Syllabus(Character.SILENT, (0, 20), (4, 4)), load_engine("champion")
+    experience = play_block(Player(engine), syllabus, "test", VOCABULARY, range(12))
+    runs = [syllabus.rules("test", number).start(number) for number in range(12)]
     Agent(Contestant("plain", engine), "fast").play(runs)
 
-    assert experience.runs["won"].tolist() == [run.won for run in runs]
-    assert experience.runs["length"].tolist() == [run.floor - run.won for run in runs]  # a win adds a floor unplayed
+    assert experience.runs["cleared"].tolist() == [run.acts_cleared for run in runs]
+    assert max(experience.runs["cleared"]) >= 3
     assert experience.floors["died"].sum() == sum(run.killed_by is not None for run in runs) > 0
     for run, encounters in zip(runs, np.split(experience.floors["encounter"], np.cumsum(experience.runs["length"]))):  # noqa: B905
-        noted = {(floor, vocabulary.encounters[row]) for floor, row in enumerate(encounters, 1) if row != NO_FIGHT}
-        assert noted
-        assert noted <= {(fight.floor, fight.enemies) for fight in run.record().damage_taken}
+        noted = [VOCABULARY.encounters[row] for row in encounters if row != NO_FIGHT]
+        fought = [fight.enemies for fight in run.record().damage_taken]
+        assert noted[-1] == fought[-1]
+        assert (Counter(noted) - Counter(fought)).total() <= fought.count("Mind Bloom Boss Battle")
+        assert len(noted) >= len(fought) - 4  # Neow's Lament and Smoke Bombs teach nothing
 
 
-def test_exploring_spreads_its_share_evenly_over_the_options():
-    picks = Counter(choose(Exploring(load_engine("skip"), 0.4, seed=0), 4000 * [offer("Dash", "Slice", "Blur")]))
-    assert sorted(count / 4000 for count in picks.values()) == pytest.approx([0.1, 0.1, 0.1, 0.7], abs=0.02)
+def test_a_share_of_picks_is_spread_evenly_over_the_options_and_noted():
+    experience = play_block(Player(load_engine("skip"), exploration=0.5), ACT_ONE, "test", VOCABULARY, range(60))
+    tried = experience.floors["tried"]
+    assert (tried != NO_TRIAL).sum() / experience.runs["picks"].sum() == pytest.approx(0.5, abs=0.07)
+    assert (tried == VOCABULARY.skip_column).sum() / (tried != NO_TRIAL).sum() == pytest.approx(0.25, abs=0.08)
+    dealt = np.flatnonzero((tried != NO_TRIAL) & (tried != VOCABULARY.skip_column))
+    assert experience.floors["cards"].reshape(len(tried), -1, 2)[dealt, tried[dealt]].any(axis=1).all()
+
+
+def test_lessons_hold_what_the_teacher_chose_and_not_what_chance_did():
+    player = Player(load_engine("skip"), exploration=1, teaches=True)
+    taken = play_block(player, ACT_ONE, "test", VOCABULARY, range(2)).lessons["taken"].reshape(-1, 4)
+    assert len(taken) > 4
+    assert taken[:, -1].all()
 
 
 def test_a_win_scores_twice_what_the_best_loss_does():

@@ -7,22 +7,22 @@ import pytest
 
 from playproof.base.errors import InputError
 from playproof.spire.arena.contestants import load_contestants
-from playproof.spire.arena.match import Rules
 from playproof.spire.content.characters import Character
 from playproof.spire.improve import generations, learner
 from playproof.spire.improve.checkpoint import Job, Ledger, load_checkpoint
 from playproof.spire.improve.generations import ROUNDS, Budget, SelfPlay
+from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks import load_engine
 from playproof.spire.picks.vocabulary import Vocabulary
 from tests.spire.picks.made_up import offer
 
 VERSION_1 = Path(__file__).with_name("version-1.checkpoint")
-JOB = Job("skip", Character.SILENT, 0, 1, 0)
+JOB = Job("skip", Character.SILENT, (0, 0), (1, 1), 0)
 
 
 def self_play(output):
     (start,) = load_contestants(["skip"], Character.SILENT)
-    return SelfPlay(start, Rules(acts=1, search="fast"), 0, output)
+    return SelfPlay(start, Syllabus(Character.SILENT, (0, 0), (1, 1)), 0, output)
 
 
 def test_a_kill_and_more_workers_change_nothing_and_a_winner_is_promoted(tmp_path, monkeypatch):
@@ -72,7 +72,7 @@ def test_a_version_1_checkpoint_opens_and_gives_an_engine_that_plays(tmp_path):
     ("change", "message"),
     [
         ({"start": "bottled"}, "another ENGINE"),
-        ({"acts": 3}, "--acts 1"),
+        ({"acts": (3, 4)}, "--acts 1"),
         ({"character": Character.IRONCLAD}, "silent"),
     ],
 )

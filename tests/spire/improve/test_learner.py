@@ -8,7 +8,8 @@ from playproof.spire.content.deck import DeckCard
 from playproof.spire.improve import learner
 from playproof.spire.improve.experience import Experience
 from playproof.spire.picks import run_value
-from playproof.spire.picks.run_value import Position, encode
+from playproof.spire.picks.position import Position, encode
+from tests.spire.agent.made_up import VOCABULARY, model
 
 SILENT = Character.SILENT
 
@@ -21,29 +22,54 @@ def test_returns_blend_later_estimates_of_the_same_run_with_its_ending(trace, ex
     assert learner.returns(estimates, np.array([3, 2]), np.array([1.0, 0.0]), trace) == pytest.approx(expected)
 
 
+def position(floor, *added):
+    return Position(SILENT.starting_deck() + tuple(map(DeckCard, added)), (), floor, 70, 70, 99, None, 0, acts=2)
+
+
+def experience_of(runs, lessons=()):
+    """From each run's positions, the cost of its fights and the acts that it cleared."""
+    costs = np.array([cost for _, costs, _ in runs for cost in costs], "f")
+    fights = {"encounter": np.zeros(len(costs), "i"), "cost": costs, "died": np.zeros(len(costs), bool)}
+    floors = encode([one for positions, _, _ in runs for one in positions], VOCABULARY) | fights
+    ends = {"length": np.array([len(run[0]) for run in runs]), "cleared": np.array([run[2] for run in runs])}
+    return Experience(floors, ends, dict(lessons))
+
+
+def studied(experience, passes, anchor=None):
+    rng = np.random.default_rng(0)
+    network = anchor.model.params if anchor else learner.first_guess(VOCABULARY, rng)
+    network = {name: array for name, array in network.items() if name != "fixed.seen_runs"}
+    fitted = learner.study(network, experience, passes, rng, lambda _: None, fresh=not anchor, anchor=anchor)
+    return run_value.with_tables(fitted)
+
+
 def test_it_credits_the_card_that_causes_wins_and_not_the_one_that_winners_go_on_to_take():
-    """Slice halves a fight's cost and wins runs. Footwork does nothing, and only the fight's survivors take it."""
-    rng, vocabulary = random.Random(0), learner.vocabulary_of(SILENT)
-    positions, costs, lengths, scores = [], [], [], []
-    for _ in range(1500):
-        helped = rng.random() < 0.5
-        deck = SILENT.starting_deck() + (DeckCard("Slice"),) * helped
-        survived = rng.random() < (0.8 if helped else 0.4)
-        decks = [deck, deck + (DeckCard("Footwork"),) * (rng.random() < 0.7)][: 1 + survived]
-        positions += [Position(held, (), 1 + 14 * at, 70, 70, 99, None, 0) for at, held in enumerate(decks)]
-        costs += [rng.expovariate(1 / (10 if helped else 20)) for _ in decks]
-        lengths.append(len(decks))
-        scores.append(survived and rng.random() < 0.9)
-    fights = {"encounter": np.zeros(len(costs), "i"), "cost": np.array(costs, "f"), "died": np.zeros(len(costs), bool)}
-    runs = {"length": np.array(lengths), "score": np.array(scores, "f")}
-    experience = Experience(encode(positions, vocabulary) | fights, runs)
+    """Slice halves a fight's cost and clears Act 1. Footwork does nothing, and only Act 1's survivors take it."""
+    rng, runs = random.Random(0), []
+    for _ in range(2500):
+        held = ["Slice"] * (rng.random() < 0.5)
+        survived = rng.random() < (0.8 if held else 0.4)
+        positions = [position(1, *held), position(20, *held, *["Footwork"] * (rng.random() < 0.7))][: 1 + survived]
+        costs = [rng.expovariate(1 / (10 if held else 20)) for _ in positions]
+        runs.append((positions, costs, survived + (survived and rng.random() < 0.9)))
+    network = studied(experience_of(runs), 50)
 
-    generator = np.random.default_rng(0)
-    network = learner.first_guess(vocabulary, generator)
-    network = learner.study(network, experience, 60, generator, lambda _: None, fresh=True)
-
-    decks = [SILENT.starting_deck() + added for added in ((), (DeckCard("Slice"),), (DeckCard("Footwork"),))]
-    rows = encode([Position(deck, (), 1, 70, 70, 99, None, 0) for deck in decks], vocabulary)
-    assert run_value.values(network, rows) == pytest.approx([0.36, 0.72, 0.36], abs=0.08)
-    log_costs = run_value.log_cost(network, run_value.strengths(network, rows, np), np.zeros(3, int))
+    rows = encode([position(1), position(1, "Slice"), position(1, "Footwork")], VOCABULARY)
+    assert run_value.win_chances(network, rows) == pytest.approx([0.36, 0.72, 0.36], abs=0.08)
+    log_costs = run_value.log_cost(network, run_value.strengths(network, rows), rows, np.zeros(3, int))
     assert 10 * np.exp(log_costs) == pytest.approx([20, 10, 20], rel=0.15)
+
+
+NO_NEWS = [([position(1)], [10], 2 * (number % 2)) for number in range(100)]
+
+
+def test_a_teachers_picks_are_the_first_guess_where_play_says_nothing():
+    options = encode([position(1, "Blur"), position(1, "Setup"), position(1, "Dash"), position(1)], VOCABULARY)
+    network = studied(experience_of(NO_NEWS, options | {"taken": np.array([False, True, False, False])}), 60)
+    assert run_value.win_chances(network, options).argmax() == 1
+
+
+def test_a_model_that_is_taken_further_keeps_what_the_new_runs_say_nothing_of():
+    anchor = model({"Footwork": 0.5}, runs=20_000)
+    network = studied(experience_of(NO_NEWS), 60, anchor)
+    assert network["direct.cards"][VOCABULARY.cards.index("Footwork"), 0] == pytest.approx(0.5, abs=0.02)

@@ -3,16 +3,26 @@ from pathlib import Path
 import pytest
 
 from playproof.spire.picks import load_engine
-from playproof.spire.picks.run_value import Position, positions_after
+from playproof.spire.picks.position import Position, positions_after
 from tests.spire.picks.made_up import offer
 
 VERSION_1 = str(Path(__file__).with_name("run-value-version-1.model"))
 
 
-@pytest.mark.parametrize(("floor", "ascension", "settled"), [(16, 0, (17, 70)), (17, 5, (17, 60)), (33, 20, (34, 60))])
-def test_the_floors_after_a_boss_count_as_healed_with_the_next_boss_unknown(floor, ascension, settled):
-    position = Position((), (), floor, 30, 70, 99, "Champ", ascension).settled()
-    assert (position.floor, position.hp, position.boss) == (*settled, None)
+@pytest.mark.parametrize(
+    ("floor", "ascension", "boss", "settled"),
+    [
+        (16, 0, "Hexaghost", (70, None)),
+        (17, 5, "Hexaghost", (60, None)),
+        (17, 5, "Champ", (30, "Champ")),  # already at the foot of Act 2, and healed there
+        (33, 20, "Champ", (60, None)),
+        (50, 19, "Time Eater", (60, None)),
+        (50, 20, "Time Eater", (30, "Time Eater")),  # between the two bosses
+    ],
+)
+def test_the_floors_after_an_act_count_as_healed_with_the_next_boss_unknown(floor, ascension, boss, settled):
+    position = Position((), (), floor, 30, 70, 99, boss, ascension).settled()
+    assert (position.hp, position.boss) == settled
 
 
 def test_singing_bowl_gives_skip_its_max_hp():
