@@ -43,6 +43,14 @@ def test_a_model_file_gives_the_character_where_no_name_does(cli):
     assert "Bash" in [one["id"] for one in advice["options"]]
 
 
+def test_a_model_of_the_second_game_ranks_an_offer_and_nothing_else(cli):
+    asked = ("spire", "advise", "--engine", Path(__file__).parents[2] / "spire/sequel/version-1.model")
+    options = cli(*asked, "--offer", "Card A, Card H", "--hp", "30/60", "--json").json["options"]
+    assert {one["id"] for one in options} == {"CARD_A", "CARD_H", "Skip"}
+    assert "95% interval" in cli(*asked, "--offer", "Card A, Card H").out
+    assert "Leave out --upgrade, --boss" in cli(*asked, "--upgrade", "--boss", "Champ").err
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
