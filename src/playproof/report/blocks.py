@@ -44,7 +44,7 @@ class Tag:
 
     text: str
     note: str = ""
-    colour: str = "grey"  # any name in `canvas.SERIES`
+    colour: str = "grey"  # any name in `canvas.COLOURS`
     filled: bool = False
 
 

@@ -38,9 +38,15 @@ def scores(choice):
 
 @pytest.mark.parametrize(("margins", "verdict"), [(0, "agreed"), (0.9, "close"), (1.1, "costly")])
 def test_a_difference_under_the_margin_is_no_mistake(champion, margins, verdict):
-    options = [Alternative("a", "a", 1 + margins * champion.margin), Alternative("b", "b", 1)]
-    choice = Choice(1, Kind.CARD, options, options[1], Reviewer("champion", champion))
-    assert (choice.verdict, choice.cost) == (verdict, pytest.approx(margins * champion.margin))
+    margin = max(champion.margin_at(0.5), 0.1)
+    options = [Alternative("a", "a", 1 + margins * margin), Alternative("b", "b", 1)]
+    choice = Choice(1, Kind.CARD, options, options[1], Reviewer("champion", champion), win_chance=0.5)
+    assert (choice.verdict, choice.cost) == (verdict, pytest.approx(margins * margin))
+
+
+def test_a_run_that_is_all_but_lost_has_no_mistake_too_small_to_show(champion):
+    options = [Alternative("a", "a", 0.09), Alternative("b", "b", 0)]
+    assert Choice(1, Kind.CARD, options, options[1], Reviewer("champion", champion), 1e-6).verdict == "close"
 
 
 def test_a_picks_cost_is_the_gap_between_two_win_chances(reviewed, champion):
@@ -50,6 +56,7 @@ def test_a_picks_cost_is_the_gap_between_two_win_chances(reviewed, champion):
     after = [now._replace(deck=(*now.deck, DeckCard(card))) for card in ("Slice", "Footwork")]
     chances = champion.win_chances([*after, now])
     assert choice.cost == pytest.approx(100 * (max(chances) - chances[0]), abs=1e-3)
+    assert choice.win_chance == pytest.approx(chances[-1], abs=1e-5)
 
 
 def test_a_rest_is_set_against_every_upgrade_at_the_hp_before_it(reviewed, champion):

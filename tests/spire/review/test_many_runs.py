@@ -52,8 +52,8 @@ def test_a_habit_is_settled_only_by_enough_offers(reviewed, runs, settled):
 @pytest.mark.parametrize(("margins", "costly"), [(0.5, False), (2, True)])
 def test_a_habit_of_close_calls_is_no_mistake(margins, costly):
     reviewer = Reviewer("champion", load_engine("champion", Character.SILENT))
-    options = [Alternative("Blur", "Blur", margins * reviewer.margin), Alternative("Slice", "Slice", 0)]
-    found = habits(100 * [Choice(1, Kind.CARD, options, options[1], reviewer)], reviewer)
+    options = [Alternative("Blur", "Blur", margins * reviewer.margin_at(0.5)), Alternative("Slice", "Slice", 0)]
+    found = habits(100 * [Choice(1, Kind.CARD, options, options[1], reviewer, 0.5)], reviewer)
     assert [(one.id, one.gap, one.settled, one.costly) for one in found] == [
         ("Blur", -1, True, costly),
         ("Slice", 1, True, costly),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,14 @@ from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.history.record import BOWL, SKIP
 from playproof.spire.history.runs import Run
-from playproof.spire.picks.choosing import best_option, option_scores
+from playproof.spire.picks.choosing import option_scores
+from playproof.spire.picks.models import RunValue
+from playproof.spire.picks.position import positions_after
 from playproof.spire.picks.vocabulary import Vocabulary
 from playproof.spire.review.reviewers import Basis, Reviewer
 from playproof.spire.review.words import listed
 from playproof.spire.run.options import card_name
-from playproof.spire.situation import Pick, Situation
+from playproof.spire.situation import Situation
 
 
 class Kind(StrEnum):
@@ -50,17 +53,21 @@ class Choice:
     options: Sequence[Alternative]
     taken: Alternative
     reviewer: Reviewer
+    win_chance: float = 0.0  # with an option that scores 0, from an engine that knows it
     why_not_judged: str = ""
 
     @property
     def best(self) -> Alternative:
         """The engine's choice. Of equals, it is the player's."""
-        best = self.options[best_option([option.score for option in self.options])]
-        return best if best.score > self.taken.score else self.taken
+        return self.taken if self.why_not_judged else max([self.taken, *self.options], key=attrgetter("score"))
 
     @property
     def cost(self) -> float:
         return self.best.score - self.taken.score
+
+    @property
+    def margin(self) -> float:
+        return self.reviewer.margin_at(self.win_chance)
 
     @property
     def verdict(self) -> Verdict:
@@ -70,7 +77,7 @@ class Choice:
             return Verdict.AGREED
         if self.reviewer.basis is not Basis.WIN_CHANCE:
             return Verdict.DIFFERENT
-        return Verdict.CLOSE if cost < self.reviewer.margin else Verdict.COSTLY
+        return Verdict.CLOSE if cost < self.margin else Verdict.COSTLY
 
 
 def widest_differences(choices: Sequence[Choice], *, close: bool = False) -> list[Choice]:
@@ -81,19 +88,26 @@ def widest_differences(choices: Sequence[Choice], *, close: bool = False) -> lis
 
 def card_choices(run: Run, acts: int, reviewer: Reviewer) -> list[Choice]:
     """Every card offer of the run, each judged from what the player held and saw then."""
-    picks = [Pick(replace(situation, acts=acts), taken) for situation, taken in run.picks()]
-    fair = [pick.situation for pick in picks if not foreign(pick.situation.cards, run.character)]
-    scores = iter(option_scores(reviewer.engine, fair) if fair else ())
+    picks = [(replace(situation, acts=acts), taken) for situation, taken in run.picks()]
+    fair = [situation for situation, _ in picks if not foreign(situation.cards, run.character)]
+    judged = zip(option_scores(reviewer.engine, fair) if fair else (), _skipping(fair, reviewer), strict=True)
     choices = []
     for situation, taken in picks:
         why = foreign(situation.cards, run.character)
-        row = [0.0] * len(situation.options) if why else next(scores)
-        options = _alternatives(situation, _shares(row) if reviewer.basis is Basis.PEOPLE else row)
-        shown = options if situation.can_skip else options[:-1]
+        scores, chance = ([0.0] * len(situation.options), 0.0) if why else next(judged)
+        options = _alternatives(situation, _shares(scores) if reviewer.basis is Basis.PEOPLE else scores)
         answer = options[situation.options.index(taken)]
-        why = why or "This offer cannot be skipped, and the file says that it was." * (answer not in shown)
-        choices.append(Choice(situation.floor, Kind.CARD, options if why else shown, answer, reviewer, why))
+        if not situation.can_skip and options.pop() is answer:
+            why = "This offer cannot be skipped, and the file says that it was."
+        choices.append(Choice(situation.floor, Kind.CARD, options, answer, reviewer, chance, why))
     return choices
+
+
+def _skipping(situations: Sequence[Situation], reviewer: Reviewer) -> list[float]:
+    """The win chance after skipping each offer."""
+    if not isinstance(reviewer.engine, RunValue):
+        return [0.0] * len(situations)
+    return list(map(float, reviewer.engine.win_chances([positions_after(one)[-1] for one in situations])))
 
 
 def foreign(cards: Sequence[DeckCard], character: Character) -> str:

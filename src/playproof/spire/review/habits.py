@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from playproof.judge.intervals import ERROR_RATE, Interval, mean_interval
 from playproof.spire.history.record import SKIP
-from playproof.spire.review.choices import Choice, Verdict
+from playproof.spire.review.choices import Choice
 from playproof.spire.review.reviewers import Basis, Reviewer
 from playproof.spire.review.words import item_name
 
@@ -23,7 +23,7 @@ class Habit(NamedTuple):
     expected: float  # how many times the engine would have taken it
     interval: Interval  # of `gap`, wide enough to hold for all the cards together
     cost: float | None  # the mean points of the picks that make the habit, from an engine that knows them
-    margin: float
+    margin: float  # and their mean margin
 
     @property
     def name(self) -> str:
@@ -46,6 +46,7 @@ class _Offer(NamedTuple):
     taken: bool
     gap: float  # 1 if taken, less the chance that the engine takes it
     cost: float
+    choice: Choice
 
 
 def habits(choices: Iterable[Choice], reviewer: Reviewer) -> list[Habit]:
@@ -61,9 +62,10 @@ def habits(choices: Iterable[Choice], reviewer: Reviewer) -> list[Habit]:
         row = offers[card]
         taken = sum(offer.taken for offer in row)
         interval = mean_interval([offer.gap for offer in row], (-1, 1), error_rate=ERROR_RATE / len(offers))
-        cost = fmean(offer.cost for offer in row if offer.gap * net[card] > 0)
-        valued = reviewer.basis is Basis.WIN_CHANCE
-        return Habit(card, len(row), taken, taken - net[card], interval, cost if valued else None, reviewer.margin)
+        its_own = [offer for offer in row if offer.gap * net[card] > 0]
+        cost = fmean(offer.cost for offer in its_own) if reviewer.basis is Basis.WIN_CHANCE else None
+        margin = fmean(offer.choice.margin for offer in its_own)
+        return Habit(card, len(row), taken, taken - net[card], interval, cost, margin)
 
     return [habit(card) for card in ranked if card in more or card in less]
 
@@ -71,12 +73,12 @@ def habits(choices: Iterable[Choice], reviewer: Reviewer) -> list[Habit]:
 def _offers(choices: Iterable[Choice], reviewer: Reviewer) -> dict[str, list[_Offer]]:
     offers = defaultdict(list)
     for choice in choices:
-        if choice.verdict is not Verdict.NOT_JUDGED:
+        if not choice.why_not_judged:
             best, cost = choice.best, choice.cost
             for option in choice.options:
                 taken = option is choice.taken
                 expected = option.score if reviewer.basis is Basis.PEOPLE else float(option is best)
-                offers[option.id].append(_Offer(taken, taken - expected, cost))
+                offers[option.id].append(_Offer(taken, taken - expected, cost, choice))
     return offers
 
 

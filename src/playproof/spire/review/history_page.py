@@ -121,7 +121,7 @@ def _streaks_table(review: Review) -> Table:
 
 
 def _current(streaks: Streaks) -> str:
-    return f"{abs(streaks.current)} {'won' if streaks.current > 0 else 'lost'}"
+    return f"{abs(streaks.current)}\N{NO-BREAK SPACE}{'won' if streaks.current > 0 else 'lost'}"
 
 
 def _habits_section(review: Review) -> Section:
@@ -162,7 +162,7 @@ def _habits_table(habits: Sequence[Habit], whom: str) -> Table:
             f"{one.offers:,}",
             f"{one.taken:,}",
             f"{one.expected:,.0f}",
-            *[f"{one.cost or 0:.1f}"] * valued,
+            *[f"{one.cost or 0:.2f}"] * valued,
             f"{one.gap:+.0%} ({one.interval[0]:+z.0%} to {one.interval[1]:+z.0%})",
         ]
         for one in habits

@@ -12,6 +12,8 @@ from playproof.spire.picks.loading import CHAMPION, HUMAN, covers, load_engine
 from playproof.spire.picks.models import ChoiceModel, RunValue
 from playproof.spire.situation import PickEngine
 
+LEAST_MARGIN = 0.1  # points: in a run that is all but settled, no choice is worth calling a mistake
+
 
 class Basis(StrEnum):
     WIN_CHANCE = "win-chance"  # points of the built-in agent's
@@ -31,9 +33,9 @@ class Reviewer:
             return Basis.WIN_CHANCE
         return Basis.PEOPLE if isinstance(self.engine, ChoiceModel) else Basis.RANK
 
-    @cached_property
-    def margin(self) -> float:
-        return self.engine.margin if isinstance(self.engine, RunValue) else 0.0
+    def margin_at(self, win_chance: float) -> float:
+        """The points under which two options are too close to call."""
+        return max(self.engine.margin_at(win_chance), LEAST_MARGIN) if isinstance(self.engine, RunValue) else 0.0
 
 
 def choose_reviewers(spec: str | None, characters: Collection[Character]) -> dict[Character, Reviewer]:

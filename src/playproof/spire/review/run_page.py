@@ -14,6 +14,7 @@ from playproof.spire.review.choices import Alternative, Choice, Kind, Verdict, w
 from playproof.spire.review.reviewers import Basis
 from playproof.spire.review.reviewing import RunReview
 from playproof.spire.review.telling import MOST_CHOICES, doubts, on_engine, score_of, tally_of
+from playproof.spire.review.valuing import REST, VERBS
 from playproof.spire.review.words import (
     as_written,
     capitalised,
@@ -25,6 +26,7 @@ from playproof.spire.review.words import (
     neow_name,
 )
 from playproof.spire.rng import seed_text
+from playproof.spire.run.options import Purpose
 
 _MOST_OPTIONS = 5
 _FEWEST_SHOWN = 3
@@ -45,6 +47,11 @@ _KINDS = {
     Kind.UPGRADE: "Upgrade",
     Kind.REMOVAL: "Removal",
     Kind.SHOP: "Shop",
+}
+_CARD_CHANGES = {
+    Kind.CAMPFIRE: ("Smith:", Purpose.UPGRADE),
+    Kind.UPGRADE: ("Upgrade:", Purpose.UPGRADE),
+    Kind.REMOVAL: ("Remove:", Purpose.REMOVE),
 }
 _VERDICT_COLOURS = {
     Verdict.AGREED: "green",
@@ -76,7 +83,7 @@ def _figures(run: Run) -> Figures:
         "Floor": str(run.floor),
         "Ascension": str(run.ascension),
         "Score": f"{record.score:,}" * bool(record.score),
-        "Time": (f"{hours} h {minutes:02}" if hours else f"{minutes} min") * bool(record.playtime),
+        "Time": (f"{hours}h {minutes:02}m" if hours else f"{minutes} min") * bool(record.playtime),
         "Elites met": str(record.path_per_floor.count("E")),
         "Cards": str(len(record.master_deck)),
     }
@@ -138,28 +145,33 @@ def _differences_section(review: RunReview, floors: Sequence[Floor]) -> Section:
 
 
 def _difference(choice: Choice, floors: Sequence[Floor]) -> Entry:
-    remark = f"{choice.cost:.1f} points" if choice.reviewer.basis is Basis.WIN_CHANCE else ""
-    context = _KINDS[choice.kind]
+    remark, context = "", f"{_KINDS[choice.kind]}."
     if choice.floor > 1:
         held = floors[choice.floor - 2]
-        context += f". You entered with {held.hp}/{held.max_hp} HP and {counted(len(held.deck), 'card')}."
+        context += f" You entered with {held.hp}/{held.max_hp} HP and {counted(len(held.deck), 'card')}."
+    if choice.reviewer.basis is Basis.WIN_CHANCE:
+        yours, best = (choice.win_chance + option.score / 100 for option in (choice.taken, choice.best))
+        remark = f"{choice.cost:.{1 + (choice.cost < 1)}f} points"
+        context += f" The agent's win chance is {yours:z.1%} after your choice, and {best:z.1%} after its own."
     title = f"{capitalised(choice.taken.name)} over {choice.best.name}"
     return Entry(str(choice.floor), title, remark, [context, _options(choice)], _VERDICT_COLOURS[choice.verdict])
 
 
 def _options(choice: Choice) -> Tags:
-    """The engine's favourites first, and always the player's."""
+    """The engine's favourites first, and always the player's and a rest."""
     ranked = sorted(choice.options, key=lambda option: (-option.score, option is not choice.taken))
     few = 3 if len(ranked) > _MOST_OPTIONS else _MOST_OPTIONS
-    shown = [option for place, option in enumerate(ranked) if place < few or option is choice.taken]
+    shown = [one for place, one in enumerate(ranked) if place < few or one is choice.taken or one.id == REST]
+    title, purpose = _CARD_CHANGES.get(choice.kind, ("", None))
 
     def tag(option: Alternative) -> Tag:
-        name, note = capitalised(option.name), score_of(choice, option)
+        name = capitalised(option.name.removeprefix(f"{VERBS[purpose]} ") if purpose else option.name)
+        note = score_of(choice, option)
         if option is choice.taken:
             return Tag(f"✓ {name}", note, _VERDICT_COLOURS[choice.verdict], filled=True)
         return Tag(f"★ {name}", note, "green") if option is choice.best else Tag(name, note, "rule")
 
-    return Tags("", [tag(option) for option in shown])
+    return Tags(title, [tag(option) for option in shown])
 
 
 def _legend(review: RunReview) -> Tags:

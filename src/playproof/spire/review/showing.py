@@ -42,7 +42,8 @@ def _method(review: Review) -> list[Block]:
     if review.latest.reviewer.basis is Basis.WIN_CHANCE:
         method.append(
             "An option's number is what it adds to taking nothing, and a choice's cost is how far it falls behind the "
-            "engine's. Costs are estimates, each from the run as it then stood, so they do not add up. A rest site "
+            "engine's. It is too close to call when that is within the engine's usual error, which is widest at even "
+            "odds. Costs are estimates, each from the run as it then stood, so they do not add up. A rest site "
             "sets resting against every upgrade. A shop sets all that you bought against the gold that it took, since "
             "the file has neither the other wares nor the prices. Routes, Neow, events' options and the play of "
             "fights are not judged."

@@ -1,6 +1,5 @@
 """The sentences that the report and the terminal share."""
 
-import math
 from collections import Counter
 
 from playproof.spire.content.characters import SIMULATED, Character
@@ -15,6 +14,7 @@ from playproof.spire.review.words import character_name, counted, ending, listed
 
 MOST_CHOICES = 5
 _HABITS_NAMED = 3
+_SLIM_CHANCE = 0.1
 _GOALS = {3: "beating Act 3", 4: "beating the Heart"}
 
 
@@ -49,7 +49,8 @@ def score_of(choice: Choice, option: Alternative) -> str:
         return ""
     if choice.reviewer.basis is Basis.PEOPLE:
         return f"{max(option.score, 0.01):.0%}"
-    return f"{option.score:+z.1f}" if option.score else "0"
+    digits = 2 if choice.win_chance < _SLIM_CHANCE else 1
+    return f"{option.score:+z.{digits}f}" if option.score else "0"
 
 
 def tally_of(review: RunReview) -> str:
@@ -62,10 +63,8 @@ def tally_of(review: RunReview) -> str:
     agreed = f"Of {counted(judged, noun)}, the engine agrees with {counts[Verdict.AGREED]}"
     if review.reviewer.basis is not Basis.WIN_CHANCE:
         return f"{agreed}.{unjudged}"
-    margin = review.reviewer.margin
-    within = f" (under {margin:.2g} points apart)" * math.isfinite(margin)
     return (
-        f"{agreed}, finds {counts[Verdict.CLOSE]} too close to call{within}, and clearly prefers another option in "
+        f"{agreed}, finds {counts[Verdict.CLOSE]} too close to call, and clearly prefers another option in "
         f"{counts[Verdict.COSTLY] or 'none'}.{unjudged}"
     )
 
@@ -75,15 +74,18 @@ def on_engine(review: RunReview) -> str:
     reviewer, run = review.reviewer, review.run
     if reviewer.basis is not Basis.WIN_CHANCE:
         return on_reviewer(reviewer, run.character)
+    slim = max(review.win_chances.values(), default=1) < _SLIM_CHANCE
     return (
         f"{on_reviewer(reviewer, run.character)} A win here is {_GOALS[review.goal.acts]} at Ascension "
         f"{run.ascension}, {review.goal.why}."
+        + " The agent seldom wins such a run, so all its numbers are small."
+        * slim
     )
 
 
 def on_reviewer(reviewer: Reviewer, character: Character) -> str:
     name = character_name(character)
-    engine = f"The {name}'s engine is {reviewer.name}"
+    engine = f"The {name}'s choices are set beside the “{reviewer.name}” engine's"
     if reviewer.stands_in:
         engine += ", since " + (
             "the one asked for does not cover that character"

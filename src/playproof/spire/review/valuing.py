@@ -32,8 +32,8 @@ from playproof.spire.run.state import Outcome
 _FREE_REMOVALS = frozenset({"Back to Basics", "Beggar", "Golden Wing", "Living Wall", "Purifier", "The Cleric"})
 _FREE_UPGRADES = frozenset({"Accursed Blacksmith", "Living Wall", "Upgrade Shrine"})
 _GOLD_IN_SHOPS = frozenset({"CeramicFish", "MawBank"})  # with these, the fall in gold is not the price paid
-_VERBS = {Purpose.UPGRADE: "upgrading", Purpose.REMOVE: "removing"}
-_REST = "REST"
+REST = "REST"
+VERBS = {Purpose.UPGRADE: "upgrading", Purpose.REMOVE: "removing"}
 
 
 class Valuer:
@@ -91,12 +91,12 @@ class Valuer:
                 options = [*map(Alternative, relics, map(item_name, relics), scores), Alternative(SKIP, "Skip")]
                 taken = options[relics.index(chest.picked) if chest.picked else -1]
                 why = f"The engine does not know {listed(unknown)}." if unknown else ""
-                yield Choice(position.floor, Kind.BOSS_RELIC, options, taken, self._reviewer, why)
+                yield Choice(position.floor, Kind.BOSS_RELIC, options, taken, self._reviewer, valuation.win_chance, why)
 
     def _campfire(self, rest: CampfireChoice) -> Choice | None:
         """Lifting, digging and the Ruby Key have a worth that the file does not let the engine see."""
         position = self._entering(rest.floor)
-        if position is None or rest.key not in (_REST, "SMITH", "PURGE"):
+        if position is None or rest.key not in (REST, "SMITH", "PURGE"):
             return None
         relics = position.relics
         if "Eternal Feather" in relics and "Mark of the Bloom" not in relics:
@@ -106,15 +106,15 @@ class Valuer:
         if "Coffee Dripper" not in relics:
             heal = Heal(int(times(position.max_hp, 0.3)) + 15 * ("Regal Pillow" in relics))
             outcomes = [heal, OfferCards()] if "Dream Catcher" in relics else [heal]
-            options.append(Alternative(_REST, "resting", _points(valuation, outcomes)))
+            options.append(Alternative(REST, "resting", _points(valuation, outcomes)))
         if "Fusion Hammer" not in relics:
-            options += self._changes(valuation, position, Purpose.UPGRADE)
+            options += self._changes(valuation, Purpose.UPGRADE)
         if "Peace Pipe" in relics:
-            options += self._changes(valuation, position, Purpose.REMOVE)
-        if rest.key == _REST:
-            return self._choice(rest.floor, Kind.CAMPFIRE, options, "resting")
+            options += self._changes(valuation, Purpose.REMOVE)
+        if rest.key == REST:
+            return self._choice(valuation, Kind.CAMPFIRE, options, "resting")
         purpose = Purpose.UPGRADE if rest.key == "SMITH" else Purpose.REMOVE
-        return self._choice(rest.floor, Kind.CAMPFIRE, options, _change_name(purpose, DECK_CARD[rest.data]))
+        return self._choice(valuation, Kind.CAMPFIRE, options, _change_name(purpose, DECK_CARD[rest.data]))
 
     def _event(self, event: EventChoice) -> Choice | None:
         """Which card was changed. Whether another of the event's options was better is not judged."""
@@ -147,10 +147,11 @@ class Valuer:
         if "Old Coin" in items or (removed and removed not in position.deck):
             return None
         removal = [LoseCard(removed)] if removed else []
-        gain = _points(Valuation(self._engine, position), [LoseGold(spent), *wares, *removal])
+        valuation = Valuation(self._engine, position)
+        gain = _points(valuation, [LoseGold(spent), *wares, *removal])
         name = f"buying {listed([*map(item_name, items), *['a removal'] * bool(removed)])}"
         options = [Alternative("BUY", name, gain), Alternative(SKIP, f"keeping {spent:,} gold")]
-        return self._choice(position.floor, Kind.SHOP, options, name)
+        return self._choice(valuation, Kind.SHOP, options, name)
 
     def _ware(self, item: str) -> Outcome | None:
         if is_card(item):
@@ -160,13 +161,14 @@ class Valuer:
         return GainRelic(item) if item in self._relics and item != "PrismaticShard" else None
 
     def _which_card(self, position: Position, purpose: Purpose, card: DeckCard) -> Choice | None:
-        options = self._changes(Valuation(self._engine, position), position, purpose)
+        valuation = Valuation(self._engine, position)
+        options = self._changes(valuation, purpose)
         kind = Kind.UPGRADE if purpose is Purpose.UPGRADE else Kind.REMOVAL
-        return self._choice(position.floor, kind, options, _change_name(purpose, card))
+        return self._choice(valuation, kind, options, _change_name(purpose, card))
 
-    def _changes(self, valuation: Valuation, position: Position, purpose: Purpose) -> list[Alternative]:
+    def _changes(self, valuation: Valuation, purpose: Purpose) -> list[Alternative]:
         allowed = can_upgrade if purpose is Purpose.UPGRADE else can_remove
-        cards = [card for card in sorted(set(position.deck)) if allowed(card)]
+        cards = [card for card in sorted(set(valuation.position.deck)) if allowed(card)]
         now = valuation.win_chance
         return [
             Alternative(card.id, _change_name(purpose, card), 100 * (valuation.after_change(purpose, card) - now))
@@ -174,10 +176,12 @@ class Valuer:
             if not foreign([card], self._run.character)
         ]
 
-    def _choice(self, floor: int, kind: Kind, options: Sequence[Alternative], taken: str) -> Choice | None:
+    def _choice(self, valuation: Valuation, kind: Kind, options: Sequence[Alternative], taken: str) -> Choice | None:
         """None where the rebuilt deck lacks the card that the player chose."""
         answer = next((option for option in options if option.name == taken), None)
-        return None if answer is None else Choice(floor, kind, options, answer, self._reviewer)
+        if answer is None:
+            return None
+        return Choice(valuation.position.floor, kind, options, answer, self._reviewer, valuation.win_chance)
 
 
 def _points(valuation: Valuation, outcomes: Sequence[Outcome]) -> float:
@@ -185,4 +189,4 @@ def _points(valuation: Valuation, outcomes: Sequence[Outcome]) -> float:
 
 
 def _change_name(purpose: Purpose, card: DeckCard) -> str:
-    return f"{_VERBS[purpose]} {card_name(card)}"
+    return f"{VERBS[purpose]} {card_name(card)}"
