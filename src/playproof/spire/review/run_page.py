@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from playproof.report import Block, Chart, Entries, Entry, Figures, Fold, Section, Tag, Tags
 from playproof.report.charts import Line, Marks, Scale, course
+from playproof.spire.advice.answer import decimals
 from playproof.spire.history import vitals
 from playproof.spire.history.rebuilding import act_of
 from playproof.spire.history.record import EventChoice, RunRecord
@@ -21,6 +22,7 @@ from playproof.spire.review.words import (
     counted,
     day,
     encounter_name,
+    event_name,
     item_name,
     listed,
     neow_name,
@@ -49,7 +51,7 @@ _KINDS = {
     Kind.SHOP: "Shop",
 }
 _CARD_CHANGES = {
-    Kind.CAMPFIRE: ("Smith:", Purpose.UPGRADE),
+    Kind.CAMPFIRE: ("Rest or smith:", Purpose.UPGRADE),
     Kind.UPGRADE: ("Upgrade:", Purpose.UPGRADE),
     Kind.REMOVAL: ("Remove:", Purpose.REMOVE),
 }
@@ -151,8 +153,9 @@ def _difference(choice: Choice, floors: Sequence[Floor]) -> Entry:
         context += f" You entered with {held.hp}/{held.max_hp} HP and {counted(len(held.deck), 'card')}."
     if choice.reviewer.basis is Basis.WIN_CHANCE:
         yours, best = (choice.win_chance + option.score / 100 for option in (choice.taken, choice.best))
-        remark = f"{choice.cost:.{1 + (choice.cost < 1)}f} points"
-        context += f" The agent's win chance is {yours:z.1%} after your choice, and {best:z.1%} after its own."
+        digits = decimals(choice.win_chance)
+        remark = f"{choice.cost:.{digits}f} points"
+        context += f" Win chance: {yours:z.{digits}%} with your choice, {best:z.{digits}%} with the engine's."
     title = f"{capitalised(choice.taken.name)} over {choice.best.name}"
     return Entry(str(choice.floor), title, remark, [context, _options(choice)], _VERDICT_COLOURS[choice.verdict])
 
@@ -216,7 +219,7 @@ def _floor_entry(review: RunReview, record: RunRecord, held: Floor) -> Entry | N
     lines = [" ".join(f"{fact.rstrip('.')}." for fact in facts), *_choice_lines(review, floor)]
     if room is None and not any(lines):
         return None
-    met = [as_written(event.event_name) for event in events] + [encounter_name(one.enemies or "") for one in fights]
+    met = [event_name(event.event_name) for event in events] + [encounter_name(one.enemies or "") for one in fights]
     kind = "Boss chest" if room is None else _ROOMS.get(room, "Room")
     title = (f"{kind}: " * (room in ("E", "B")) + ", ".join(dict.fromkeys(met))) if met else kind
     hp = 0 if floor == review.run.floor and review.run.killed_by else held.hp

@@ -72,7 +72,8 @@ def summary(review: Review) -> list[Block]:
     blocks: list[Block] = [review.newer, verdict(review), _differences_table(latest.choices), on_engine(latest)]
     blocks += doubts(latest.run)
     if len(review.runs) > 1:
-        blocks += [on_habits(review, character) for character in review.by_character]
+        settled = [one for one in review.by_character if any(habit.settled for habit in review.habits[one])]
+        blocks += [on_habits(review, character) for character in settled or [latest.run.character]]
     return [block for block in [*blocks, *on_counts(review)] if block]
 
 

@@ -1,7 +1,9 @@
 """The sentences that the report and the terminal share."""
 
 from collections import Counter
+from statistics import median
 
+from playproof.spire.advice.answer import decimals
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.runs import Run
 from playproof.spire.history.skips import Reason
@@ -14,7 +16,7 @@ from playproof.spire.review.words import character_name, counted, ending, listed
 
 MOST_CHOICES = 5
 _HABITS_NAMED = 3
-_SLIM_CHANCE = 0.1
+_SLIM_CHANCE = 0.01
 _GOALS = {3: "beating Act 3", 4: "beating the Heart"}
 
 
@@ -33,6 +35,8 @@ def _on_choices(review: RunReview) -> str:
     if all(choice.verdict is Verdict.NOT_JUDGED for choice in review.choices):
         return "It has no choice to judge."
     differences = widest_differences(review.choices)
+    if not differences and _is_hopeless(review):
+        return "The built-in agent so seldom wins such a run that it calls no choice a mistake."
     if not differences:
         return "No choice clearly cost win chance." if basis is Basis.WIN_CHANCE else "The engine made the same picks."
     first = differences[0]
@@ -44,13 +48,16 @@ def _on_choices(review: RunReview) -> str:
     return f"It differs most from {review.reviewer.name} in choosing {what}."
 
 
+def _is_hopeless(review: RunReview) -> bool:
+    return bool(review.win_chances) and median(review.win_chances.values()) < _SLIM_CHANCE
+
+
 def score_of(choice: Choice, option: Alternative) -> str:
     if choice.verdict is Verdict.NOT_JUDGED or choice.reviewer.basis is Basis.RANK:
         return ""
     if choice.reviewer.basis is Basis.PEOPLE:
         return f"{max(option.score, 0.01):.0%}"
-    digits = 2 if choice.win_chance < _SLIM_CHANCE else 1
-    return f"{option.score:+z.{digits}f}" if option.score else "0"
+    return f"{option.score:+z.{decimals(choice.win_chance)}f}" if option.score else "0"
 
 
 def tally_of(review: RunReview) -> str:
@@ -74,18 +81,16 @@ def on_engine(review: RunReview) -> str:
     reviewer, run = review.reviewer, review.run
     if reviewer.basis is not Basis.WIN_CHANCE:
         return on_reviewer(reviewer, run.character)
-    slim = max(review.win_chances.values(), default=1) < _SLIM_CHANCE
+    slim = " The agent seldom wins such a run, so its numbers are small; --engine human compares you with people."
     return (
         f"{on_reviewer(reviewer, run.character)} A win here is {_GOALS[review.goal.acts]} at Ascension "
-        f"{run.ascension}, {review.goal.why}."
-        + " The agent seldom wins such a run, so all its numbers are small."
-        * slim
+        f"{run.ascension}, {review.goal.why}." + slim * _is_hopeless(review)
     )
 
 
 def on_reviewer(reviewer: Reviewer, character: Character) -> str:
     name = character_name(character)
-    engine = f"The {name}'s choices are set beside the “{reviewer.name}” engine's"
+    engine = f"The engine for the {name} is “{reviewer.name}”"
     if reviewer.stands_in:
         engine += ", since " + (
             "the one asked for does not cover that character"
@@ -136,7 +141,7 @@ def on_habits(review: Review, character: Character) -> str:
     name, reviewer = character_name(character), review.reviewers[character]
     settled = [habit for habit in review.habits[character] if habit.settled]
     if not settled:
-        return f"As the {name}, these runs show no habit that could not be chance."
+        return f"As the {name}, no habit stands out from chance in these runs."
 
     def named(habits: list[Habit], more: str, less: str) -> str:
         ways = {more: [one.name for one in habits if one.gap > 0], less: [one.name for one in habits if one.gap < 0]}

@@ -1,5 +1,6 @@
 """The names that players know. An id that playproof does not know is shown as the file spells it."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -61,6 +62,11 @@ def item_name(item: str) -> str:
 
 def encounter_name(encounter: str) -> str:
     return _ENCOUNTERS.get(encounter) or as_written(encounter)
+
+
+def event_name(event: str) -> str:
+    """Some are logged as one word, such as `WeMeetAgain`."""
+    return as_written(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", event))
 
 
 def neow_name(bonus_or_cost: str) -> str:
