@@ -178,8 +178,8 @@ class Appraisal:
         return self.removal(card)
 
     def upgrade(self, card: DeckCard) -> float:
-        has_apotheosis = card.id != "Apotheosis" and any(held.id == "Apotheosis" for held in self.view.deck)
-        return ratings.upgrade_rating(card) * self.settings.upgrade * (0.4 if has_apotheosis else 1)
+        done_anyway = self._has_apotheosis and card.id != "Apotheosis"
+        return ratings.upgrade_rating(card) * self.settings.upgrade * (0.4 if done_anyway else 1)
 
     def removal(self, card: DeckCard) -> float:
         needed = ratings.is_attack(card) and self._attacks <= _FEWEST_ATTACKS
@@ -216,6 +216,10 @@ class Appraisal:
         while rooms and not any(node.room is Room.SHOP for node in rooms):
             rooms = list({above.x: above for node in rooms for above in view.map.after(node)}.values())
         return self.settings.gold * 0.7 if rooms else 0.01
+
+    @cached_property
+    def _has_apotheosis(self) -> bool:
+        return any(card.id == "Apotheosis" for card in self.view.deck)
 
     @cached_property
     def _attacks(self) -> int:

@@ -1,6 +1,7 @@
 """Trained engines and their files. Playing one needs only NumPy."""
 
 import math
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -146,7 +147,7 @@ class RunValue(TrainedEngine):
     def margin(self) -> float:
         """Options closer than this many points are too close to call: the standard error of a usual card's effect."""
         widths = [tier.interval[1] - tier.interval[0] for tier in self.summary.tiers if tier.interval]
-        return float(np.median(widths)) / (2 * 1.96) if widths else math.inf
+        return statistics.median(widths) / (2 * 1.96) if widths else math.inf
 
     def margin_at(self, win_chance: float) -> float:
         """Effects and their errors both shrink as a run nears a sure win or a sure loss."""
