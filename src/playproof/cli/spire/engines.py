@@ -10,10 +10,11 @@ import typer
 from playproof.base.errors import InputError
 from playproof.base.files import expand, refuse_overwrite, user_path
 from playproof.cli.common import Jobs, Json, ModelOutput, Seed, Strict, print_json
-from playproof.cli.spire.filters import Sources, with_filters
+from playproof.cli.spire.filters import Sources, with_filters_of_both_games
 from playproof.spire.content.characters import Character
 from playproof.spire.history.filters import Filters
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
+from playproof.spire.series import SecondGameError, SpireGame, is_sequel_model
 
 if TYPE_CHECKING:
     from playproof.spire.history.loading import History
@@ -30,7 +31,7 @@ Engine = Annotated[
 ]
 
 
-@with_filters
+@with_filters_of_both_games
 def train(
     *,
     sources: Sources,
@@ -59,9 +60,10 @@ def train(
 ) -> None:
     """Train a pick engine, and test it on unseen runs.
 
-    It learns from one character's runs, by default the Silent's.
+    It learns from one character's runs, by default the Silent's. In Slay the Spire 2 the default is all characters.
     """
     from playproof.base.workers import progress
+    from playproof.cli.spire import sequel
     from playproof.report import Block, show
     from playproof.spire.picks import findings
     from playproof.spire.picks.adapting import as_start
@@ -70,6 +72,16 @@ def train(
     from playproof.spire.picks.scoring import score_engine, score_if_unseen
     from playproof.spire.picks.training import Trainer
 
+    def train_sequel() -> None:
+        unused = {"--start": start_spec, "--label": label, "--adjusted": adjusted, "--epochs": epochs}
+        sequel.train(
+            sources, filters, output, kind=kind, unused=unused, seed=seed, jobs=jobs, strict=strict, as_json=as_json
+        )
+
+    refuse_as_model(output, [*expand(sources), *([user_path(start_spec)] if start_spec else [])])
+    if filters.game is SpireGame.SECOND or (start_spec and is_sequel_model(start_spec)):
+        train_sequel()
+        return
     if kind is not ModelKind.DECK_SCORE and (label or adjusted):
         raise InputError(f"--label and --adjusted are for deck-score, not {kind}. Add --model deck-score.")
     if kind is ModelKind.DECK_SCORE and epochs:
@@ -81,9 +93,14 @@ def train(
     if start_spec is not None:
         engine_given, character = _engine_and_character(start_spec, filters.character)
         start = as_start(engine_given, start_spec)
-    refuse_as_model(output, [*expand(sources), *([user_path(start_spec)] if start_spec else [])])
     with_others = kind is ModelKind.SYNERGY and not start and filters.last is None  # --last counts one character's runs
-    history = _load(sources, replace(filters, character=None if with_others else character), jobs, strict)
+    try:
+        history = _load(sources, replace(filters, character=None if with_others else character), jobs, strict)
+    except SecondGameError as error:
+        if filters.game is SpireGame.FIRST:
+            raise error.instead("To learn from Slay the Spire 2, use --game 2.") from None
+        train_sequel()
+        return
     trainer = Trainer(Dataset.of(history.runs, character))
     with progress(f"Training {kind}", 1) as advance:
         engine = trainer.adapt(start, options, advance) if start else trainer.train(kind, options, advance)
@@ -124,7 +141,7 @@ def train(
         show(*blocks)
 
 
-@with_filters
+@with_filters_of_both_games
 def score(
     *,
     spec: Engine,
@@ -134,17 +151,26 @@ def score(
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
-    """Measure how often an engine makes the recorded pick. Runs that a model was trained on are left out."""
+    """Measure how often an engine makes the recorded pick. No run is scored by a model that learnt from it."""
+    from playproof.cli.spire import sequel
     from playproof.report import show
     from playproof.spire.picks import load_engine
     from playproof.spire.picks.findings import scorecard_blocks
     from playproof.spire.picks.ranked import RankedList
     from playproof.spire.picks.scoring import score_engine
 
+    if is_sequel_model(spec):
+        sequel.score(spec, sources, filters, jobs=jobs, strict=strict, as_json=as_json)
+        return
+    if filters.game is SpireGame.SECOND:
+        raise InputError(_first_game_engine(spec))
     engine, character = _engine_and_character(spec, filters.character)
     if isinstance(engine, RankedList):
         engine = load_engine(spec, character)  # refuses another character's list, which would only ever skip
-    history = _load(sources, replace(filters, character=character), jobs, strict)
+    try:
+        history = _load(sources, replace(filters, character=character), jobs, strict)
+    except SecondGameError as error:
+        raise error.instead(_first_game_engine(spec)) from None
     card = score_engine(engine, history.runs)
     if as_json:
         print_json(_scorecard_json(card, history))
@@ -160,17 +186,29 @@ def tiers(
     as_json: Json = False,
 ) -> None:
     """List the cards as an engine ranks them, with Skip at 0."""
+    from playproof.cli.spire import sequel
     from playproof.report import show
     from playproof.spire.content.names import character_named
     from playproof.spire.picks import probes
     from playproof.spire.picks.tier_lists import tier_blocks, tiers_json
 
-    engine, character = _engine_and_character(spec, character_named(character_name) if character_name else None)
+    if is_sequel_model(spec):
+        sequel.tiers(spec, character_name, as_json=as_json)
+        return
+    try:
+        asked = character_named(character_name) if character_name else None
+    except SecondGameError as error:
+        raise error.instead(_first_game_engine(spec)) from None
+    engine, character = _engine_and_character(spec, asked)
     ranked = probes.tiers(engine, character)
     if as_json:
         print_json(tiers_json(engine, ranked))
     else:
         show(*tier_blocks(engine, ranked))
+
+
+def _first_game_engine(spec: str) -> str:
+    return f"{spec} is no model of Slay the Spire 2. Make one with `playproof spire train SOURCE --game 2 -o FILE`."
 
 
 def _engine_and_character(spec: str, asked: Character | None) -> tuple["PickEngine", Character]:
@@ -188,10 +226,7 @@ def _load(sources: list[str], filters: Filters, jobs: int | None, strict: bool) 
     from playproof.spire.history.loading import load_history
 
     history = load_history(sources, filters, jobs=jobs, strict=strict)
-    counts = history.counts
-    left_out = [f"{count:,} {reason}" for reason, count in counts.skipped.most_common()]
-    left_out += [f"{counts.duplicates:,} duplicates"] if counts.duplicates else []
-    show(f"Read {counts.runs:,} runs." + (f" Left out: {', '.join(left_out)}." if left_out else ""), stderr=True)
+    show(*history.counts.sentences(), stderr=True)
     return history
 
 

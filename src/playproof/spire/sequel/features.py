@@ -76,7 +76,7 @@ class Vocabulary:
 
     def prior_spread(self, keys: Keys) -> NDArray[np.float64]:
         rows, columns = np.divmod(keys, len(self._spreads))
-        return np.where(rows < _FIRST_CARD, self._spreads[columns, 0], self._spreads[columns, 1])
+        return np.asarray(self._spreads[columns, (rows >= _FIRST_CARD).astype(int)])
 
     def encode(self, situation: Situation) -> Encoded:
         """What the vocabulary lacks has no terms, so an unknown card scores as an average one."""
