@@ -50,19 +50,36 @@ class Choices:
         )
         return np.asarray(scale * found.x)
 
-    def errors(self, weights: Floats, prior_spread: Floats, groups: NDArray[np.intp]) -> Floats:
-        """Each weight's standard error with the others held fixed: the model's own, or that by group if it is larger.
+    def uncertainty(
+        self,
+        weights: Floats,
+        prior_spread: Floats,
+        groups: NDArray[np.intp],
+        families: NDArray[np.int64],
+        constants: NDArray[np.bool_],
+    ) -> tuple[Floats, Floats]:
+        """`errors` and `ties`, such that the sum of `x * weights` has the variance
 
-        A feature met in two groups can agree in both by luck, so the spread between groups alone would be too small.
+            sum((x * errors) ** 2) - sum(sum(x * ties over a family) ** 2 for each family).
+
+        A family is the weights of one kind of option, and may have one of the `constants`. The full curvature is too
+        large to invert, so this keeps its diagonal and what joins each weight to its constant. Without that, features
+        that are nearly always present would each count the same doubt again.
+
+        Where a group's choices are more alike than chance, the family's evidence is discounted by that much.
         """
         chances = np.exp(self.log_chances(weights))
-        means = self._summed(chances, np.arange(len(groups)))
-        information = np.maximum(self._squares.T @ chances.ravel() - means.power(2).sum(axis=0), 0)
-        between_groups = self._summed(chances - self._taken, groups).power(2).sum(axis=0)
-        precision = prior_spread**-2
-        return np.asarray(np.sqrt(np.maximum(information, between_groups) + precision) / (information + precision))
+        variances = (chances * (1 - chances)).ravel()
+        totals, squares = self.inputs.T @ variances, self._squares.T @ variances
+        places = np.repeat(groups, chances.shape[1]), np.arange(chances.size)
+        by_group = sparse.csr_array(((chances - self._taken).ravel(), places)) @ self.inputs
 
-    def _summed(self, shares: Floats, groups: NDArray[np.intp]) -> sparse.csr_array:
-        """[groups, weights]: the inputs of each group's options, weighted by `shares`."""
-        places = np.repeat(groups, shares.shape[1]), np.arange(shares.size)
-        return sparse.csr_array(sparse.csr_array((shares.ravel(), places)) @ self.inputs)
+        def over_family(values: Floats) -> Floats:
+            return np.asarray(np.bincount(families, values)[families], np.float64)
+
+        evidence, observed = over_family(totals * constants), over_family(by_group.power(2).sum(axis=0) * constants)
+        means = np.divide(totals, evidence, out=np.zeros(len(weights)), where=evidence > 0)
+        trust = np.divide(evidence, observed, out=np.ones(len(weights)), where=observed > evidence)
+        diagonal = prior_spread**-2 + trust * np.maximum(squares - means * totals, 0)
+        shared = trust * evidence / (1 + trust * evidence * over_family(means**2 / diagonal))  # Sherman and Morrison
+        return diagonal**-0.5, means / diagonal * np.sqrt(shared)

@@ -1,6 +1,6 @@
 """What `train`, `score` and `tiers` do for Slay the Spire 2. They import this when they need it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,7 +32,7 @@ def train(
     output: Path,
     *,
     kind: ModelKind,
-    unused: dict[str, object],
+    unused: Mapping[str, object],
     seed: int,
     jobs: int | None,
     strict: bool,
@@ -101,7 +101,8 @@ def _load(sources: Sequence[str], filters: Filters, jobs: int | None, strict: bo
     from playproof.spire.history.loading import load_sequel
 
     runs, counts = load_sequel(sources, filters, jobs=jobs, strict=strict)
-    show(*counts.sentences(), stderr=True)
+    idle = sum(not run.picks for run in runs)
+    show(*counts.sentences(), *[f"Runs that ended before any pick: {idle:,}."] * bool(idle), stderr=True)
     return runs, counts
 
 

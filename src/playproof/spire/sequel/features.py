@@ -78,6 +78,12 @@ class Vocabulary:
         rows, columns = np.divmod(keys, len(self._spreads))
         return np.asarray(self._spreads[columns, (rows >= _FIRST_CARD).astype(int)])
 
+    def rows_of(self, keys: Keys) -> Keys:
+        return keys // len(self._spreads)
+
+    def are_constants(self, keys: Keys) -> NDArray[np.bool_]:
+        return np.asarray(keys % len(self._spreads) == len(_OF_THE_CARD))
+
     def encode(self, situation: Situation) -> Encoded:
         """What the vocabulary lacks has no terms, so an unknown card scores as an average one."""
         copies = Counter(card.id for card in situation.deck)

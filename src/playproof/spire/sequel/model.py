@@ -61,6 +61,7 @@ class SequelModel:
     """Beside the fit to all its runs it keeps one without each fold of them, to score those runs honestly.
 
     `weights` is [fits, keys], and `counts` is [fits, rows, (offered, taken)]. The whole fit is the last.
+    `errors` and `ties` are its uncertainty, as `Choices.uncertainty` gives it.
     """
 
     def __init__(self, model: Model) -> None:
@@ -113,7 +114,9 @@ class SequelModel:
         shares = np.bincount(key_of, values)
         places, found = self._find(keys)
         errors = np.where(found, self._errors[places], self.vocabulary.prior_spread(keys))
-        return Estimate(float(shares @ (self._weights[WHOLE][places] * found)), float(np.linalg.norm(shares * errors)))
+        tied = np.bincount(self.vocabulary.rows_of(keys), shares * self.model.params["ties"][places] * found)
+        variance = max(((shares * errors) ** 2).sum() - tied @ tied, 0)
+        return Estimate(float(shares @ (self._weights[WHOLE][places] * found)), float(np.sqrt(variance)))
 
     def character_named(self, name: str) -> str:
         for character in self.vocabulary.characters:
@@ -141,9 +144,12 @@ def read_model(path: Path) -> SequelModel:
     try:
         engine = SequelModel(model)
         fits = int(model.params["folds"].max()) + 2
-        shapes = [model.params[name].shape for name in ("weights", "errors", "counts")]
+        shapes = [model.params[name].shape for name in ("weights", "errors", "ties", "counts")]
         rows = max(engine.vocabulary.rows.values()) + 1
-        if shapes != [(fits, engine.parameters), (engine.parameters,), (fits, rows, 2)] or not engine.summary.starts:
+        if (
+            shapes != [(fits, engine.parameters), *2 * [(engine.parameters,)], (fits, rows, 2)]
+            or not engine.summary.starts
+        ):
             raise ValueError("the shapes differ")
     except (KeyError, TypeError, ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: its weights do not fit its description. Copy or train it again.") from error

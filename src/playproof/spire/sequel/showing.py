@@ -33,7 +33,7 @@ def scorecard_blocks(card: "Scorecard") -> list[Block]:
             rows = [[name, f"{one.runs:,}", f"{one.picks:,}", *cells(one)] for name, one in parts.items()]
             blocks.append(Table([heading, "Runs", "Picks", *columns], rows))
     if card.cross_validated_runs:
-        blocks.append(f"It was trained on {card.cross_validated_runs:,} of these runs. A fit without it scored each.")
+        blocks.append(f"Training runs, each scored by a fit that left it out: {card.cross_validated_runs:,}.")
     if card.other_characters_picks:
         blocks.append(f"Left out {card.other_characters_picks:,} picks of characters that it was not trained on.")
     if card.unknown_cards:

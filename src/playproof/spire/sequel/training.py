@@ -43,10 +43,14 @@ def train(runs: Sequence[Run], seed: int = 0, advance: Callable[[float], None] =
         weights.append(choices.fit(spread, used))
         counts.append(_counts([picks[at] for at in np.flatnonzero(used)], vocabulary))
         advance(1 / fits)
+    errors, ties = choices.uncertainty(
+        weights[-1], spread, run_of, vocabulary.rows_of(keys), vocabulary.are_constants(keys)
+    )
     params = {
         "keys": keys,
         "weights": np.array(weights, np.float32),
-        "errors": choices.errors(weights[-1], spread, run_of).astype(np.float32),
+        "errors": errors.astype(np.float32),
+        "ties": ties.astype(np.float32),
         "counts": np.array(counts),
         "runs": np.array([run_hash(run) for run in runs], np.int64),
         "folds": folds.astype(np.int8),
