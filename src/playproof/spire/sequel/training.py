@@ -19,7 +19,7 @@ from playproof.spire.sequel.situation import Card, Pick, Run, Start
 from playproof.spire.series import SEQUEL_MODEL
 
 FOLDS = 5
-_TYPICAL_SITUATIONS = 50
+_TYPICAL_SITUATIONS = 100
 
 
 def train(runs: Sequence[Run], seed: int = 0, advance: Callable[[float], None] = lambda _: None) -> SequelModel:
@@ -112,7 +112,8 @@ def _tiers(model: SequelModel, runs: Sequence[Run]) -> Iterator[Tier]:
         offered, in_runs = (Counter(card for _, card in found) for found in (offers, set(offers)))
         taken = Counter(pick.taken.id for _, pick in picks if pick.taken)
         cards = tuple(map(Card, sorted(offered)))
-        typical = [pick.situation for _, pick in picks[:: max(len(picks) // _TYPICAL_SITUATIONS, 1)]]
+        sample = np.random.default_rng(0).permutation(len(picks))[:_TYPICAL_SITUATIONS]
+        typical = [picks[at][1].situation for at in sample]
         encoded = [model.vocabulary.encode(replace(situation, cards=cards)) for situation in typical]
         for option, (id_, *_) in enumerate(cards):
             lead = model.lead(encoded, option)
