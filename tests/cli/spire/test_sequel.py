@@ -39,6 +39,7 @@ def test_train_score_and_tiers_have_the_first_games_keys_and_agree_from_files_an
     assert scored.keys() >= cli("spire", "score", "random", first, "--json").json.keys()
     cards = cli("spire", "tiers", model, "--character", "the regent", "--json").json["cards"]
     assert len(cards) == 8
+    assert cards[0].keys() >= cli("spire", "tiers", "bottled", "--json").json["cards"][0].keys()
     assert all(card["interval"][0] < card["score"] < card["interval"][1] and card["name"] for card in cards)
     assert "a table of pick rates" in cli("spire", "score", model, sequel).out
     assert "(Skip)" in cli("spire", "tiers", model).out

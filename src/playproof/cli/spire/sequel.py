@@ -91,7 +91,8 @@ def tiers(spec: str, character: str | None, *, as_json: bool) -> None:
     model = read_model(user_path(spec))
     ranked = model.tiers(model.character_named(character) if character else None)
     if as_json:
-        cards = [{"id": tier.id, "name": shown(tier.id)} | msgspec.to_builtins(tier) for tier in ranked]
+        first_games: dict[str, Any] = {"acts": [], "pick_rates": [], "rating": None}
+        cards = [{"id": tier.id, "name": shown(tier.id)} | msgspec.to_builtins(tier) | first_games for tier in ranked]
         print_json({"cards": cards, "warnings": model.warnings})
     else:
         show(*model.warnings, *tier_blocks(ranked))

@@ -96,7 +96,7 @@ class Record(msgspec.Struct):
     seed: str | int
     start_time: _Seconds
     win: bool
-    ascension: Annotated[int, msgspec.Meta(ge=0, le=100)] = 0
+    ascension: Annotated[int, msgspec.Meta(ge=0, le=100)]
     schema_version: _Amount = 0
     run_time: _Seconds = 0
     build_id: str = ""
