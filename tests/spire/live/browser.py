@@ -48,7 +48,8 @@ class Browser:
 
     def _next(self):
         while b"\0" not in self._unread:
-            assert (more := self._process.stdout.read1()), "Chromium has closed"
+            more = self._process.stdout.read1()
+            assert more, "Chromium has closed"
             self._unread += more
         reply, _, self._unread = self._unread.partition(b"\0")
         return json.loads(reply)

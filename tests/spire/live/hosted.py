@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from playproof.spire.arena.playing import Agent
-from playproof.spire.combat.kernel.state import PLAYER
-from playproof.spire.content.vocabulary import Place, Power
 from playproof.spire.host.climb import Doorway
 from playproof.spire.host.game import HostedGame
+
+from playproof.spire.combat.kernel.state import PLAYER
+from playproof.spire.combat.rulebook import FIRST_BURNING_ROW
+from playproof.spire.content.vocabulary import Place, Power
 from playproof.spire.live.messages import parse_message
 from playproof.spire.live.pilot.creatures import standing_slots
 from playproof.spire.live.pilot.pilot import Pilot
@@ -14,6 +15,7 @@ from playproof.spire.run.options import Buy, Choice, Leave, PickCard, Select, Ta
 from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.state import Phase
 
+_MOST_COMMANDS = 5000
 _COUNTS = ("turn", "phase", "energy", "gold", "cards_played", "attacks_played", "discards", "times_hurt", "known_top")
 
 
@@ -22,7 +24,7 @@ def fight_facts(fight):
     state, view = fight.state, fight.view()
     facts = {name: int(state[name]) for name in (*_COUNTS, "stakes")}
     facts |= {"picking": view.picking, "potions": view.potions, "kinds of action": {one.kind for one in view.actions}}
-    facts["relics"] = dict(state["relics"][: state["relic_count"]].tolist())
+    facts["relics"] = {row: n for row, n in state["relics"][: state["relic_count"]].tolist() if row < FIRST_BURNING_ROW}
     for place in (Place.HAND, Place.DRAW, Place.DISCARD, Place.DREAM):
         facts[place.name] = sorted(card[:4] for card in fight.pile(place))
     facts["slots"] = standing_slots(fight)
@@ -38,42 +40,43 @@ def fight_facts(fight):
 
 
 def run_facts(view):
-    names = ("act", "floor", "hp", "max_hp", "gold", "deck", "relics", "potions", "keys", "boss", "removal_price")
+    names = ("act", "floor", "hp", "max_hp", "gold", "relics", "potions", "keys", "boss", "removal_price")
     facts = {name: getattr(view, name) for name in (*names, "monsters_met", "elites_met", "potion_chance")}
+    facts["deck"] = sorted(view.deck)
     facts["node"] = view.node and view.node[:3]
     facts["odds"] = [round(odds, 3) for odds in view.unknown_room_odds]
     facts["earlier"] = view.situation and view.situation.earlier
     facts["purposes"] = {one.purpose for one in view.options if isinstance(one, Select)}
     kept = (one for one in view.options if isinstance(one, Buy | Choice | PickCard | Take | Travel))
     facts["options"] = {
-        one.node[:4] if isinstance(one, Travel) else one
+        one.node[:4] if isinstance(one, Travel) else (one.name, one.outcomes) if isinstance(one, Choice) else one
         for one in kept
         if not (isinstance(one, Take) and isinstance(one.reward, CardOffer))
     }
     return facts
 
 
-class Witness(Agent):
+class Witness:
     """Plays as its agent does, and counts where what it is shown differs from the truth."""
 
     def __init__(self, agent, game):
-        self.__dict__ = agent.__dict__
-        self.game, self.compared, self.lost, self.examples = game, Counter(), Counter(), {}
+        self._agent, self.game = agent, game
+        self.compared, self.lost, self.examples = Counter(), Counter(), {}
 
     def actions(self, run, fight):
         if fight is self.pilot.tactics.seen.fight:
             self._compare("fight", fight_facts(fight), fight_facts(self.game.climb.fight.fight))
-        return super().actions(run, fight)
+        return self._agent.actions(run, fight)
 
     def choose(self, run):
         true = self.game.run.copy()
         while true.phase is not run.phase or isinstance(true.screen, Doorway):  # the game leaves a room by its map
             ways_out = [one for one in true.options() if one in (Leave(), PickCard(None), Choice("Leave"))]
             if run.phase is not Phase.MAP or not ways_out:
-                return super().choose(run)
+                return self._agent.choose(run)
             true.step(ways_out[0])
         self._compare("run", run_facts(run.view()), run_facts(true.view()))
-        return super().choose(run)
+        return self._agent.choose(run)
 
     def _compare(self, kind, seen, true):
         self.compared[kind] += 1
@@ -82,13 +85,15 @@ class Witness(Agent):
             self.examples.setdefault((name, self.game.run.floor), (seen.get(name), true[name]))
 
 
-def play(run, agent):
+def play(run, agent, *, leave_at_map=False):
     """Returns the witness, and the pilot's warnings. Any error reply fails."""
     game, warnings = HostedGame(run, 0), []
     witness = Witness(agent, game)
     witness.pilot = Pilot(lambda _: witness, run.acts, warnings.append)
     reply = game.obey(f"start {run.character.value}")
-    while not game.finished:
+    for _ in range(_MOST_COMMANDS):
+        if game.finished or (leave_at_map and game.page.type == "MAP"):
+            return witness, warnings
         reply = game.obey(str(witness.pilot.command(parse_message(reply))))
         assert game.refusal is None
-    return witness, warnings
+    raise AssertionError(f"stuck on floor {run.floor}")

@@ -104,3 +104,10 @@ def test_options_that_cannot_work_are_refused(cli, tmp_path, monkeypatch, argume
     result = cli("spire", "live", *arguments.split())
     assert (result.status, result.out) == (2, "")
     assert complaint in result.err
+
+
+def test_a_recording_on_stdin_is_answered_line_by_line(shared, tmp_path):
+    with Child("--play", "--engine", "skip", "--traces", tmp_path) as child:
+        for message in (MENU, captures.state(shared, "card_reward_take")):
+            child.send(message)
+        assert child.close() == (0, b"ready\nstart THE_SILENT 0\ncancel\n")

@@ -1,5 +1,6 @@
 """The real traces, and the same with one thing changed."""
 
+import gzip
 import json
 
 import pytest
@@ -76,3 +77,12 @@ def test_a_move_made_without_a_command_ends_the_replay(entries):
 
 def test_a_trace_that_joins_a_run_late_is_not_reached(entries):
     assert checked(entries[:1] + entries[14:]).unreached == {"the trace joins a run that had begun": 35}
+
+
+def test_a_packed_trace_is_read_and_a_damaged_one_is_named(entries, cli, tmp_path):
+    packed = gzip.compress("\n".join(map(json.dumps, entries)).encode())
+    (tmp_path / "whole.jsonl.gz").write_bytes(packed)
+    (tmp_path / "cut.jsonl.gz").write_bytes(packed[:-100])
+    found = cli("spire", "verify", tmp_path, "--json").json
+    assert (found["checks"]["traces"]["matched"], found["skipped"]["damaged"]) == (checked(entries).matched, 1)
+    assert "cut.jsonl.gz: cannot be unpacked" in cli("spire", "verify", tmp_path, "--strict").err

@@ -7,7 +7,7 @@ import sys
 import threading
 
 _LONGEST_LINE = 16 * 2**20  # past the limit of a message, so that one cut here is refused
-_BACKLOG = 256
+_BACKLOG = 4096
 
 
 class Channel:
@@ -22,7 +22,7 @@ class Channel:
         self._messages = os.fdopen(os.dup(0), "rb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self._lines: queue.Queue[bytes] = queue.Queue(_BACKLOG)
-        self._closed = False
+        self._ended = self._closed = False
         threading.Thread(target=self._read, daemon=True).start()
 
     def send(self, line: str) -> None:
@@ -42,13 +42,13 @@ class Channel:
 
     @property
     def has_backlog(self) -> bool:
-        """Whether a later message is waiting already."""
-        with self._lines.mutex:
-            return any(self._lines.queue)
+        """Whether the game has moved on already. Input that has ended is a recording, in which nothing goes stale."""
+        return not (self._ended or self._lines.empty())
 
     def _read(self) -> None:
         with contextlib.suppress(OSError):
             while line := self._messages.readline(_LONGEST_LINE):
                 if line.strip():
                     self._lines.put(line)
+        self._ended = True
         self._lines.put(b"")

@@ -33,8 +33,8 @@ def intended(fight: Fight, slot: int) -> tuple[int, int]:
 
 
 def declared_in(fight: Fight, slot: int) -> Declared:
-    kind: int = fight.state["creatures"][slot]["kind"]
-    return MONSTERS[MONSTER_KEYS[kind]]
+    declared: Declared = MONSTERS[MONSTER_KEYS[fight.state["creatures"][slot]["kind"]]]
+    return declared
 
 
 def standing_slots(fight: Fight) -> list[int]:

@@ -17,6 +17,7 @@ from playproof.spire.run.state import Key, Option
 
 _FLOORS_AN_ACT = 17
 _LAST_ACT = 4
+_IDLE_POTION = "SmokeBomb"  # fills the slot of one that the simulator lacks
 
 
 class SeenRun(Run):
@@ -37,7 +38,7 @@ class SeenRun(Run):
         )
         self.relics = {relic: counter for relic, counter in holdings.relics(game).items() if relic in RELICS}
         self.potions = tuple(
-            held if held is None or held in POTIONS else "SmokeBomb" for held in holdings.potions(game)
+            held if held is None or held in POTIONS else _IDLE_POTION for held in holdings.potions(game)
         )
         self.keys = frozenset(Key) if act == _LAST_ACT else memory.keys
 

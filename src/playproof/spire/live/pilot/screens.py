@@ -74,10 +74,10 @@ class Decision:
         run = self._run
         run.agenda = [screen]
         own: Sequence[Option] = screen.options(run) if indices is None else list(indices)
+        pressed = {option: Choose(index) for option, index in (indices or {}).items()}
         commands: dict[Option, Command] = {}
         for option in (*own, *belt_options(run, screen.phase)):
-            pressed = indices is not None and option in indices
-            command = Choose(indices[option]) if indices and pressed else choices.command_for(self._game, own, option)
+            command = pressed.get(option) or choices.command_for(self._game, own, option)
             if command and self._usable(command):
                 commands[option] = command
         if commands.keys().isdisjoint(own):
@@ -150,10 +150,7 @@ class Decision:
         if not cards:
             self._floor.offers_skipped += self._floor.row_open
             return None
-        # The screen has the last word on what the eggs and Singing Bowl do.
-        self._run.relics.pop("Singing Bowl", None)
-        self._run.relics |= {"Singing Bowl": 0} if self._shown.bowl_available else {}
-        return self._ask(_Offer(cards, library=library or not self._shown.skip_available))
+        return self._ask(_Offer(cards, library or not self._shown.skip_available, self._shown.bowl_available))
 
     def _grid(self) -> Command | None:
         shown, deck = self._shown, known_cards(self._game)
@@ -180,9 +177,10 @@ class Decision:
 
     def _shop(self) -> Command | None:
         self._floor.entered, run = True, self._run
-        for run.removals_bought in (self._memory.removals_bought, *range(_MOST_REMOVALS)):
+        for bought in (self._memory.removals_bought, *range(_MOST_REMOVALS)):  # a run may have been joined late
+            run.removals_bought = bought
             if removal_price(run) == self._shown.purge_cost:
-                self._memory.removals_bought = run.removals_bought
+                self._memory.removals_bought = bought
                 break
         wares = choices.wares(self._game)
         stock = tuple(ware for ware in wares if _is_known(ware.item) and not isinstance(ware.item, RemoveCards))
@@ -190,6 +188,13 @@ class Decision:
 
 
 class _Offer(CardOffer, frozen=True):
+    """The screen has the last word on what the eggs and Singing Bowl do."""
+
+    bowl: bool = False
+
+    def _has_bowl(self, run: RunState) -> bool:
+        return self.bowl
+
     def _shown(self, run: RunState) -> tuple[DeckCard, ...]:
         return self.cards
 
