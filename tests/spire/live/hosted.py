@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from playproof.spire.host.climb import Doorway
-from playproof.spire.host.game import HostedGame
-
 from playproof.spire.combat.kernel.state import PLAYER
 from playproof.spire.combat.rulebook import FIRST_BURNING_ROW
 from playproof.spire.content.vocabulary import Place, Power
+from playproof.spire.host.climb import Doorway
+from playproof.spire.host.game import HostedGame
 from playproof.spire.live.messages import parse_message
 from playproof.spire.live.pilot.creatures import standing_slots
 from playproof.spire.live.pilot.pilot import Pilot
