@@ -20,7 +20,7 @@ from playproof.spire.study.simulated import BASELINES
 
 _FEW_RUNS = 300
 _TOP_CARDS = 10
-_MOST_LABELS = 14
+_MOST_LABELS = 10
 _MOST_SOURCES = 20
 
 
@@ -141,7 +141,7 @@ def _prediction_section(study: Study) -> Section:
 def _effects_section(study: Study) -> Section:
     engine = champion(study.dataset.character)
     effects = tiers(engine, engine.character)
-    named = list(misjudged(effects))[:_MOST_LABELS] or [tier.id for tier in effects[:_TOP_CARDS]]
+    named = list(misjudged(effects))[:_MOST_LABELS] or [tier.id for tier in effects[: _MOST_LABELS // 2]]
     points = [
         Point(findings.card_name(tier.id), rate, tier.score, tier.interval)
         if tier.id in named
