@@ -72,7 +72,7 @@ def test_without_a_source_it_reads_the_installed_games_runs(cli, shared, tmp_pat
 
 def test_runs_that_human_has_learnt_from_are_never_used_to_test_it(cli, shared, tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "_MODELS", {"synergy": (ModelKind.SYNERGY, False)})
-    files = sorted((shared / "spire/runs/players/streamers/set-2").glob("*.run"))
+    files = sorted((shared / "spire/runs/players/streamers/set-2").rglob("*.run"))
     learnt = [path for path in files[:8] if not unseen_by(load_engine("human"), load_history([path]).runs)][:3]
     result = cli("spire", "study", *learnt, "-o", tmp_path, *QUICK).json
     assert [player["name"] for player in result["players"] if player["accuracy"] is None] == ["synergy", "human"]

@@ -70,7 +70,7 @@ def conclusions(study: Study) -> list[str]:
             f"{tested.runs:,} more. So few show rough favourites at best: accuracies, neighbouring ranks and synergies "
             "are mostly chance. The win rates do hold, for the models as they are."
             + " synergy suffers least, as it starts from human."
-            * (not material.simulated)
+            * study.training.adapted
         )
     return sentences
 
@@ -82,7 +82,7 @@ def _whom(study: Study) -> str:
 def _engines_section(study: Study) -> Section:
     runs = f"{len(study.dataset.seen):,} of these runs"
     people = f"{human(study.dataset.character).summary.runs:,} public runs"
-    synergy = f"the picks in {runs}" if study.material.simulated else f"{HUMAN}, adapted to {runs}"
+    synergy = f"{HUMAN}, adapted to {runs}" if study.training.adapted else f"the picks in {runs}"
     learnt_from = {
         "deck-score": f"which decks won in {runs}",
         "deck-score-adjusted": "the same, allowing for floor and ascension",

@@ -30,6 +30,7 @@ from playproof.spire.study.subject import Subject, choose_subject
 
 Say = Callable[[str], None]
 
+_RUNS_TO_STAND_ALONE = 1_000  # with so many, `synergy` needs no start
 _MODELS = {
     "deck-score": (ModelKind.DECK_SCORE, False),
     "deck-score-adjusted": (ModelKind.DECK_SCORE, True),
@@ -63,6 +64,7 @@ class Material:
 class Training:
     contestants: list[Contestant] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # the models that could not be trained, and why
+    adapted: bool = False  # whether `synergy` started from `human`
     decks: DeckFindings | None = None
     synergies: SynergyFindings | None = None
 
@@ -89,13 +91,14 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
             material = _simulated_runs(material, settings)
         character, ascension, why = material.subject
         rules = Rules(character=character, ascension=ascension, acts=settings.acts, search=settings.search)
-        say(f"Read {material.history.counts.runs:,} runs. Studying {rules}. {why}".strip())
+        say(" ".join([*material.history.counts.sentences(), f"Studying {rules}. {why}"]).strip())
 
         dataset = Dataset.of(material.history.runs, character)
         save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
         built_in = ready_made(character)
+        start = None if material.simulated or len(dataset.seen) >= _RUNS_TO_STAND_ALONE else human(character)
         with _aside(settings.jobs, partial(play_match, built_in, settings.seeds, rules, jobs=1, save=save)):
-            training = _train(dataset, None if material.simulated else human(character), folder, settings, say)
+            training = _train(dataset, start, folder, settings, say)
             contestants = [*training.contestants, *built_in]
             scorecards = {one.name: card for one in contestants if (card := score_if_unseen(one.engine, dataset.test))}
         wait_for_compiler()
@@ -139,7 +142,7 @@ def _simulated_runs(origin: str, settings: StudySettings) -> Material:
 
 def _train(dataset: Dataset, start: ChoiceModel | None, folder: Path, settings: StudySettings, say: Say) -> Training:
     """`synergy` is adapted from `start`, if there is one."""
-    trainer, training = Trainer(dataset), Training()
+    trainer, training = Trainer(dataset), Training(adapted=start is not None)
     label = Label.HEART if settings.acts == 4 and any(run.heart_kill for run in dataset.seen) else Label.VICTORY
     say(f"Training on {len(dataset.seen):,} runs, and keeping {len(dataset.test):,} unseen.")
     for name, (kind, adjusted) in _MODELS.items():
