@@ -91,9 +91,8 @@ def compare(
     if record:
         notes.append(f"The runs are in {record}.")
     if output:
-        words = [
-            load_bot(word).name if word in engines and is_bot(word) else word for word in map(str, typed_words(context))
-        ]
+        public = {spec: load_bot(spec).name for spec in engines if is_bot(spec)}
+        words = [public.get(word, word) if isinstance(word, str) else word for word in typed_words(context)]
         match_report(match, words).write(output)
         notes.append(f"The report is {output}.")
     if as_json:

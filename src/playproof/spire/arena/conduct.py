@@ -1,9 +1,10 @@
 """How the bots of a match behaved: the runs that their faults cost, and the commands that the game refused."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
-from playproof.report import Block, Table
+from playproof.report import Block, Entries, Entry
 from playproof.spire.arena.match import Match
 
 
@@ -20,23 +21,29 @@ def bots_json(match: Match) -> list[dict[str, Any]]:
     ]
 
 
-def conduct_blocks(match: Match) -> list[Block]:
+def conduct_blocks(match: Match, *, for_page: bool = False) -> list[Block]:
     blocks: list[Block] = []
     for bot in bots_json(match):
         name, failed = bot["name"], bot["failed_runs"]
         if match.bots[name] is not match.rules.character:
             blocks.append(f"{name} asked for the {bot['asked_for'].title()}, and was given {match.rules.who}.")
-        lost = f"Its faults cost {len(failed):,} of {len(match.results.seeds):,} runs" if failed else "It had no faults"
-        blocks.append(f"{name}: {lost}, and {bot['error_replies']:,} of its commands got an error reply.")
-        if failed:
-            firsts = {fault["reason"]: fault for fault in reversed(failed)}
-            rows = [
-                [reason, f"{count:,}", f"Run {firsts[reason]['run']}. {firsts[reason]['detail']}"]
-                for reason, count in bot["faults"].items()
+        lost = f"lost {len(failed):,} of {len(match.results.seeds):,} runs to faults" if failed else "had no faults"
+        blocks.append(f"{name} {lost}, and {bot['error_replies']:,} of its commands got an error reply.")
+        entries = [_entry(reason, failed) for reason in bot["faults"]]
+        if for_page:
+            blocks += [Entries(entries)] if entries else []
+        else:
+            blocks += [
+                "\n".join([f"  {one.title} ({one.label}). {one.remark}", *map(str, one.lines)]) for one in entries
             ]
-            title = "Runs lost to faults, each at the floor that it had reached"
-            blocks.append(Table(["Reason", "Runs", "The first, with the end of its stderr"], rows, title))
     return blocks
+
+
+def _entry(reason: str, failed: Sequence[dict[str, Any]]) -> Entry:
+    alike = [fault for fault in failed if fault["reason"] == reason]
+    count, first = f"{len(alike):,} run{'s' * (len(alike) > 1)}", alike[0]
+    lines = [f"    {line}" for line in first["detail"].splitlines()]
+    return Entry(count, reason.capitalize(), f"The first was run {first['run']}:", lines, colour="red")
 
 
 def _faults(match: Match, name: str) -> list[dict[str, Any]]:

@@ -91,7 +91,7 @@ def differing_seeds(match: Match) -> str:
 def match_report(match: Match, command: Sequence[object]) -> Report:
     title = f"Slay the Spire: {_heading(match)}"
     sections = [wins_section(match), *play_sections(match)]
-    sections += [Section("How the bots behaved", conduct_blocks(match))] if match.bots else []
+    sections += [Section("How the bots behaved", conduct_blocks(match, for_page=True))] if match.bots else []
     return Report(title, " ".join(match.verdicts()), sections, match_method(match), command)
 
 
