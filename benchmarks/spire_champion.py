@@ -1,20 +1,24 @@
-"""What the shipped agent wins, and why: python benchmarks/spire_champion.py headline|parts|search [--save DIR]
+"""What the shipped agent wins, and why: python benchmarks/spire_champion.py headline|parts|search|starts [--save DIR]
 
 Each prints a Markdown table. All play `compare`'s seeds, which training and its tests never use.
 """
 
 import argparse
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
-from playproof.judge import WINS, compare
+from playproof.judge import WINS, Measure, compare
 from playproof.spire.agent import LearnedPolicy
-from playproof.spire.arena.contestants import load_contestants
+from playproof.spire.arena.contestants import Contestant, load_contestants
 from playproof.spire.arena.match import Match, Rules, play_match
 from playproof.spire.combat.players import EFFORTS, Effort, SearchPlayer, warm_up
 from playproof.spire.content.characters import Character
+from playproof.spire.improve.generations import Budget, SelfPlay
+from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks.shipped import champion
 from playproof.spire.run.state import Phase
 
@@ -78,15 +82,10 @@ def parts(options: argparse.Namespace) -> Iterator[Sequence[str]]:
     players |= {f"and learned {part}": f"champion+policy={__file__}:part{at}" for at, part in enumerate(PARTS)}
     players["and all five"] = "champion+policy=champion"
     match = play(list(players.values()), OTHER_SEEDS, HARD, options)
-    base = match.by_floor.players[3].name
+    columns = list(match.results.column("floor").values())
     yield "Player", "Won", "Mean floor", "Floors over `champion` picks"
-    for place, (name, player) in enumerate(zip(players, match.by_floor.players, strict=True)):
-        lead = ""
-        if player.name != base:
-            floors = match.results.column("floor")
-            (pair,) = compare({"one": floors[player.name], "base": floors[base]}, match.by_floor.measure).pairs
-            lead = shown(pair.difference, pair.interval, "+.1f")
-        yield name, won(match, place), f"{player.mean:.1f}", lead
+    for place, (name, floors) in enumerate(zip(players, columns, strict=True)):
+        yield name, won(match, place), f"{fmean(floors):.1f}", floors_over(floors, columns[3])
 
 
 def search(options: argparse.Namespace) -> Iterator[Sequence[str]]:
@@ -111,6 +110,28 @@ def search(options: argparse.Namespace) -> Iterator[Sequence[str]]:
         draw(points, options.chart)
 
 
+def starts(options: argparse.Namespace) -> Iterator[Sequence[str]]:
+    """One short training from each starting point, and its candidates' picks against those of the first."""
+    syllabus, first = Syllabus(HARD.character, (20, 20), (3, 3)), {}
+    yield "Start", "Runs learnt from", "Won", "Mean floor", "Floors over starting from nothing"
+    for start in load_contestants(["random", "human", "trial"], HARD.character):
+        with tempfile.TemporaryDirectory() as folder:
+            training = SelfPlay(start, syllabus, 0, Path(folder) / "candidate.model")
+            for generation in training.run(Budget(generations=2), options.jobs):
+                candidate = Contestant("candidate", training.candidate)
+                match = play_match([candidate], range(OTHER_SEEDS), HARD, jobs=options.jobs)
+                floors = match.results.column("floor")["candidate"]
+                lead = floors_over(floors, first.setdefault(generation.runs, floors))
+                yield f"`{start.name}`", f"{generation.runs:,}", won(match), f"{fmean(floors):.1f}", lead
+
+
+def floors_over(floors: Sequence[int], base: Sequence[int]) -> str:
+    if floors is base:
+        return ""
+    (pair,) = compare({"one": floors, "base": base}, Measure("mean floor", 0, HARD.last_floor)).pairs
+    return shown(pair.difference, pair.interval, "+.1f")
+
+
 def draw(points: Sequence[tuple[str, int, float, tuple[float, float]]], path: Path) -> None:
     from matplotlib.figure import Figure
 
@@ -126,7 +147,7 @@ def draw(points: Sequence[tuple[str, int, float, tuple[float, float]]], path: Pa
     axes.figure.savefig(path, dpi=110)
 
 
-TABLES = {"headline": [picks, whole_agent], "parts": [parts], "search": [search]}
+TABLES = {"headline": [picks, whole_agent], "parts": [parts], "search": [search], "starts": [starts]}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -10,3 +10,12 @@ def test_the_search_comes_near_perfect_play_and_does_not_beat_it(cli, encounter,
     """The bounds are solved by benchmarks/spire_perfect_play.py. To beat one, the search would have to peek."""
     result = cli("spire", "fight", encounter, "--ascension", 20, "--fights", 6000, "--jobs", 1, "--json").json
     assert perfect - 0.25 < result["mean_hp_lost"] < perfect + 0.5
+
+
+@pytest.mark.parametrize(
+    ("floor", "ascension", "ends"), [(16, 20, True), (38, 0, False), (50, 19, True), (50, 20, False), (51, 20, True)]
+)
+def test_hp_is_spent_freely_only_against_a_boss_that_ends_its_act(floor, ascension, ends):
+    streams = FightStreams.seeded(0)
+    fight = {"encounter": "Slime Boss", "character": Character.SILENT, "deck": (), "hp": 1, "max_hp": 1}
+    assert ends_act(FightSetup(**fight, streams=streams, floor=floor, ascension=ascension, stakes=Stakes.BOSS)) is ends

@@ -26,9 +26,8 @@ class Effort(NamedTuple):
 
 EFFORTS = {"fast": Effort(400, 1), "default": Effort(400, 2), "strong": Effort(800, 8)}
 
-# What surviving is worth beside HP. HP counts for less against a boss, which is followed by a heal or by nothing.
-_LIFE = {Stakes.NORMAL: 20.0, Stakes.ELITE: 20.0, Stakes.BOSS: 300.0}
-_LIFE_IN_LAST_FIGHT = 3000.0
+# What surviving is worth beside HP, which counts for less when a heal follows, and for nearly nothing at the run's end.
+_LIFE, _LIFE_BEFORE_A_HEAL, _LIFE_IN_LAST_FIGHT = 20.0, 300.0, 3000.0
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,13 @@ class SearchPlayer:
     def _ask(self, fight: Fight, request: Request, argument: int, *, last_fight: bool) -> int:
         search = desk()[0]["search"]
         search["budget"], search["samples"] = EFFORTS[self.effort] if isinstance(self.effort, str) else self.effort
-        search["life"] = _LIFE_IN_LAST_FIGHT if last_fight else _LIFE[fight.setup.stakes]
+        search["life"] = _LIFE_IN_LAST_FIGHT if last_fight else _LIFE_BEFORE_A_HEAL if ends_act(fight.setup) else _LIFE
         return fight.ask(request, argument, self.weights)
+
+
+def ends_act(setup: FightSetup) -> bool:
+    """Every boss does, but for Mind Bloom's and the first of Ascension 20's two."""
+    return setup.stakes is Stakes.BOSS and not 34 < setup.floor < 50 + (setup.ascension >= 20)
 
 
 def play_fight(setup: FightSetup, player: CombatPlayer, *, last_fight: bool = False) -> FightResult:

@@ -91,6 +91,10 @@ class SelfPlay:
         return sum(generation.promoted for generation in self.ledger.generations)
 
     @property
+    def candidate(self) -> TrainedEngine:
+        return self._engine(self._state.candidate)
+
+    @property
     def holding(self) -> Holding:
         """What the output holds. It is always a model, which a list or the user's own code cannot become."""
         if self.promoted:
@@ -114,7 +118,7 @@ class SelfPlay:
     def _round(self, workers: Workers, size: int) -> None:
         state, ledger, start = self._state, self.ledger, self._start.engine
         fresh = not ledger.runs and not self._anchor
-        player = Player(self._engine(state.candidate), judges=True, exploration=_EXPLORATION)
+        player = Player(self.candidate, judges=True, exploration=_EXPLORATION)
         if fresh:
             player = Player(
                 start, exploration=_FIRST_EXPLORATION, teaches=not isinstance(start, RandomPicks | AlwaysSkip)
@@ -134,7 +138,7 @@ class SelfPlay:
         numbers = range(ledger.runs, ledger.runs + size)
         champion = self._engine(state.kept, ledger.kept) if self.promoted else self._start.engine
         judges = isinstance(champion, RunValue)  # an engine that only picks is beaten by picks alone
-        candidate = self._engine(state.candidate)
+        candidate = self.candidate
         new = self._play(workers, Player(candidate, judges), "promotion", numbers, "testing the candidate")
         old = self._play(workers, Player(champion, judges), "promotion", numbers, "testing the champion")
         (pair,) = compare({"candidate": new.runs["score"], "champion": old.runs["score"]}, RUN_SCORE).pairs
