@@ -49,7 +49,9 @@ def test_a_bot_plays_alike_whatever_the_jobs_and_is_saved_and_recorded(compare, 
 
 def test_faults_are_counted_and_reported_without_the_home_folder(compare, folder, tmp_path):
     bot, report, saved = f"bot:{PYTHON} quitter.py+folder={folder}", tmp_path / "report.html", tmp_path / "saved.json"
-    result = compare(bot, "skip", "--character", "ironclad", "--jobs", 1, "--json", "-o", report, "--save", saved).json
+    kept = ["-o", report, "--save", saved, "--record", tmp_path / "runs"]
+    result = compare(bot, "--character", "ironclad", "--jobs", 1, "--json", *kept).json
+    assert [run.floor for run in load_history([tmp_path / "runs"]).runs] == [2, 2, 2]
     (conduct,) = result["bots"]
     assert (conduct["faults"], conduct["error_replies"], conduct["asked_for"]) == ({"crashed": 3}, 3, "silent")
     assert result["players"][0]["mean_floor"] == 2

@@ -138,11 +138,11 @@ class HostedGame:
 
     def _potions(self) -> list[Json]:
         fight, run = self.climb.fight, self.run
-        free = run.event != "WeMeetAgain"  # where a potion may be the price
+        free = not run.over and run.event != "WeMeetAgain"  # where a potion may be the price
         return [
             potion_json(
                 potion,
-                can_use=fight.can_drink(slot) if fight else free and potion in DRINKABLE and not run.over,
+                can_use=fight.can_drink(slot) if fight else free and potion in DRINKABLE,
                 can_discard=free,
             )
             for slot, potion in enumerate(self._belt())

@@ -69,9 +69,9 @@ def _converse(bot: Bot, game: HostedGame, until: Callable[[], bool]) -> Conduct:
         with child:
             _exchange(bot, child, game, conduct, until)
     except _FaultError as error:
-        place = f"On floor {game.run.floor}, at the screen {game.page.type}," if game.in_game else "Before a run began,"
+        place = f"On floor {game.run.floor}, at the screen {game.page.type}, it" if game.in_game else "It"
         stderr = [line for line in decode(child.stderr).splitlines() if line.strip()][-_STDERR_LINES:]
-        lines = [f"{place} it {error.how}.", *(f"  {_shown(line)}" for line in stderr)]
+        lines = [f"{place} {error.how}.", *(f"  {_shown(line)}" for line in stderr)]
         conduct.fault, conduct.detail = error.fault if game.in_game else Fault.NO_START, "\n".join(lines)
     return conduct
 
