@@ -88,7 +88,7 @@ def test_an_unreadable_line_is_asked_for_again_but_not_for_ever(play, gold, line
 
 def test_a_game_that_refuses_everything_ends_in_a_stop(play, gold):
     assert len(play(*99 * [gold, ERROR], stop="COMBAT_REWARD screen|refused").sent) < 20
-    assert play(*99 * [MENU, ERROR], stop="main menu").sent == 3 * ["start THE_SILENT 0", "state"]
+    assert play(*99 * [MENU, ERROR], stop="main menu").sent == 5 * ["start THE_SILENT 0", "state"]
 
 
 def test_two_screens_that_lead_to_each_other_end_in_a_stop(play, gold):
@@ -98,6 +98,17 @@ def test_two_screens_that_lead_to_each_other_end_in_a_stop(play, gold):
 def test_states_that_never_repeat_and_never_advance_end_in_a_stop(play, gold, monkeypatch):
     monkeypatch.setattr(session, "MOST_COMMANDS", 10)
     assert len(play(*(changed(gold, gold=n) for n in range(99)), stop="10 commands").sent) == 10
+
+
+def test_a_game_that_repeats_itself_without_pause_ends_in_a_stop(play, gold, monkeypatch):
+    monkeypatch.setattr(session, "MOST_UNANSWERED", 10)
+    assert play(*99 * [gold], stop="10 messages in a row").sent == ["choose 0"]
+
+
+def test_pages_of_a_story_that_look_alike_are_all_turned(play, gold):
+    story = {"event_id": "Cursed Tome", "options": [{"text": "[Continue]"}]}
+    page = changed(gold, ["choose", "wait", "state"], screen_type="EVENT", screen_state=story, choice_list=["continue"])
+    assert play(page, *3 * [page, SILENCE, page]).sent[::2] == 4 * ["choose 0"]
 
 
 def test_an_unknown_screen_is_left_by_whatever_it_offers(play, gold):

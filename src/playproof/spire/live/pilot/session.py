@@ -15,7 +15,8 @@ from playproof.spire.live.trace import Traces
 
 MOST_SETBACKS = 8  # silences, errors and unreadable lines, with no new state between them
 MOST_COMMANDS = 5000  # on one floor
-_REPEATS = 3  # of a screen's only command, which may be a page that looks like the last
+MOST_UNANSWERED = 1000  # messages in a row
+_REPEATS = 5  # of a screen's only command, which may be a page that looks like the last
 _A_MOMENT = Wait(30)
 
 
@@ -51,7 +52,7 @@ class Session:
         self._state: Message | None = None  # the last that was answered
         self._sent: Command | None = None
         self._given: dict[int, list[Command]] = {}  # on this floor, by the hash of the state that they answered
-        self._setbacks = self._commands = self._finished = 0
+        self._setbacks = self._unanswered = self._commands = self._finished = 0
         self._patience: float | None = orders.timeout  # for the next line
 
     def play(self) -> None:
@@ -79,6 +80,9 @@ class Session:
             self._ask_again(str(error).rpartition(". ")[0])
             return False
         self._traces.received(data, message)
+        self._unanswered += 1
+        if self._unanswered > MOST_UNANSWERED and not self._line.has_backlog:
+            raise StuckError(f"The game has sent {MOST_UNANSWERED} messages in a row that cannot be acted on.")
         if message.error is not None:
             self._ask_again(f"The game refused '{self._sent}' ({message.error[:200]})")
         elif self._is_echo(message):
@@ -160,7 +164,7 @@ class Session:
         return None
 
     def _send(self, command: Command) -> None:
-        self._sent = command
+        self._sent, self._unanswered = command, 0
         self._traces.sent(str(command))
         self._line.send(str(command))
 
