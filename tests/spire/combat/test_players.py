@@ -1,5 +1,9 @@
 import pytest
 
+from playproof.spire.combat.players import ends_act
+from playproof.spire.combat.setup import FightSetup, FightStreams, Stakes
+from playproof.spire.content.characters import Character
+
 
 def test_the_starter_deck_never_loses_to_a_cultist(cli):
     assert cli("spire", "fight", "Cultist", "--fights", 10_000, "--jobs", 1, "--json").json["win_rate"] == 1
