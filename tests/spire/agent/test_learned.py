@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from playproof.base.errors import InputError
@@ -89,3 +90,15 @@ def test_only_rules_and_models_from_self_play_are_policies():
         load_policy("champoin", Character.SILENT)
     with pytest.raises(InputError, match="judges card picks only"):
         load_policy("tests/spire/picks/synergy-version-1.model", Character.SILENT)
+
+
+def test_one_run_never_follows_the_plan_of_another_on_the_map_that_all_share():
+    def at_the_last_fire(*relics):
+        return enter(new_run(*relics, act=4, hp=20), Room.REST).view()
+
+    policy = LearnedPolicy(model(), [Phase.REST])
+    first, second = (
+        policy._appraise(view).plan for view in (at_the_last_fire("Mark of the Bloom"), at_the_last_fire())
+    )
+    levels = np.arange(71.0)
+    assert (first.heal(levels, 10)[20], second.heal(levels, 10)[20]) == (20, 30)

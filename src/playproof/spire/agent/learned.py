@@ -15,6 +15,7 @@ import numpy as np
 from playproof.spire.agent.appraisal import Appraisal
 from playproof.spire.agent.policy import RulePolicy
 from playproof.spire.agent.routes import Plan, outlook_of
+from playproof.spire.agent.settings import PolicySettings
 from playproof.spire.agent.valuation import CannotValue, Valuation
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks.models import RunValue
@@ -26,12 +27,13 @@ from playproof.spire.run.state import Outcome, Phase, RunState
 from playproof.spire.run.view import View
 
 JUDGED = frozenset({Phase.NEOW, Phase.MAP, Phase.DECK, Phase.EVENT, Phase.SHOP, Phase.REST, Phase.BOSS_RELICS})
-_HALF_TRUSTED_RUNS = 3000
+_MOST_TRUST, _HALF_TRUSTED_RUNS = 0.65, 1000  # trusted wholly, it wins less: its errors and the rules' partly cancel
 _ROWS_A_PLAN, _PLANS_KEPT = 6, 512
 _DOORS = (15, 32, 49, 55)  # the steps before each act's boss
 _HP_LEVELS = np.array([0.02, 0.15, 0.3, 0.5, 0.75, 1])
 _PAID_IN_HP = 0.9  # of a fight's cost; the rest is paid in potions
-_SUREST = 0.95  # past this chance of winning, the network's odds are too rough to plan by
+_CAUTION = 0.8  # how far a run that is likely to win, and so has little left to gain, shuns risk
+_RULES, _SETTINGS = PolicySettings(), PolicySettings(potion=45, elite_room=(310, 310, 240, 0), key=(0, 50, 80, 0))
 _COINS = 100
 _POORER, _RICHER, _A_RELIC = outcomes.LoseGold(_COINS), outcomes.GainGold(_COINS), relics.GainRandomRelic()
 _PRICED_BY_RULE = (
@@ -44,15 +46,15 @@ class LearnedPolicy(RulePolicy):
     """Judges the `phases` by the engine, and leaves the rest to the rules. It keeps a plan for a few floors."""
 
     def __init__(self, engine: RunValue, phases: Iterable[Phase] = JUDGED) -> None:
-        super().__init__()
+        super().__init__(_SETTINGS)
         self.engine, self.phases = engine, frozenset(phases)
-        self.trust = engine.summary.runs / (engine.summary.runs + _HALF_TRUSTED_RUNS)
+        self.trust = _MOST_TRUST * engine.summary.runs / (engine.summary.runs + _HALF_TRUSTED_RUNS)
         self.plans: dict[object, Plan] = {}
 
     def _appraise(self, view: View) -> Appraisal:
         if len(self.plans) > _PLANS_KEPT:
             del self.plans[next(iter(self.plans))]
-        return _LearnedAppraisal(view, self) if view.phase in self.phases else super()._appraise(view)
+        return _LearnedAppraisal(view, self) if view.phase in self.phases else Appraisal(view, _RULES)
 
 
 def position_of(view: View | RunState) -> Position:
@@ -87,12 +89,15 @@ class _LearnedAppraisal(Appraisal):
         if (by_rule := self._rules.coin) < self.settings.gold / 2:
             return by_rule  # the network cannot see that no shop is left
         gap = (self._price(_RICHER) or 0) - (self._price(_POORER) or 0)
-        return self._blend(max(0, gap) / (_COINS + min(_COINS, self.view.gold)), by_rule)
+        coins = _COINS * ("Ectoplasm" not in self.view.relics) + min(_COINS, self.view.gold)
+        return self._blend(max(0, gap) / max(coins, 1), by_rule)
 
     @cached_property
     def plan(self) -> Plan:
         """Made afresh at the foot of the map, twice on the way, and at the boss's door."""
         view, plans = self.view, self._policy.plans
+        if view.act > len(ACTS):  # elsewhere its map tells one run from another
+            return self._new_plan()
         stretch = ((view.node.y if view.node else -1) + 4) // _ROWS_A_PLAN
         key = view.map, view.ascension, view.acts, stretch, view.max_hp, view.keys
         if key not in plans:
@@ -113,8 +118,7 @@ class _LearnedAppraisal(Appraisal):
         )
         upgradable = filter(deck.can_upgrade, dict.fromkeys(view.deck))
         upgrades = sorted(self.change(Purpose.UPGRADE, card) for card in upgradable)
-        # A price is in log odds, and a run that is likely to win has little chance left to gain.
-        life = outlook.life / (1 - self._trust * min(self._valuation.win_chance, _SUREST))
+        life = outlook.life / (1 - self._trust * _CAUTION * self._valuation.win_chance)
         outlook = outlook._replace(upgrade=sum(upgrades[-3:]) / 3, harder=1, life=life)
         return Plan(outlook._replace(before_boss=self._before_boss(door, Plan(outlook, learnt))), learnt)
 

@@ -69,9 +69,9 @@ def corrected(estimates: Array, misses: Array, variances: Array) -> tuple[Array,
     precisions = 1 / variances
     if (weight := (precisions**2).sum()) == 0:
         return estimates, np.full_like(estimates, _UNTRIED_ERROR)
-    # The network's own squared error, at the top of what the trials allow, so that the intervals err on the wide side.
+    # The network's own squared error, plus a standard error of that, so that the intervals err on the wide side.
     measured = (precisions**2 * misses**2 - precisions).sum() / weight
-    error = min(max(measured, 0) + _Z * np.sqrt(2 / weight), _UNTRIED_ERROR**2)
+    error = min(max(measured, 0) + np.sqrt(2 / weight), _UNTRIED_ERROR**2)
     variance = 1 / (1 / error + precisions)
     return estimates + variance * precisions * misses, np.sqrt(variance)
 
