@@ -10,6 +10,7 @@ from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.names import relic_id
 from playproof.spire.content.relics import SIMULATED_RELICS
 from playproof.spire.content.vocabulary import Kind, Place
+from playproof.spire.rng import Stream
 from tests.spire.combat.scene import Scene, change, difference
 
 END, HIT, DRINK = "end the turn", "be attacked for 6", "drink"
@@ -218,6 +219,16 @@ def test_strange_spoon_spares_half_of_the_cards_that_exhaust_themselves():
 def test_warped_tongs_upgrade_a_card_in_each_hand():
     scene = Scene(deck="20x Defend", relics="Warped Tongs")
     assert scene.hand.count("Defend+") == scene.end_turn().hand.count("Defend+") == 1
+
+
+def test_warped_tongs_take_the_first_of_a_shuffle_of_the_hand():
+    plain, tongs = (Scene(deck="20x Defend", relics=relics) for relics in ("", "Warped Tongs"))
+    stream, places = Stream(0), list(range(5))
+    stream.state = plain.fight.state["streams"]["shuffle"].item()
+    stream.shuffle(places)
+    assert tongs.hand.index("Defend+") == places[0]
+    assert tongs.fight.state["streams"]["shuffle"].item() == stream.state
+    assert tongs.fight.state["streams"]["card_random"] == plain.fight.state["streams"]["card_random"]
 
 
 def test_velvet_choker_allows_six_cards():

@@ -12,6 +12,7 @@ from playproof.spire.content.powers import POWERS
 from playproof.spire.content.vocabulary import Hook, Measure, Op, Picking, Place, Power, Price, Relation, Verb, Who
 
 _NEXT_TURN = (Hook.TURN_START, Hook.AFTER_DRAW)
+_BY_CHANCE = (Picking.RANDOM, Picking.SHUFFLED)
 _WHOLE_HAND = 10
 
 
@@ -187,7 +188,7 @@ class Narrator:
         if effect.to is Place.GONE:
             return ""
         kind, count = self._kind(effect.tags), self._quantity(effect.amount)
-        cards = f"{count} {'random ' if effect.picking is Picking.RANDOM else ''}{kind}(s)"
+        cards = f"{count} {'random ' if effect.picking in _BY_CHANCE else ''}{kind}(s)"
         if effect.picking is Picking.UP_TO:
             cards = f"any {kind}s" if count == _WHOLE_HAND else f"up to {cards}"
         elif effect.picking is Picking.ALL or count == _WHOLE_HAND:

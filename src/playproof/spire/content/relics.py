@@ -301,7 +301,7 @@ _IN_FIGHTS = [
     Relic(
         "WarpedTongs",
         SPECIAL,
-        [on(Hook.AFTER_DRAW, select(Verb.UPGRADE, Place.HAND, 1, Picking.RANDOM, tags=Tag.UPGRADABLE))],
+        [on(Hook.AFTER_DRAW, select(Verb.UPGRADE, Place.HAND, 1, Picking.SHUFFLED, tags=Tag.UPGRADABLE))],
         name="Warped Tongs",
     ),
 ]

@@ -152,6 +152,7 @@ class Picking(_Numbered):
     UP_TO = auto()
     RANDOM = auto()
     ALL = auto()
+    SHUFFLED = auto()  # one at random, but drawn as the first of a shuffle
 
 
 class Verb(_Numbered):

@@ -30,10 +30,25 @@ def _handle(fight: Fight, rules: Rules, step: Step, index: int) -> None:
 
 
 @rule
+def _first_of_shuffle(fight: Fight, rules: Rules, step: Step) -> int:
+    pile, shuffled = fight.piles[step.source], fight.piles[Place.OFFER]  # which is empty outside a choice
+    for position in range(pile.size):
+        if piles.passes(fight, rules, pile.cards[position], step.tags):
+            piles.append(shuffled, pile.cards[position])
+    fight.surprises += shuffled.size > 1
+    chance.shuffle(fight.streams.shuffle, shuffled, shuffled.size)
+    shuffled.size = 0
+    return shuffled.cards[0]
+
+
+@rule
 def select(fight: Fight, rules: Rules, step: Step, amount: int) -> int:
     """Handle the cards that need no choice, and return how many; or leave the player `picks_left` to make."""
     pile = fight.piles[step.source]
     candidates = piles.count(fight, rules, pile, step.tags)
+    if step.picking == Picking.SHUFFLED and candidates:
+        _handle(fight, rules, step, _first_of_shuffle(fight, rules, step))
+        return 1
     if step.picking == Picking.ALL or (candidates <= amount and step.picking != Picking.UP_TO):
         fight.surprises += step.source == Place.DRAW and step.to != Place.STAY and candidates > 1
         size = pile.size
