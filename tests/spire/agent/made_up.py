@@ -10,7 +10,7 @@ from playproof.spire.picks.models import Summary, engine_of
 VOCABULARY = learner.vocabulary_of(Character.SILENT)
 
 
-def model(cards=(), relics=(), costs=(), runs=10**9):
+def model(cards=(), relics=(), costs=(), runs=10**9, acts=4):
     """With no weights it clears each act half the time, and every fight costs 10 HP. `costs` are in HP."""
     guess = learner.first_guess(VOCABULARY, np.random.default_rng(0))
     params = {name: np.zeros_like(array) for name, array in guess.items()} | {"fixed.seen_runs": np.zeros(0, "u8")}
@@ -20,4 +20,4 @@ def model(cards=(), relics=(), costs=(), runs=10**9):
         params["direct.relics"][VOCABULARY.relics.index(relic), 0] = weight
     for encounter, cost in dict(costs).items():
         params["cost.bias"][VOCABULARY.encounters.index(encounter)] = np.log(cost / run_value.USUAL_COST) / 4
-    return engine_of(run_value.KIND, params, VOCABULARY, Summary(Character.SILENT, runs, 0, []), {})
+    return engine_of(run_value.KIND, params, VOCABULARY, Summary(Character.SILENT, runs, 0, []), {"acts": (1, acts)})

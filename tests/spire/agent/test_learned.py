@@ -54,10 +54,12 @@ def test_every_event_is_priced_and_none_is_fatal(event):
     assert run.hp > 0
 
 
-@pytest.mark.parametrize(("runs", "removed"), [(10**9, "Survivor"), (0, "Strike_G")])
-def test_a_model_overrules_the_rules_only_once_it_has_played(runs, removed):
-    run = give(new_run(), RemoveCards())
-    assert LearnedPolicy(model({"Survivor": -0.5}, runs=runs)).choose(run.view()).card.id == removed
+@pytest.mark.parametrize(
+    ("runs", "acts", "removed"), [(10**9, 2, "Survivor"), (0, 2, "Strike_G"), (10**9, 1, "Strike_G")]
+)
+def test_a_model_overrules_the_rules_only_where_it_has_played(runs, acts, removed):
+    run = give(new_run(act=2), RemoveCards())
+    assert LearnedPolicy(model({"Survivor": -0.5}, runs=runs, acts=acts)).choose(run.view()).card.id == removed
 
 
 def test_takes_the_boss_relic_that_the_model_values():

@@ -43,7 +43,7 @@ _PRICED_BY_RULE = (
 
 
 class LearnedPolicy(RulePolicy):
-    """Judges the `phases` by the engine, and leaves the rest to the rules. It keeps a plan for a few floors."""
+    """Judges the `phases` by the engine, in the acts that it has learnt. It keeps a plan for a few floors."""
 
     def __init__(self, engine: RunValue, phases: Iterable[Phase] = JUDGED) -> None:
         super().__init__(_SETTINGS)
@@ -54,7 +54,8 @@ class LearnedPolicy(RulePolicy):
     def _appraise(self, view: View) -> Appraisal:
         if len(self.plans) > _PLANS_KEPT:
             del self.plans[next(iter(self.plans))]
-        return _LearnedAppraisal(view, self) if view.phase in self.phases else Appraisal(view, _RULES)
+        judged = view.phase in self.phases and view.act <= self.engine.model.settings["acts"][1]
+        return _LearnedAppraisal(view, self) if judged else Appraisal(view, _RULES)
 
 
 def position_of(view: View | RunState) -> Position:

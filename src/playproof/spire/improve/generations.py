@@ -185,12 +185,17 @@ class SelfPlay:
     def _engine(self, network: Params, summary: Summary | None = None) -> TrainedEngine:
         ledger = self.ledger
         runs, picks = (self._anchor.summary.runs, self._anchor.summary.picks) if self._anchor else (0, 0)
+        settings = msgspec.to_builtins(ledger.job) | {"promoted": self.promoted}
+        if self._anchor:
+            for name in ("ascension", "acts"):
+                learnt = [*settings[name], *self._anchor.model.settings[name]]
+                settings[name] = min(learnt), max(learnt)
         return engine_of(
             run_value.KIND,
             network | {_SEEN_RUNS: np.zeros(0, np.uint64)},
             ledger.vocabulary,
             summary or Summary(self._syllabus.character, runs + ledger.runs, picks + ledger.picks, []),
-            msgspec.to_builtins(ledger.job) | {"promoted": self.promoted},
+            settings,
         )
 
     def _write_output(self) -> None:
@@ -204,6 +209,8 @@ class SelfPlay:
 
 def _identity(start: Contestant) -> str:
     """The same wherever the engine's file is moved, and never a path."""
+    if not start.files and isinstance(start.engine, RunValue):  # another version may ship another
+        return f"{start.name.casefold()} of {start.engine.summary.picks} picks"
     if not start.files:
         return start.name.casefold()
     own_class = start.name.rpartition(".py:")[2] if start.files[0].suffix == ".py" else ""

@@ -140,7 +140,9 @@ def study(
             params, state, loss = step(params, state, batch, _some_lessons(lessons, rng), prior, rate)
         advance(1)
     refuse_divergence(float(loss), params)
-    return dict(jax.device_get(params)) | {run_value.USUAL_STRENGTHS: _usual(strengths, floors["step"])}
+    fitted = dict(jax.device_get(params))
+    usual = _usual(strengths, floors["step"], fitted[run_value.USUAL_STRENGTHS] * (anchor is not None))
+    return fitted | {run_value.USUAL_STRENGTHS: usual}
 
 
 class _Prior(NamedTuple):
@@ -170,11 +172,11 @@ def _some_lessons(lessons: Mapping[str, Array], rng: np.random.Generator) -> dic
     return _batch(lessons, (LESSON_OPTIONS * offers + np.arange(LESSON_OPTIONS)).ravel())
 
 
-def _usual(strengths: Array, steps: Array) -> Array:
-    """The mean strengths on each step. One that no run reached has those of the last that one did."""
+def _usual(strengths: Array, steps: Array, before: Array) -> Array:
+    """The mean strengths on each step. Where no run went, they go on from the last step as they did `before`."""
     seen = np.unique(steps)
-    means = np.stack([strengths[steps == step].mean(axis=0) for step in seen])
-    return means[np.maximum(np.searchsorted(seen, np.arange(BOSS_STEPS[-1] + 1), side="right") - 1, 0)]
+    shifts = np.stack([strengths[steps == step].mean(axis=0) - before[step] for step in seen])
+    return before + shifts[np.maximum(np.searchsorted(seen, np.arange(len(before)), side="right") - 1, 0)]
 
 
 def _loss(params: Params, batch: Mapping[str, Array], lessons: Mapping[str, Array], prior: _Prior) -> Array:
