@@ -1,7 +1,9 @@
 """Options and output that mean the same in every game."""
 
+import gc
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,6 +57,17 @@ def layer_sizes(text: str) -> tuple[int, ...]:
         return tuple(int(size) for size in text.replace(",", " ").split())
     except ValueError:
         raise InputError(f"--layers {text}: not a list of whole numbers. Write it like 24,12.") from None
+
+
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Modules last until the end, so the garbage collector need not search them, as they load or at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def print_json(result: Mapping[str, Any]) -> None:

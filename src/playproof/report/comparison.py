@@ -1,11 +1,13 @@
 """A comparison as every game shows it: in the terminal, on the page and in JSON."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from playproof.judge import Comparison
 from playproof.report.blocks import Block, Section, Table
 from playproof.report.terminal import show
+
+if TYPE_CHECKING:  # printing a table need not load the statistics
+    from playproof.judge import Comparison
 
 Columns = Mapping[str, Sequence[object]]  # a heading or key, and a value for each player in order
 
@@ -13,7 +15,7 @@ _MOST_PAIRS_IN_VIEW = 10
 _VERDICT_COLOURS = {"better": "green", "worse": "red", "not settled": "grey"}
 
 
-def comparison_json(comparison: Comparison, mean_key: str, extra: Columns | None = None) -> dict[str, Any]:
+def comparison_json(comparison: "Comparison", mean_key: str, extra: Columns | None = None) -> dict[str, Any]:
     """The `players` and `pairs` keys. Each player's mean goes under `mean_key`."""
     players = [
         {"name": player.name, mean_key: player.mean, "interval": list(player.interval)}
@@ -34,7 +36,7 @@ def comparison_json(comparison: Comparison, mean_key: str, extra: Columns | None
     return {"players": players, "pairs": pairs}
 
 
-def players_table(comparison: Comparison, extra: Columns | None = None) -> Table:
+def players_table(comparison: "Comparison", extra: Columns | None = None) -> Table:
     measure, extra = comparison.measure, extra or {}
     rows = [
         [player.name, measure.show(player.mean), measure.show_interval(player.interval), *cells]
@@ -43,7 +45,7 @@ def players_table(comparison: Comparison, extra: Columns | None = None) -> Table
     return Table(["Player", _capitalised(measure.name), "95% interval", *extra], rows)
 
 
-def pairs_table(comparison: Comparison) -> Table:
+def pairs_table(comparison: "Comparison") -> Table:
     measure = comparison.measure
     rows = [
         [
@@ -62,12 +64,12 @@ def pairs_table(comparison: Comparison) -> Table:
     return Table(columns[:shown], [row[:shown] for row in rows], title, folded=len(rows) > _MOST_PAIRS_IN_VIEW)
 
 
-def print_comparison(comparison: Comparison, extra: Columns | None = None) -> None:
+def print_comparison(comparison: "Comparison", extra: Columns | None = None) -> None:
     show(players_table(comparison, extra), pairs_table(comparison), comparison.summary())
 
 
 def comparison_section(
-    comparison: Comparison, title: str = "Who plays better", extra: Columns | None = None
+    comparison: "Comparison", title: str = "Who plays better", extra: Columns | None = None
 ) -> Section:
     """Charts and tables of the means and the paired differences, and what so many seeds can show."""
     from playproof.report.charts import Dot, Scale, dots
@@ -94,7 +96,7 @@ def comparison_section(
     return Section(title, blocks)
 
 
-def comparison_method(comparison: Comparison) -> str:
+def comparison_method(comparison: "Comparison") -> str:
     """A paragraph for a report's method."""
     kind = (
         "Intervals are betting confidence sequences, which stay valid although play stopped once the result was clear."
@@ -107,7 +109,7 @@ def comparison_method(comparison: Comparison) -> str:
     return f"Every player played the same {comparison.seeds:,} {comparison.measure.sample}. {kind}{correction}"
 
 
-def _against_one(comparison: Comparison) -> tuple[str, list[tuple[str, float, tuple[float, float], str]]]:
+def _against_one(comparison: "Comparison") -> tuple[str, list[tuple[str, float, tuple[float, float], str]]]:
     """Every other player's difference from one: the player in every pair if there is one, and otherwise the leader."""
     pairs = comparison.pairs
     leader = max(comparison.players, key=lambda player: player.mean).name
