@@ -11,11 +11,10 @@ from playproof.spire.agent.valuation import Valuation
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks.models import RunValue
 from playproof.spire.picks.position import positions_after
-from playproof.spire.rng import times
-from playproof.spire.run.campfire import Lift
+from playproof.spire.run.campfire import Lift, resting
 from playproof.spire.run.deck import LoseCard
 from playproof.spire.run.options import Purpose
-from playproof.spire.run.outcomes import GainCard, GainPotion, Heal, LoseGold
+from playproof.spire.run.outcomes import GainCard, GainPotion, LoseGold
 from playproof.spire.run.relics import GainRandomRelic, GainRelic, LoseRelic
 from playproof.spire.run.state import Outcome
 
@@ -96,7 +95,7 @@ def _outcomes(candidate: Candidate, question: Question) -> list[Outcome] | None:
         case Move.UPGRADE:
             return [LoseCard(candidate.card), GainCard(DeckCard(candidate.id, candidate.upgrades + 1))]
         case Move.REST:
-            return [Heal(int(times(situation.max_hp, 0.3)) + 15 * ("Regal Pillow" in situation.relics))]
+            return list(resting(situation.max_hp, situation.relics))
         case Move.DIG:
             return [GainRandomRelic()]
         case Move.LIFT if "Vajra" not in situation.relics:  # the model values a lift as that relic

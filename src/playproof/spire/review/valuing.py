@@ -20,12 +20,11 @@ from playproof.spire.picks.position import Position
 from playproof.spire.review.choices import Alternative, Choice, Kind, foreign
 from playproof.spire.review.reviewers import Reviewer
 from playproof.spire.review.words import item_name, listed
-from playproof.spire.rng import times
+from playproof.spire.run.campfire import resting
 from playproof.spire.run.deck import LoseCard, can_remove, can_upgrade
 from playproof.spire.run.options import Purpose, card_name
-from playproof.spire.run.outcomes import GainCard, GainPotion, Heal, LoseGold
+from playproof.spire.run.outcomes import GainCard, GainPotion, LoseGold
 from playproof.spire.run.relics import GainRelic
-from playproof.spire.run.rewards import OfferCards
 from playproof.spire.run.state import Outcome
 
 # The events in which the player may choose any card, and the card changes nothing else.
@@ -104,9 +103,7 @@ class Valuer:
         valuation = Valuation(self._engine, position)
         options = []
         if "Coffee Dripper" not in relics:
-            heal = Heal(int(times(position.max_hp, 0.3)) + 15 * ("Regal Pillow" in relics))
-            outcomes = [heal, OfferCards()] if "Dream Catcher" in relics else [heal]
-            options.append(Alternative(REST, "resting", _points(valuation, outcomes)))
+            options.append(Alternative(REST, "resting", _points(valuation, resting(position.max_hp, relics))))
         if "Fusion Hammer" not in relics:
             options += self._changes(valuation, Purpose.UPGRADE)
         if "Peace Pipe" in relics:

@@ -1,6 +1,6 @@
 """Rest sites."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import ClassVar
 
 from playproof.spire.rng import times
@@ -44,11 +44,15 @@ _FROM_RELICS = {
 }
 
 
+def resting(max_hp: int, relics: Container[str]) -> tuple[Outcome, ...]:
+    heal = Heal(int(times(max_hp, 0.3)) + 15 * ("Regal Pillow" in relics))
+    return (heal, OfferCards()) if "Dream Catcher" in relics else (heal,)
+
+
 def _choices(run: RunState) -> tuple[Choice, ...]:
     choices = []
     if "Coffee Dripper" not in run.relics:
-        heal = Heal(int(times(run.max_hp, 0.3)) + 15 * ("Regal Pillow" in run.relics))
-        choices.append(Choice("Rest", (heal, OfferCards()) if "Dream Catcher" in run.relics else (heal,), "REST"))
+        choices.append(Choice("Rest", resting(run.max_hp, run.relics), "REST"))
     if "Fusion Hammer" not in run.relics:
         choices.append(Choice("Smith", (UpgradeCard(),), "SMITH"))
     choices += [_FROM_RELICS[relic] for relic in run.relics if relic in _FROM_RELICS]
