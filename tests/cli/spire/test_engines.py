@@ -72,6 +72,11 @@ def test_train_adapts_human_to_a_player_and_shows_both(cli, shared, tmp_path):
     assert "also an input" in again.err
 
 
+def test_runs_of_another_character_than_the_default_are_not_blamed_on_filters_alone(cli, shared):
+    ironclad = shared / "spire/runs/players/a/1546376628.run"
+    assert "Only the Silent's runs were wanted, which --character sets." in cli("spire", "score", "human", ironclad).err
+
+
 def test_tiers_sets_the_champions_effects_beside_peoples_pick_rates(cli):
     cards, people = (cli("spire", "tiers", name, "--json").json["cards"] for name in ("champion", "human"))
     rates = {card["id"]: card["pick_rates"] for card in people}

@@ -47,7 +47,7 @@ def stream_runs(
             row["character"] = Character(row["character"])
             yield Run(_record=row.pop("record"), _picks=list(islice(picks, row.pop("picks"))), **row)
     if not counts.runs:
-        raise nothing_usable(sources, counts)
+        raise nothing_usable(sources, counts, filters.character.name if filters.character else None)
 
 
 def load_sequel(

@@ -103,15 +103,16 @@ class Counts:
         return found + self.sequel.sentences()
 
 
-def nothing_usable(sources: Sequence[str | Path], counts: Counts) -> InputError:
-    """The error for sources that gave no run at all."""
+def nothing_usable(sources: Sequence[str | Path], counts: Counts, character: str | None = None) -> InputError:
+    """The error for sources that gave no run at all. The user may not have chosen the `character` that was wanted."""
     where = f"{sources[0]}" + (f" and {len(sources) - 1} more" if len(sources) > 1 else "")
     if not counts.skipped:
         return InputError(f"{where}: no run files here. {REMEDIES[Reason.NOT_A_RUN]}")
     tally = ", ".join(f"{count:,} {reason}" for reason, count in counts.skipped.most_common())
     error = SecondGameError if Reason.SECOND_GAME in counts.skipped else InputError
     if Reason.FILTERED in counts.skipped:
-        return error(f"{where}: no run passes the filters (skipped: {tally}). Loosen them.")
+        whose = f" Only the {character.title()}'s runs were wanted, which --character sets." if character else ""
+        return error(f"{where}: no run passes the filters (skipped: {tally}). Loosen them.{whose}")
     if Reason.SECOND_GAME in counts.skipped:
         return error(f"{where}: the only usable runs are of Slay the Spire 2 (skipped: {tally}).\n{FIRST_GAME_ONLY}")
     if Reason.FIRST_GAME in counts.skipped:
