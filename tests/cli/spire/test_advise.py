@@ -18,6 +18,17 @@ def test_json_has_the_pick_and_every_options_score(cli):
     assert advice["pick"] == max(advice["options"], key=lambda one: one["score"])["id"]
 
 
+def test_a_list_that_is_given_twice_loses_nothing(cli):
+    halves = ("--deck", "starter", "--deck", "2x Deadly Poison", "--offer", "Catalyst", "--offer", "Footwork+, Slice")
+    assert cli("spire", "advise", *halves, "--json").json == cli(*OFFER, "--json").json
+
+
+def test_the_goal_may_be_an_early_boss(cli):
+    first, third = (cli(*OFFER, "--acts", acts, "--json").json for acts in (1, 3))
+    assert first["win_chance"] > third["win_chance"]
+    assert "the Act 1 boss as the goal" in first["notes"][0]
+
+
 def test_the_text_says_what_was_assumed_and_whose_win_chance_it_is(cli):
     out = cli(*OFFER).out
     for words in ("floor 4 (guessed from the deck)", "built-in agent in the simulator", "Win chance", "People"):
@@ -99,4 +110,4 @@ def test_no_slow_library_is_loaded(question):
     command = [sys.executable, "-c", code, "spire", "advise", *question]
     loaded = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.split()
     assert "numpy" in loaded
-    assert not {"jax", "matplotlib", "numba", "polars", "scipy"} & set(loaded)
+    assert not {"jax", "matplotlib", "numba", "playproof.judge", "polars", "scipy"} & set(loaded)

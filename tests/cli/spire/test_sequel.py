@@ -129,6 +129,28 @@ def test_no_account_id_reaches_a_store_a_model_or_a_message(cli, tmp_path):
     assert [text for text in found if any(id_ in text for id_ in (own, friend, "39734273"))] == []
 
 
+def test_advise_reads_starter_and_skip_as_for_the_first_game(cli):
+    plain = cli(*ADVISE, "--json").json
+    spelt_out = cli(*ADVISE, "--offer", "Skip", "--relics", "starter", "--json").json
+    assert (spelt_out["options"], spelt_out["unknown"]) == (plain["options"], plain["unknown"])
+    assert "--deck is empty" in cli(*ADVISE[:4], "--deck", " ", "--offer", "Card A").err
+
+
+def test_advise_ranks_nothing_for_a_deck_that_is_mostly_unknown(cli):
+    advice = cli(*ADVISE, "--deck", "30x Qqq", "--json").json
+    assert (advice["pick"], {one["score"] for one in advice["options"]}) == (None, {None})
+    assert advice["verdict"].startswith("No advice: 30 of")
+
+
+def test_advise_says_when_an_ascension_is_beyond_the_runs(cli):
+    assert "figures for 20 are a guess" in cli(*ADVISE, "--ascension", 20).out
+
+
+def test_a_comma_in_a_cards_name_does_not_make_two_cards(cli):
+    advice = cli(*ADVISE, "--offer", "Decisions, Decisions+", "--json").json
+    assert [one["name"] for one in advice["unknown"]] == ["Zzz", "Decisions Decisions"]
+
+
 def test_advise_answers_with_numpy_alone(cli):
     advice = cli(*ADVISE, "--json").json
     assert (advice["pick"], [one["id"] for one in advice["options"]]) == ("CARD_H", ["CARD_H", "Skip", "CARD_A", "Zzz"])

@@ -46,6 +46,7 @@ def test_nothing_is_assumed_when_all_is_given():
         ({"deck": "starter, 3x Dash, Footwork+"}, 7),  # 1 + 4 x 1.35 + 0.96
         ({"deck": "starter, 11x Dash"}, 15),  # not the boss's floor, which would heal
         ({"deck": "starter, 99x Dash"}, 49),
+        ({"deck": "starter, 99x Dash", "acts": 1}, 15),
         ({"deck": "starter", "boss": "Time Eater"}, 35),
         ({"deck": "starter, 6x Dash", "offer": "Sozu"}, 17),
         ({"deck": "starter, 22x Dash", "offer": "Sozu"}, 34),
@@ -74,6 +75,22 @@ def test_chinese_names_and_commas_mean_the_same_as_english():
     english = asked(deck="starter, 2x Deadly Poison", offer="Footwork+, Catalyst", relics="Kunai", hp="40")
     assert (chinese.situation, chinese.candidates) == (english.situation, english.candidates)
     assert chinese.name("Footwork", 1) == "灵动步法+ (Footwork+)"
+
+
+def test_counts_are_read_as_players_write_them():
+    written = asked(deck="4 Strikes, 1 strikes, Defend (5), Neutralize, Survivor (x1)", relics="初始遗物", offer="Dash")
+    assert written.situation == asked(offer="Dash").situation
+
+
+def test_no_other_plural_passes_for_a_known_card():
+    assert [one.name for one in asked(deck="starter, 2 Blurs", offer="Dash").unknown] == ["Blurs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "boss"), [("Donu", "Donu and Deca"), ("slime", "Slime Boss"), ("Bronze Automaton", "Automaton")]
+)
+def test_a_boss_is_known_by_its_short_name_too(name, boss):
+    assert asked(offer="Dash", boss=name).situation.boss == boss
 
 
 def test_wares_take_prices_in_several_forms():
@@ -119,7 +136,14 @@ def test_unknown_names_are_set_aside_with_their_nearest():
         ({"hp": "80/70"}, "above the max"),
         ({"boss": "Jaw Worm"}, "no boss"),
         ({"boss": "Champ", "floor": 3}, "no boss of Act 1"),
+        ({"boss": "the"}, "Choose from The Guardian"),
         ({"floor": 54, "acts": 3}, "Act 4"),
+        ({"floor": 20, "acts": 1}, "Act 2, and --acts 1"),
+        ({"floor": 55}, "ends with the Heart on floor 55"),
+        ({"floor": 56, "ascension": 20}, "ends with the Heart on floor 56"),
+        ({"offer": "Dash / Blur"}, "Put commas between names"),
+        ({"offer": "催化剂 后空翻"}, "Put commas between names"),
+        ({"offer": "Dash, Fire Potion"}, "is a potion"),
         ({"deck": " , "}, "--deck is empty"),
         ({"deck": "Wound+"}, "cannot be upgraded"),
         ({"deck": "150x Dash, 150x Blur"}, "limit of 200"),

@@ -6,15 +6,18 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.base.files import expand
-from playproof.cli.common import Json, print_json
+from playproof.cli.common import Json, print_json, quick_imports
 from playproof.spire.series import SecondGameError, is_sequel_model
 
 if TYPE_CHECKING:
+    from playproof.spire.advice.adviser import Adviser
     from playproof.spire.advice.answer import Advice
     from playproof.spire.advice.typed import Typed
 
 _QUESTIONS = ("--offer", "--shop", "--upgrade", "--remove")
 _FIRST_GAME_ONLY = ("--shop", "--upgrade", "--remove", "--boss", "--gold", "--acts")
+
+Names = list[str] | None  # a flag that is given again adds to its list
 
 
 def _text(flag: str, metavar: str, text: str) -> Any:
@@ -27,16 +30,16 @@ def _number(flag: str, low: int, high: int, text: str) -> Any:
 
 def advise(
     *,
-    deck: Annotated[str | None, _text("--deck", "CARDS", "Such as 'starter, 2x Deadly Poison, Footwork+'.")] = None,
-    offer: Annotated[str | None, _text("--offer", "CARDS", "Rank these cards, or these relics, and Skip.")] = None,
-    shop: Annotated[str | None, _text("--shop", "WARES", "Rank wares, such as 'Kunai 250, removal 75'.")] = None,
+    deck: Annotated[Names, _text("--deck", "CARDS", "Such as 'starter, 2x Deadly Poison, Footwork+'.")] = None,
+    offer: Annotated[Names, _text("--offer", "CARDS", "Rank these cards, or these relics, and Skip.")] = None,
+    shop: Annotated[Names, _text("--shop", "WARES", "Rank wares, such as 'Kunai 250, removal 75'.")] = None,
     upgrade: Annotated[bool, typer.Option("--upgrade", help="Rank the deck's upgrades.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Rank the deck's removals.")] = False,
     state: Annotated[str | None, _text("--state", "FILE", "Read all from a message of CommunicationMod.")] = None,
     engine: Annotated[
         str | None, _text("--engine", "E", "Any ENGINE. [default: champion, or human for the Defect and Watcher]")
     ] = None,
-    relics: Annotated[str | None, _text("--relics", "R", "All the relics held. [default: starter]")] = None,
+    relics: Annotated[Names, _text("--relics", "R", "All the relics held. [default: starter]")] = None,
     floor: Annotated[int | None, _number("--floor", 0, 56, "The floor. [default: guessed from the deck]")] = None,
     hp: Annotated[str | None, _text("--hp", "H", "Such as 40, or 40/70. [default: full]")] = None,
     gold: Annotated[
@@ -47,21 +50,23 @@ def advise(
         str | None, _text("--character", "NAME", "Any of the four. [default: whose cards they are]")
     ] = None,
     ascension: Annotated[int | None, _number("--ascension", 0, 20, "Ascension level. [default: 0]")] = None,
-    acts: Annotated[int | None, _number("--acts", 3, 4, "Acts that a win takes; 4 is the Heart. [default: 3]")] = None,
+    acts: Annotated[int | None, _number("--acts", 1, 4, "Acts that a win takes; 4 is the Heart. [default: 3]")] = None,
     as_json: Json = False,
 ) -> None:
     """Rank a card reward, boss relics, a shop, upgrades or removals."""
-    import msgspec
+    with quick_imports():
+        import msgspec
 
-    from playproof.spire.advice.typed import Typed
+        from playproof.spire.advice.adviser import Adviser
+        from playproof.spire.advice.typed import Typed
 
     typed = Typed(
-        deck=deck,
-        offer=offer,
-        shop=shop,
+        deck=_joined(deck),
+        offer=_joined(offer),
+        shop=_joined(shop),
         upgrade=upgrade,
         remove=remove,
-        relics=relics,
+        relics=_joined(relics),
         floor=floor,
         hp=hp,
         gold=gold,
@@ -74,16 +79,21 @@ def advise(
     if engine is not None and is_sequel_model(engine):
         advice = _on_sequel(typed, state, engine)
     elif state is not None:
-        advice = _on_state(state, engine, acts)
+        advice = _on_state(state, Adviser(engine, acts))
     else:
-        advice = _on_typed(typed, engine)
+        advice = _on_typed(typed, Adviser(engine))
     if as_json:
         print_json(msgspec.to_builtins(advice))
     else:
-        from playproof.report import show
-        from playproof.spire.advice.showing import blocks
+        with quick_imports():
+            from playproof.report import show
+            from playproof.spire.advice.showing import blocks
 
         show(*blocks(advice))
+
+
+def _joined(lists: Names) -> str | None:
+    return ",".join(lists) if lists else None
 
 
 def _refuse_mixed(typed: "Typed", state: str | None) -> None:
@@ -96,8 +106,7 @@ def _refuse_mixed(typed: "Typed", state: str | None) -> None:
         raise InputError(f"{' and '.join(asked)} are different questions. Give one of them.")
 
 
-def _on_state(state: str, engine: str | None, acts: int | None) -> "Advice":
-    from playproof.spire.advice.adviser import Adviser
+def _on_state(state: str, adviser: "Adviser") -> "Advice":
     from playproof.spire.advice.answer import Advice
     from playproof.spire.advice.captured import read_message, why_not
 
@@ -105,14 +114,12 @@ def _on_state(state: str, engine: str | None, acts: int | None) -> "Advice":
     if others:
         raise InputError(f"{state}: {len(others) + 1} files match, and advice is for one state. Name one file.")
     message = read_message(path)
-    return Adviser(engine, acts).on_message(message) or Advice(verdict=why_not(message))
+    return adviser.on_message(message) or Advice(verdict=why_not(message))
 
 
-def _on_typed(typed: "Typed", engine: str | None) -> "Advice":
-    from playproof.spire.advice.adviser import Adviser
-
+def _on_typed(typed: "Typed", adviser: "Adviser") -> "Advice":
     try:
-        return Adviser(engine).on_typed(typed)
+        return adviser.on_typed(typed)
     except SecondGameError:
         raise InputError(
             f"{typed.character} is a character of Slay the Spire 2. Give --engine a model trained on that game's runs."
@@ -127,7 +134,7 @@ def _on_sequel(typed: "Typed", state: str | None, engine: str) -> "Advice":
         raise InputError(f"A model of Slay the Spire 2 ranks a typed --offer only. Leave out {', '.join(refused)}.")
     return advising.advise(
         engine,
-        deck=typed.deck or "starter",
+        deck=typed.deck,
         offer=typed.offer or "",
         relics=typed.relics,
         floor=typed.floor,

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from playproof.spire.advice import captured, people, typed, wording
-from playproof.spire.advice.answer import Advice, Ranked, Reason, Topic, Unit
+from playproof.spire.advice.answer import Advice, Ranked, Reason, Topic, Unit, too_much_unknown
 from playproof.spire.advice.picking import card_scores
 from playproof.spire.advice.question import Candidate, Move, Question
 from playproof.spire.advice.scores import Score
@@ -15,7 +15,6 @@ from playproof.spire.picks.models import ChoiceModel, RunValue, TrainedEngine
 from playproof.spire.situation import PickEngine
 
 _UNEXPLAINED = ("random", TRIAL)  # one's reasons would be noise, and the other's would take minutes
-_MOST_UNKNOWN = 1 / 3  # of the deck
 _SPLIT = 0.25  # log odds: 56% against 44%
 
 
@@ -43,9 +42,8 @@ class Adviser:
         engine = self._engines[situation.character]
         notes = [wording.not_simulated(situation.character)] * (name != self._spec)
 
-        if question.unknown_in_deck > _MOST_UNKNOWN * (question.unknown_in_deck + len(situation.deck)):
+        if verdict := too_much_unknown(question.unknown_in_deck, question.unknown_in_deck + len(situation.deck)):
             options = tuple(_ranked(question, one, Score(None)) for one in question.candidates)
-            verdict = wording.too_much_unknown(question)
             return Advice(verdict=verdict, topic=question.topic, options=options, engine=name, unknown=question.unknown)
 
         win_chance = None

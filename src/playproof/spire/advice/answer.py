@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 SKIP = "Skip"
+_MOST_UNKNOWN = 1 / 3  # of the deck
 
 
 class Topic(StrEnum):
@@ -70,6 +71,13 @@ class Advice(Struct, frozen=True, kw_only=True):
     assumed: tuple[str, ...] = ()  # phrases, such as "floor 7 (from the size of the deck)"
     unknown: tuple[Unknown, ...] = ()
     notes: tuple[str, ...] = ()  # sentences
+
+
+def too_much_unknown(unknown: int, deck_size: int) -> str:
+    """The verdict on a deck of which too little is known, or nothing."""
+    if unknown <= _MOST_UNKNOWN * deck_size:
+        return ""
+    return f"No advice: {unknown} of the deck's {deck_size} cards are unknown, which is too many to ignore."
 
 
 def decimals(win_chance: float | None) -> int:

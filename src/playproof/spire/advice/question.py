@@ -104,4 +104,4 @@ def local_name(given: str) -> str | None:
 
 
 def goal(acts: int) -> str:
-    return "the Heart as the goal" if acts == 4 else "the Act 3 boss as the goal"
+    return "the Heart as the goal" if acts == 4 else f"the Act {acts} boss as the goal"

@@ -36,10 +36,10 @@ from playproof.spire.situation import OfferSource, Situation
 T = TypeVar("T")
 
 MAX_OPTIONS = 40  # the Library has 20
-_FLOORS_PER_CARD, _FLOORS_PER_UPGRADE = 1.35, 0.96  # least squares on the card rewards of real runs
+_FLOORS_PER_CARD, _FLOORS_PER_UPGRADE = 1.35, 0.96
 _FIRST_FLOORS = (1, 18, 35, 52)
 _LAST_ROOMS = (15, 32, 49, 54)
-_ACT_3_BOSS = 50
+_ACT_3_BOSS, _HEART = 50, 55  # Ascension 20's second boss puts the Heart a floor later
 _TREASURE = 9  # the floor by which every run has had a second relic
 _BOSS_CHESTS = (17, 34)
 _BOSSES = (*(act.bosses for act in ACTS), THE_ENDING.bosses)
@@ -49,7 +49,6 @@ _HP = re.compile(r"(\d{1,4})(?:\s*/\s*(\d{1,4}))?")
 _PRICED = re.compile(r"(.*?[^\s=:@])[\s=:@]*(?<![+\d-])(\d{1,4})\s*(?:g|gold|金币?)?", re.IGNORECASE)
 _PASSING = frozenset({"skip", "leave", "跳过"})
 _REMOVAL = frozenset({"removal", "remove", "card removal", "purge", "删牌", "移除"})
-_STARTER = frozenset({"starter", "初始"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +86,16 @@ def parse_hp(text: str) -> tuple[int, int | None]:
     return hp, max_hp
 
 
+def refuse_empty_deck(deck: str | None) -> None:
+    if deck is not None and not names.split_list(deck):
+        raise InputError("--deck is empty. List its cards, like 'starter, 2x Deadly Poison, Footwork+'.")
+
+
+def options_in(text: str) -> list[str]:
+    """Without Skip, which is always ranked."""
+    return [item for item in names.split_list(text) if item.casefold() not in _PASSING]
+
+
 def shown_character(typed: Typed) -> Character | None:
     """Whose cards most of the deck is, or failing that the starting relic, or most of the options."""
     wares = ",".join(_PRICED.sub(r"\1", item, count=1) for item in _short_items(typed.shop))
@@ -116,8 +125,7 @@ def _starters(text: str | None) -> Iterator[Character]:
 
 def question_from(typed: Typed, fallback: Callable[[], Character]) -> Question:
     """`fallback` gives the character where nothing typed shows one."""
-    if typed.deck is not None and not names.split_list(typed.deck):
-        raise InputError("--deck is empty. List its cards, like 'starter, 2x Deadly Poison, Footwork+'.")
+    refuse_empty_deck(typed.deck)
     for flag, text in (
         ("--deck", typed.deck),
         ("--relics", typed.relics),
@@ -154,8 +162,12 @@ class _Reading:
         act = _act_of(floor)
         if boss and boss not in _BOSSES[act - 1]:
             raise InputError(f"{boss} is no boss of Act {act}, which floor {floor} is in. Correct --boss or --floor.")
-        if typed.acts == 3 and act == 4:
-            raise InputError(f"Floor {floor} is in Act 4, and --acts 3 ends the run before it. Leave out --acts.")
+        if typed.acts is not None and typed.acts < act:
+            raise InputError(
+                f"Floor {floor} is in Act {act}, and --acts {typed.acts} ends the run before it. Leave out --acts."
+            )
+        if floor >= (heart := _HEART + (ascension == 20)):
+            raise InputError(f"The run ends with the Heart on floor {heart}, so no choice is left. Correct --floor.")
         hp, max_hp = self._hp(ascension)
         dearest = max((candidate.price or 0 for candidate in candidates), default=0)
         usual_gold = max(dearest, STARTING_GOLD)
@@ -216,7 +228,7 @@ class _Reading:
         held = []
         for item in names.split_list(self._given(self.typed.relics, "starter", f"no relic but {starter.name}")):
             try:
-                held.append(starter.id if item.casefold() in _STARTER else self._relic(item).id)
+                held.append(starter.id if names.is_starter(item) else self._relic(item).id)
             except UnknownNameError as error:
                 self.unknown.append(_unknown("relic", item, error))
         if starter.id not in held and all(RELICS[relic].tier is not Tier.BOSS for relic in held):
@@ -226,11 +238,14 @@ class _Reading:
     def _boss(self) -> str | None:
         if self.typed.boss is None:
             return None
-        boss = names.encounter_id(self.typed.boss)
-        if not any(boss in bosses for bosses in _BOSSES):
-            known = ", ".join(one for bosses in _BOSSES for one in bosses)
-            raise InputError(f"--boss {self.typed.boss}: this is no boss. Choose from {known}.")
-        return boss
+        known, word = [boss for bosses in _BOSSES for boss in bosses], self.typed.boss.strip().casefold()
+        meant = [boss for boss in known if word in boss.casefold().split()]  # as players say: Donu, Slime
+        with suppress(UnknownNameError):
+            meant = [boss for boss in known if boss == names.encounter_id(word)] or meant
+        if len(meant) != 1:
+            shown = self.typed.boss[: names.MAX_NAME_LENGTH]
+            raise InputError(f"--boss {shown}: this is no boss. Choose from {', '.join(known)}.")
+        return meant[0]
 
     def _floor(self, deck: tuple[DeckCard, ...], boss: str | None, candidates: list[Candidate]) -> int:
         if self.typed.floor is not None:
@@ -241,7 +256,7 @@ class _Reading:
         if any(one.move is Move.RELIC and RELICS[one.id].tier is Tier.BOSS for one in candidates):
             floor = _BOSS_CHESTS[(act or 1 + (floor > sum(_BOSS_CHESTS) / 2)) > 1]
         else:
-            act = act or min(_act_of(floor), 3)
+            act = act or min(_act_of(floor), self.typed.acts or 3, 3)
             floor = min(max(floor, _FIRST_FLOORS[act - 1]), _LAST_ROOMS[act - 1])
         self.assumed.append(f"floor {floor} (guessed from the deck)")
         return floor
@@ -269,16 +284,22 @@ class _Reading:
         return Topic.RELIC if Move.RELIC in moves else Topic.CARD, [*offered, SKIPPING]
 
     def _listed(self, flag: str, text: str, read: Callable[[str], Candidate]) -> list[Candidate]:
-        items = [item for item in names.split_list(text) if item.casefold() not in _PASSING]
+        items = options_in(text)
         if not 0 < len(items) <= MAX_OPTIONS:
             raise InputError(f"{flag} names {len(items)} options beside Skip. Give from 1 to {MAX_OPTIONS}.")
         candidates = list(dict.fromkeys(map(read, items)))
         if all(candidate.move is Move.UNKNOWN for candidate in candidates):
-            raise InputError(f"{flag} names nothing known. {self.unknown[-len(items)]}")
+            advice = " Put commas between names." * (len(items) == 1 and bool(re.search(r"[\s/|]", items[0])))
+            raise InputError(f"{flag} names nothing known. {self.unknown[-len(items)]}{advice}")
         return candidates
 
     def _offered(self, item: str) -> Candidate:
-        return self._named(names.counted(item)[1], {"card": self._card, "relic": self._relic})
+        offered = self._named(names.counted(item)[1], {"card": self._card, "relic": self._relic})
+        if offered.move is Move.UNKNOWN:
+            with suppress(UnknownNameError):
+                names.potion_id(offered.id)
+                raise InputError(f"--offer: {offered.id} is a potion, not a card or relic. Use --shop, with its price.")
+        return offered
 
     def _ware(self, item: str) -> Candidate:
         priced = _PRICED.fullmatch(item) if len(item) <= names.MAX_NAME_LENGTH else None

@@ -72,11 +72,6 @@ def _no_pick(question: Question, advice: Advice) -> str:
     return f"No advice: the engine {advice.engine} ranks only cards on offer.{others}"
 
 
-def too_much_unknown(question: Question) -> str:
-    size = question.unknown_in_deck + len(question.situation.deck)
-    return f"No advice: {question.unknown_in_deck} of the deck's {size} cards are unknown, which is too many to ignore."
-
-
 def not_simulated(character: Character) -> str:
     return (
         f"The simulator does not play the {character.name.title()}, so this is the {HUMAN} engine:"

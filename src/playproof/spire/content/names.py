@@ -25,8 +25,10 @@ MAX_NAME_LENGTH = 100
 _SEPARATOR = re.compile(r"[,;、\n\t]")
 _COUNT_FIRST = re.compile(r"(?P<count>\d+)\s*[x×*张]?\s*(?P<name>\D.*)", re.IGNORECASE)  # noqa: RUF001
 _COUNT_LAST = re.compile(r"(?P<name>.*?)\s*(?:[×*]|(?<![a-z])x)\s*(?P<count>\d+)", re.IGNORECASE)  # noqa: RUF001
+_COUNT_IN_BRACKETS = re.compile(r"(?P<name>.*?)\s*\([x×]?(?P<count>\d+)\)", re.IGNORECASE)  # noqa: RUF001
+_PLURAL = re.compile(r"^(strike|defend)s\b", re.IGNORECASE)  # any other could be the name of a mod's card
 _UPGRADES = re.compile(r"(.*?)\s*\+(\d{0,3})")
-_STARTER = frozenset({"starter", "starterdeck", "初始", "初始牌组", "初始卡组"})
+_STARTER = frozenset({"starter", "starterdeck", "初始", "初始牌组", "初始卡组", "初始遗物"})
 _OTHER_ENCOUNTER_NAMES = {
     "Bronze Automaton": "Automaton",
     "Corrupt Heart": "The Heart",
@@ -81,7 +83,7 @@ def parse_cards(text: str, character: Character | None = None, ascension: int = 
     cards: list[DeckCard] = []
     for item in split_list(text):
         count, name = counted(item)
-        if _folded(name) not in _STARTER:
+        if not is_starter(name):
             group: tuple[DeckCard, ...] = (parse_card(name, character),)
         elif character is None:
             raise InputError(f"{name!r} is a different deck for each character. Give the character.")
@@ -114,12 +116,17 @@ def split_list(text: str) -> list[str]:
 
 
 def counted(item: str) -> tuple[int, str]:
-    found = len(item) <= MAX_NAME_LENGTH and (_COUNT_FIRST.fullmatch(item) or _COUNT_LAST.fullmatch(item))
-    if not found:
+    forms = (_COUNT_FIRST, _COUNT_LAST, _COUNT_IN_BRACKETS) if len(item) <= MAX_NAME_LENGTH else ()
+    if not (found := next(filter(None, (form.fullmatch(item) for form in forms)), None)):
         return 1, item
     if not int(found["count"]):
         raise InputError(f"{item!r}: the count is zero. Leave the card out, or give a count of 1 or more.")
-    return int(found["count"]), found["name"]
+    return int(found["count"]), _PLURAL.sub(r"\1", found["name"])
+
+
+def is_starter(name: str) -> bool:
+    """Whether this stands for what a character starts with."""
+    return _folded(name) in _STARTER
 
 
 def _plain(text: str) -> str:

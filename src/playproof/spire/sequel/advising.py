@@ -1,8 +1,9 @@
 """Advice on a typed card reward of Slay the Spire 2. Names are those that the model met in its runs."""
 
 import difflib
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,14 +12,15 @@ import numpy as np
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
 from playproof.learn.choice import log_chances
-from playproof.spire.advice.answer import SKIP, Advice, Ranked, Reason, Topic, Unit, Unknown
-from playproof.spire.content.names import MAX_NAME_LENGTH, counted, split_list
+from playproof.spire.advice.answer import SKIP, Advice, Ranked, Reason, Topic, Unit, Unknown, too_much_unknown
+from playproof.spire.advice.typed import options_in, refuse_empty_deck
+from playproof.spire.content.names import MAX_NAME_LENGTH, counted, is_starter, split_list
 from playproof.spire.history.accounts import without_accounts
 from playproof.spire.sequel.model import Estimate, SequelModel, read_model
 from playproof.spire.sequel.situation import Card, Situation, Start, folded, shown
 
 MAX_CARDS = 1_000
-_STARTER = ("starter", "starterdeck")
+_COMMA_IN_A_NAME = re.compile(r"(?<=decisions)\s*,\s*(?=decisions)", re.IGNORECASE)
 _FLOORS_A_CARD, _FIRST_FIGHT, _LAST_REWARD = 2, 2, 46
 _REASONS_SHOWN = 3
 
@@ -49,7 +51,7 @@ class _Names:
 def advise(
     spec: str,
     *,
-    deck: str,
+    deck: str | None,
     offer: str,
     relics: str | None = None,
     floor: int | None = None,
@@ -58,10 +60,11 @@ def advise(
     ascension: int | None = None,
 ) -> Advice:
     model = read_model(user_path(spec))
-    held, offered = _typed(deck), _typed(offer)
+    refuse_empty_deck(deck)
+    held, offered = _typed(deck or "starter"), _typed(",".join(options_in(offer)))
     if not offered:
         raise InputError("--offer names no card. List the cards on the screen, with commas between them.")
-    assumed = []
+    assumed = ["the starting deck"] * (deck is None)
     who = model.character_named(character) if character else _character_of(model, held + offered)
     if not character:
         assumed.append(f"the {shown(who)} (from the cards)")
@@ -73,8 +76,10 @@ def advise(
     relic_names = _Names("relic", {*model.vocabulary.relics, *start.relics})
     cards: list[Card] = []
     for name, upgraded in held:
-        is_starter = folded(name) in _STARTER
-        cards += map(Card, start.deck) if is_starter else [Card(card_names.find(name) or "", upgraded)]
+        cards += map(Card, start.deck) if is_starter(name) else [Card(card_names.find(name) or "", upgraded)]
+    held_relics: list[str] = []
+    for name, _ in _typed("starter" if relics is None else relics):
+        held_relics += start.relics if is_starter(name) else filter(None, [relic_names.find(name)])
     if floor is None:
         floor = min(_FIRST_FIGHT + _FLOORS_A_CARD * max(len(cards) - len(start.deck), 0), _LAST_REWARD)
         assumed.append(f"floor {floor} (from the size of the deck)")
@@ -90,9 +95,7 @@ def advise(
         hp=hp[0] if hp else 0,
         max_hp=(hp[1] or 0) if hp else 0,
         deck=tuple(cards),
-        relics=start.relics
-        if relics is None
-        else tuple(filter(None, (relic_names.find(r) for r, _ in _typed(relics)))),
+        relics=tuple(held_relics),
         cards=tuple({Card(id_, typed.upgraded) for typed, id_ in options.items() if id_}),
     )
     unscored = [
@@ -100,6 +103,11 @@ def advise(
         for (name, upgraded), id_ in options.items()
         if not id_
     ]
+    unknown, engine = (*card_names.unknown.values(), *relic_names.unknown.values()), without_accounts(spec)
+    if verdict := too_much_unknown(sum(not card.id for card in cards), len(cards)):
+        known = [Ranked(id=card.id, name=_name(card), upgrades=int(card.upgraded)) for card in situation.cards]
+        listed = (*known, *unscored, Ranked(id=SKIP, name=SKIP))
+        return Advice(verdict=verdict, topic=Topic.CARD, options=listed, engine=engine, unknown=unknown)
     ranked, gap = _ranked(model, situation)
     too_close = gap is not None and gap.interval[0] <= 0
     return Advice(
@@ -108,17 +116,27 @@ def advise(
         pick=ranked[0].id if situation.cards else None,
         options=(*ranked, *unscored),
         too_close=too_close,
-        engine=without_accounts(spec),
+        engine=engine,
         unit=Unit.LOG_ODDS,
         assumed=(*assumed, "an ordinary fight, played solo"),
-        unknown=(*card_names.unknown.values(), *relic_names.unknown.values()),
-        notes=("This is what was picked in the model's Slay the Spire 2 runs, and need not win.", *model.warnings),
+        unknown=unknown,
+        notes=(*_notes(model, situation), *model.warnings),
     )
+
+
+def _notes(model: SequelModel, situation: Situation) -> Iterator[str]:
+    yield "This is what was picked in the model's Slay the Spire 2 runs, and need not win."
+    if situation.ascension > (highest := max(start.ascension for start in model.summary.starts)):
+        yield f"Those runs go up to Ascension {highest}, so its figures for {situation.ascension} are a guess."
+
+
+def _name(card: Card) -> str:
+    return shown(card.id) + "+" * card.upgraded
 
 
 def _typed(text: str) -> list[_Typed]:
     typed: list[_Typed] = []
-    for count, name in map(counted, split_list(text)):
+    for count, name in map(counted, split_list(_COMMA_IN_A_NAME.sub(" ", text))):
         if len(typed) + count > MAX_CARDS:
             raise InputError(f"With {name[:MAX_NAME_LENGTH]!r} the list passes the limit of {MAX_CARDS:,}. Check it.")
         plain, mark, times = name[:MAX_NAME_LENGTH].partition("+")
@@ -163,7 +181,7 @@ def _ranked(model: SequelModel, situation: Situation) -> tuple[list[Ranked], Est
         ranked.append(
             Ranked(
                 id=card.id,
-                name=shown(card.id) + "+" * card.upgraded,
+                name=_name(card),
                 upgrades=int(card.upgraded),
                 score=float(scores[at]),
                 interval=model.lead(encoded, at).interval,
