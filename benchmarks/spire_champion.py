@@ -22,7 +22,7 @@ from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks.shipped import champion
 from playproof.spire.run.state import Phase
 
-TARGET_SEEDS, OTHER_SEEDS, SEARCH_SEEDS = 2000, 1000, 500
+TARGET_SEEDS, OTHER_SEEDS, SEARCH_SEEDS = 2000, 1000, 400
 HARD = Rules(ascension=20, search="fast")  # at Ascension 0 nearly every run is won, whatever is taken away
 
 PARTS = {

@@ -27,13 +27,15 @@ from playproof.spire.run.state import Outcome, Phase, RunState
 from playproof.spire.run.view import View
 
 JUDGED = frozenset({Phase.NEOW, Phase.MAP, Phase.DECK, Phase.EVENT, Phase.SHOP, Phase.REST, Phase.BOSS_RELICS})
-_MOST_TRUST, _HALF_TRUSTED_RUNS = 0.65, 1000  # trusted wholly, it wins less: its errors and the rules' partly cancel
+_MOST_TRUST, _HALF_TRUSTED_RUNS = 0.7, 1000  # trusted wholly, it wins less: its errors and the rules' partly cancel
 _ROWS_A_PLAN, _PLANS_KEPT = 6, 512
 _DOORS = (15, 32, 49, 55)  # the steps before each act's boss
 _HP_LEVELS = np.array([0.02, 0.15, 0.3, 0.5, 0.75, 1])
 _PAID_IN_HP = 0.9  # of a fight's cost; the rest is paid in potions
 _CAUTION = 0.8  # how far a run that is likely to win, and so has little left to gain, shuns risk
-_RULES, _SETTINGS = PolicySettings(), PolicySettings(potion=45, elite_room=(310, 310, 240, 0), key=(0, 50, 80, 0))
+_RULES = PolicySettings()
+_SETTINGS = PolicySettings(gold=1.0, removal=0.85, potion=45, elite_room=(310, 310, 240, 0), key=(0, 50, 80, 0))
+_GOLD_FOR_ODDS = 1400  # for a gain that multiplies the odds of winning by e
 _COINS = 100
 _POORER, _RICHER, _A_RELIC = outcomes.LoseGold(_COINS), outcomes.GainGold(_COINS), relics.GainRandomRelic()
 _PRICED_BY_RULE = (
@@ -175,7 +177,7 @@ class _LearnedAppraisal(Appraisal):
         return isinstance(outcome, _PRICED_BY_RULE)
 
     def _in_gold(self, chance: float) -> float:
-        return self.settings.life * (_log_odds(chance) - _log_odds(self._valuation.win_chance))
+        return _GOLD_FOR_ODDS * (_log_odds(chance) - _log_odds(self._valuation.win_chance))
 
     def _blend(self, learnt: float | None, by_rule: float) -> float:
         return by_rule if learnt is None else by_rule + self._trust * (learnt - by_rule)
