@@ -109,3 +109,11 @@ def test_json_keeps_the_order_given():
     result = comparison_json(compare({"b": [0, 0], "a": [1, 0]}), "win_rate", {"mean_floor": [3, 9]})
     assert [(p["name"], p["win_rate"], p["mean_floor"]) for p in result["players"]] == [("b", 0, 3), ("a", 0.5, 9)]
     assert result["pairs"][0]["difference"] == -0.5
+
+
+def test_lines_that_share_a_colour_differ_in_dashes():
+    def dashed(count):
+        series = [Line(f"line {at}", [0, 1], [0, at]) for at in range(count)]
+        return lines("Many", series, Scale(), Scale()).svg.count("stroke-dasharray")
+
+    assert (dashed(9), dashed(11)) == (0, 4)  # two lines, each also in the legend

@@ -114,7 +114,7 @@ def test_a_bad_file_is_counted_and_stops_a_strict_import(tmp_path, text, reason,
 def test_a_newer_schema_with_the_same_fields_is_read_and_named(cli, tmp_path):
     runs = write(tmp_path / "runs", RUN | {"schema_version": 12, "new_field": 1})
     said = cli("spire", "import", runs, "-o", tmp_path / "store", "--strict").out
-    assert "Added 1 runs with 2 card picks" in said
+    assert "Added 1 run with 2 card picks" in said
     assert "does not know (12)" in said
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from playproof.base.words import counted
 from playproof.cli.common import Jobs, Json, StoreOutput, Strict, print_json
 from playproof.cli.spire.filters import with_filters_of_both_games
 from playproof.spire.history.accounts import without_accounts
@@ -42,7 +43,7 @@ def import_(
     if as_json:
         print_json(counts.as_json())
         return
-    print(f"Added {counts.runs:,} runs with {counts.picks:,} card picks to {shown}.")
+    print(f"Added {counted(counts.runs, 'run')} with {counted(counts.picks, 'card pick')} to {shown}.")
     if sequel := counts.sequel.runs:
         which = "They are" if sequel == counts.runs else f"{sequel:,} of them are"
         print(

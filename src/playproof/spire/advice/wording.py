@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from playproof.base.words import listed
 from playproof.spire.advice.answer import Advice, Ranked, Topic, Unit, decimals
 from playproof.spire.advice.question import LEAVING, REMOVAL, SKIPPING, Candidate, Move, Question, goal
 from playproof.spire.content.characters import SIMULATED, Character
@@ -112,4 +113,4 @@ def caveats(question: Question, options: Sequence[Ranked], engine: PickEngine, u
 def _listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED + 1:
         names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+    return listed(names)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from playproof.base.errors import InputError
+from playproof.base.words import counted
 from playproof.spire.history.accounts import printable
 from playproof.spire.series import FIRST_GAME_ONLY, OtherGameError, SecondGameError
 
@@ -92,7 +93,7 @@ class Counts:
         """For a command that makes or scores a model, and so reads one game's runs."""
         left_out = [f"{count:,} {reason}" for reason, count in self.skipped.most_common()]
         left_out += [f"{self.duplicates:,} duplicates"] if self.duplicates else []
-        read = f"Read {self.runs:,} runs{' of Slay the Spire 2' if self.sequel.runs else ''}."
+        read = f"Read {counted(self.runs, 'run')}{' of Slay the Spire 2' if self.sequel.runs else ''}."
         found = [read + (f" Left out: {', '.join(left_out)}." if left_out else "")]
         for reason, used, other in ((Reason.SECOND_GAME, "first", 2), (Reason.FIRST_GAME, "second", 1)):
             if reason in self.skipped:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from playproof.base.words import counted
 from playproof.report import Block, Table
 from playproof.spire.content.cards import CARDS
 from playproof.spire.picks.dataset import Dataset
@@ -69,10 +70,12 @@ def too_few_runs(engine: TrainedEngine) -> list[str]:
     if runs >= _ENOUGH_RUNS:
         return []
     if ADAPTED in engine.model.settings:
-        return [f"It was adapted to only {runs:,} runs, so much of what it knows comes from its starting model."]
+        return [
+            f"It was adapted to only {counted(runs, 'run')}, so much of what it knows comes from its starting model."
+        ]
     return [
-        f"It learnt from only {runs:,} runs. So few can show rough favourites and how often the player skips, but"
-        " neighbouring ranks and pairs of cards are mostly chance."
+        f"It learnt from only {counted(runs, 'run')}. So few can show rough favourites and how often the player"
+        " skips, but neighbouring ranks and pairs of cards are mostly chance."
     ]
 
 
@@ -94,7 +97,7 @@ def scorecard_blocks(card: Scorecard, start: Agreement | None = None) -> list[Bl
         Table(["Unseen runs", "Runs", "Picks", "Accuracy", "95% interval", "Log loss"], rows),
     ]
     if card.training_runs_left_out:
-        blocks.append(f"Left out {card.training_runs_left_out:,} runs that the model was trained on.")
+        blocks.append(f"Left out {counted(card.training_runs_left_out, 'run')} that the model was trained on.")
     if card.log_loss_rescaled:
         blocks.append("Its scores are not chances of a pick, so the log loss is for the scale that suits them best.")
     return blocks

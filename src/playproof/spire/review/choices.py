@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playproof.base.words import listed
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.history.record import BOWL, SKIP
@@ -18,7 +19,6 @@ from playproof.spire.picks.models import RunValue
 from playproof.spire.picks.position import positions_after
 from playproof.spire.picks.vocabulary import Vocabulary
 from playproof.spire.review.reviewers import Basis, Reviewer
-from playproof.spire.review.words import listed
 from playproof.spire.run.options import card_name
 from playproof.spire.situation import Situation
 

@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from playproof.base.words import counted
 from playproof.report import Block, Chart, Entries, Entry, Figures, Fold, Section, Table
 from playproof.report.charts import Dot, Line, Scale, bars, dots, lines
 from playproof.spire.history.runs import Run
@@ -17,7 +18,7 @@ from playproof.spire.review.reviewers import Basis
 from playproof.spire.review.reviewing import Review
 from playproof.spire.review.tallies import Rate, Streaks, Use, grouped
 from playproof.spire.review.telling import on_counts, on_habits, on_record, on_reviewer
-from playproof.spire.review.words import capitalised, character_name, counted, encounter_name, item_name
+from playproof.spire.review.words import capitalised, character_name, encounter_name, item_name
 
 _COLOURS = {"Ironclad": "red", "Silent": "green", "Defect": "blue", "Watcher": "purple"}
 _MONTHS_DRAWN = 12

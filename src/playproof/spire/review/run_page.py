@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from playproof.base.words import counted, listed
 from playproof.report import Block, Chart, Entries, Entry, Figures, Fold, Section, Tag, Tags
 from playproof.report.charts import Line, Marks, Scale, course
 from playproof.spire.advice.answer import decimals
@@ -19,12 +20,10 @@ from playproof.spire.review.valuing import REST, VERBS
 from playproof.spire.review.words import (
     as_written,
     capitalised,
-    counted,
     day,
     encounter_name,
     event_name,
     item_name,
-    listed,
     neow_name,
 )
 from playproof.spire.rng import seed_text

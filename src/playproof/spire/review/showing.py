@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from playproof.base.words import counted
 from playproof.report import Block, Report, Table
 from playproof.spire.content.characters import Character
 from playproof.spire.history.runs import Run
@@ -29,7 +30,7 @@ def review_report(review: Review, command: Sequence[object]) -> Report:
     many = len(review.runs) > 1
     sections = run_sections(review.latest, alone=not many, note=review.newer)
     sections += history_sections(review) if many else []
-    title = f"Slay the Spire: a review of {words.counted(len(review.runs), 'run')}"
+    title = f"Slay the Spire: a review of {counted(len(review.runs), 'run')}"
     return Report(title, verdict(review), sections, _method(review), command)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from statistics import median
 
+from playproof.base.words import counted, listed
 from playproof.spire.advice.answer import decimals
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.runs import Run
@@ -12,7 +13,7 @@ from playproof.spire.review.habits import Habit
 from playproof.spire.review.reviewers import Basis, Reviewer
 from playproof.spire.review.reviewing import Review, RunReview
 from playproof.spire.review.tallies import Rate
-from playproof.spire.review.words import character_name, counted, ending, listed
+from playproof.spire.review.words import character_name, ending
 
 MOST_CHOICES = 5
 _HABITS_NAMED = 3

@@ -6,6 +6,7 @@ alternatives or their prices.
 
 from collections.abc import Iterator, Sequence
 
+from playproof.base.words import listed
 from playproof.spire.agent.valuation import Valuation
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.history import vitals
@@ -19,7 +20,7 @@ from playproof.spire.picks.models import RunValue
 from playproof.spire.picks.position import Position
 from playproof.spire.review.choices import Alternative, Choice, Kind, foreign
 from playproof.spire.review.reviewers import Reviewer
-from playproof.spire.review.words import item_name, listed
+from playproof.spire.review.words import item_name
 from playproof.spire.run.campfire import resting
 from playproof.spire.run.deck import LoseCard, can_remove, can_upgrade
 from playproof.spire.run.options import Purpose, card_name

@@ -1,7 +1,6 @@
 """The names that players know. An id that playproof does not know is shown as the file spells it."""
 
 import re
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from playproof.spire.content.characters import Character
@@ -99,14 +98,6 @@ def day(run: Run) -> str:
 
 def month(run: Run) -> str:
     return day(run).rsplit("-", 1)[0]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def capitalised(text: str) -> str:

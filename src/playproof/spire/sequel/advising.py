@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playproof.base import words
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
 from playproof.learn.choice import log_chances
@@ -187,7 +188,7 @@ def _ranked(model: SequelModel, situation: Situation) -> tuple[list[Ranked], Est
                 interval=model.lead(encoded, at).interval,
                 people=people,
                 reasons=_reasons(model, replace(situation, cards=(card,))),
-                remark=f"Taken {tier.taken:,} of {tier.offered:,} times."
+                remark=f"Taken {tier.taken:,} of {words.counted(tier.offered, 'time')}."
                 if tier
                 else "Never offered to this character.",
             )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from playproof.base.words import counted
 from playproof.report import Block, Table
 from playproof.spire.sequel.model import Tier
 from playproof.spire.sequel.situation import shown
@@ -35,7 +36,7 @@ def scorecard_blocks(card: "Scorecard") -> list[Block]:
     if card.cross_validated_runs:
         blocks.append(f"Training runs, each scored by a fit that left it out: {card.cross_validated_runs:,}.")
     if card.other_characters_picks:
-        blocks.append(f"Left out {card.other_characters_picks:,} picks of characters that it was not trained on.")
+        blocks.append(f"Left out {counted(card.other_characters_picks, 'pick')} of characters that it never learnt.")
     if card.unknown_cards:
         names = ", ".join(map(shown, card.unknown_cards[:_NAMES_SHOWN]))
         blocks.append(f"Cards new to it, scored as an average card: {len(card.unknown_cards):,}, such as {names}.")
