@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.words import listed
 from playproof.judge.intervals import ERROR_RATE, Interval, Sample
 
 Verdict = Literal["better", "worse", "not settled"]
@@ -116,9 +117,9 @@ class Comparison:
         if len(beaten) == len(self.players) - 1:
             return f"{lead}, and is better than every other player."
         if not beaten:
-            return f"{lead}, but its lead over {_listed(unsettled)} is not settled."
-        doubt = f" Its lead over {_listed(unsettled)} is not settled." if unsettled else ""
-        return f"{lead}, and is better than {_listed(beaten)}.{doubt}"
+            return f"{lead}, but its lead over {listed(unsettled)} is not settled."
+        doubt = f" Its lead over {listed(unsettled)} is not settled." if unsettled else ""
+        return f"{lead}, and is better than {listed(beaten)}.{doubt}"
 
 
 def told_apart(names: Iterable[str]) -> list[str]:
@@ -197,7 +198,3 @@ def _round_up(count: float) -> int:
     """To two significant digits, which is more than such an estimate deserves."""
     step: int = 10 ** max(0, int(math.log10(count)) - 1)
     return math.ceil(count / step) * step
-
-
-def _listed(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -41,11 +41,11 @@ def test_a_pick_rate_is_the_share_of_offers_taken_overall_and_by_act():
     }
 
 
-def test_cards_ten_places_from_their_pick_rate_are_marked():
-    assert misjudged(effects(3, 13)) == {CARDS[3]: Rating.UNDERRATED, CARDS[13]: Rating.OVERRATED}
+def test_cards_three_places_from_their_pick_rate_are_marked():
+    assert misjudged(effects(3, 6)) == {CARDS[3]: Rating.UNDERRATED, CARDS[6]: Rating.OVERRATED}
 
 
-@pytest.mark.parametrize("tiers", [effects(), effects(3, 12), effects(3, 13, margin=1.5)])
+@pytest.mark.parametrize("tiers", [effects(), effects(3, 5), effects(3, 6, margin=1.5)])
 def test_a_smaller_gap_or_a_wider_interval_marks_nothing(tiers):
     assert misjudged(tiers) == {}
 

@@ -79,7 +79,8 @@ def _tell(text: str) -> None:
 
 def _refuse_strays(context: typer.Context, *, play: bool) -> None:
     for option in context.command.params:
-        if option.name in (_FOR_LISTENING if play else _FOR_PLAYING) and context.params[option.name] != option.default:
+        name = option.name or ""
+        if name in (_FOR_LISTENING if play else _FOR_PLAYING) and context.params[name] != option.default:
             remedy = (
                 "is for the advice page, which --play does not show. Leave it out" if play else "needs --play. Add it"
             )

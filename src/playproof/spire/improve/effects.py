@@ -18,6 +18,7 @@ from playproof.spire.picks.vocabulary import Vocabulary, reward_cards
 _ACTS = 3
 _SAMPLE = 400  # positions in each act
 _Z = 1.96
+_USUAL_STRETCH = 0.5  # as a share of each effect: the standard deviation of the prior
 _LEAST_NOISE = 0.01  # the variance of a result, where every run so far has ended alike
 _UNTRIED_ERROR = 0.05  # of the network, where there are too few trials to measure it
 
@@ -69,11 +70,15 @@ def corrected(estimates: Array, misses: Array, variances: Array) -> tuple[Array,
     precisions = 1 / variances
     if (weight := (precisions**2).sum()) == 0:
         return estimates, np.full_like(estimates, _UNTRIED_ERROR)
+    # Fitting shrinks every effect toward zero, so first stretch them all by as much as the trials bear out.
+    certainty = (precisions * estimates**2).sum() + _USUAL_STRETCH**-2
+    stretched = estimates * (precisions * estimates * misses).sum() / certainty
+    estimates, misses, doubt = estimates + stretched, misses - stretched, estimates**2 / certainty
     # The network's own squared error, plus a standard error of that, so that the intervals err on the wide side.
     measured = (precisions**2 * misses**2 - precisions).sum() / weight
     error = min(max(measured, 0) + np.sqrt(2 / weight), _UNTRIED_ERROR**2)
     variance = 1 / (1 / error + precisions)
-    return estimates + variance * precisions * misses, np.sqrt(variance)
+    return estimates + variance * precisions * misses, np.sqrt(variance + doubt * (variance / error) ** 2)
 
 
 def _against_skip(tried: Array, surprises: Array, columns: Array, skip: int) -> tuple[Array, Array, Array]:

@@ -153,13 +153,19 @@ class SelfPlay:
             promoted=pair.verdict == "better",
         )
         if generation.promoted or not self.promoted:
-            tiers = effects.tiers(state.candidate, state.experience, ledger.vocabulary, self._syllabus.character)
-            suspense = effects.suspense(state.candidate, state.experience)
-            state.kept = state.candidate
-            ledger.kept = msgspec.structs.replace(candidate.summary, tiers=tiers, suspense=suspense)
+            state.kept, ledger.kept = state.candidate, candidate.summary
+        self._measure_cards()
         self._remember(Experience.joined([old, new]))
         ledger.generations.append(generation)
         ledger.rounds = 0
+
+    def _measure_cards(self) -> None:
+        """A champion that keeps its place still gains the new trials, which narrow its intervals."""
+        state, ledger = self._state, self.ledger
+        assert ledger.kept
+        tiers = effects.tiers(state.kept, state.experience, ledger.vocabulary, self._syllabus.character)
+        suspense = effects.suspense(state.kept, state.experience)
+        ledger.kept = msgspec.structs.replace(ledger.kept, tiers=tiers, suspense=suspense)
 
     def _play(self, workers: Workers, player: Player, purpose: str, numbers: range, doing: str) -> Experience:
         task = partial(play_block, player, self._syllabus, f"{purpose} {self._name}", self.ledger.vocabulary)

@@ -31,7 +31,7 @@ _EXCESS = 0.4  # of a fight's expected cost: what one that killed would have gon
 _VALUE_WEIGHT = 2.0
 _COMPONENTS = 16
 _LESSONS_IN_A_BATCH = 64
-_LESSON_WEIGHT = 4000  # on the summed loss, so that a teacher counts for about as much as the first thousand runs
+_LESSON_WEIGHT = 4000  # on the summed loss, so that a teacher's say fades as experience grows
 _DECISIVENESS = 12  # a teacher's log odds of taking an option, for each unit that it adds to the log odds of winning
 _ANCHOR_RUNS, _LEAST_RIDGE = 400, 40.0  # a model is held to its weights by one more ridge for each so many of its runs
 # Ridge penalties on the summed loss, so that they fade as experience grows.

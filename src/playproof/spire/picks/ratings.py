@@ -9,7 +9,7 @@ from playproof.spire.content.characters import Character
 from playproof.spire.picks.models import Tier
 from playproof.spire.picks.shipped import human
 
-PLACES_APART = 10
+PLACES_APART = 3
 
 
 class Rating(StrEnum):
