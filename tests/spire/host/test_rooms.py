@@ -30,6 +30,13 @@ def test_a_card_reward_left_behind_is_recorded_as_skipped():
     assert [choice.picked for choice in driver.run.record().card_choices] == ["SKIP", "SKIP"]
 
 
+def test_no_page_of_a_story_looks_like_a_copy_of_the_last():
+    driver = in_room(Room.UNKNOWN, event="Cursed Tome")
+    pages = [driver.send("choose 0")["game_state"]["screen_state"] for _ in range(3)]
+    assert [page["options"][0]["label"] for page in pages] == 3 * ["Continue"]
+    assert pages[0] != pages[1] != pages[2]
+
+
 def test_a_potion_needs_room():
     driver = after_a_fight(relics=["White Beast Statue"], potions=FULL_BELT)
     before = driver.message

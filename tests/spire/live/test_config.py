@@ -105,6 +105,13 @@ def test_a_config_saved_as_utf16_is_refused_and_left_alone(home):
     assert path.read_bytes() == saved
 
 
+def test_setup_shows_a_change_that_is_only_in_the_launcher(cli, home, monkeypatch):
+    installed(home, sys.platform)
+    monkeypatch.setattr(sys, "executable", "my python")
+    cli("spire", "live", "--setup")
+    assert "It now runs: playproof spire live --port 8000\n" in cli("spire", "live", "--setup", "--port", 8000).out
+
+
 def test_setup_shows_the_change_and_passes_the_options_on_with_whole_paths(cli, home, tmp_path, monkeypatch):
     path = installed(home, sys.platform)
     monkeypatch.chdir(tmp_path)
@@ -116,6 +123,7 @@ def test_setup_shows_the_change_and_passes_the_options_on_with_whole_paths(cli, 
     assert "  - runAtGameStart=false\n" in result.out
     assert "  + command=python -m playproof spire live --play" in result.out
     assert f"{path}.backup-1" in result.out
+    assert "plays run after run.\nWarning: that replaces your saved run as the Silent" in result.out
     assert command_as_the_mod_reads_it(path)[5:] == [
         *("--play", "--engine", f"{tmp_path / 'mine.txt'}+combat=fast", "--ascension", "3"),
         *("--traces", str(tmp_path / "logs")),

@@ -21,6 +21,7 @@ from playproof.spire.run.events import EVENTS
 from playproof.spire.run.map import Room
 from playproof.spire.run.options import Choice, Flip
 from playproof.spire.run.run import Run, Start
+from tests.spire.host.driving import in_fight
 from tests.spire.live import hosted
 
 SILENT = Character.SILENT
@@ -65,6 +66,25 @@ def test_the_agent_is_shown_what_it_would_see_playing_directly(act, deck, relics
     assert min(witness.compared.values()) > 20
     # What a random effect did out of sight, such as which card Distilled Chaos played, cannot always be told.
     assert witness.lost.total() <= witness.compared.total() / 100, witness.examples
+
+
+@pytest.mark.parametrize("card", ["Havoc+", "Mayhem+"])
+def test_attacks_played_off_the_draw_pile_are_counted(card):
+    compared = 0
+    for seed in range(4):
+        deck = f"3x {card}, 5x Strike, 5x Defend"
+        run = in_fight("Lagavulin", deck, seed=seed, potions=["DistilledChaos"] * 3, max_hp=300).run
+        witness, _ = hosted.play(run, Eager(Contestant("skip", load_engine("skip")), "fast"), leave_at_map=True)
+        compared += witness.compared["fight"]
+        assert witness.lost["attacks_played"] == 0
+    assert compared > 40
+
+
+class Eager(Agent):
+    """Drinks and plays all that it can."""
+
+    def actions(self, run, fight):
+        yield max(fight.options(), key=lambda action: (action.kind == "drink", action.kind == "play"))
 
 
 class Curious(Agent):

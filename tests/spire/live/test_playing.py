@@ -106,6 +106,12 @@ def test_options_that_cannot_work_are_refused(cli, tmp_path, monkeypatch, argume
     assert complaint in result.err
 
 
+def test_a_stdin_that_was_never_open_is_refused(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    result = cli("spire", "live")
+    assert (result.status, "stdin is closed" in result.err) == (2, True)
+
+
 def test_a_recording_on_stdin_is_answered_line_by_line(shared, tmp_path):
     with Child("--play", "--engine", "skip", "--traces", tmp_path) as child:
         for message in (MENU, captures.state(shared, "card_reward_take")):

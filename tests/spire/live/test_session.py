@@ -61,8 +61,16 @@ def changed(message, available=None, ready=True, **fields):
     return message | {"ready_for_command": ready, "available_commands": available or message["available_commands"]}
 
 
-def test_after_an_error_it_asks_for_the_state_and_does_not_repeat_itself(play, gold):
-    assert play(gold, ERROR, gold).sent == ["choose 0", "state", "proceed"]
+def test_a_refused_command_is_tried_once_more_and_then_another(play, gold):
+    assert play(gold, ERROR, gold, ERROR, gold).sent == ["choose 0", "state", "choose 0", "state", "proceed"]
+
+
+def test_one_error_in_a_fight_costs_the_agent_nothing(play, shared):
+    fight = captures.state(shared, "potions_elite")
+    fight["game_state"]["combat_state"]["monsters"][0]["intent"] = "DEBUG"
+    script = play(fight, fight, ERROR, fight)
+    assert script.sent == 2 * ["state", script.sent[1]]
+    assert not any("guesses" in line for line in script.told)
 
 
 def test_a_state_that_comes_twice_is_answered_once(play, gold):
@@ -71,8 +79,8 @@ def test_a_state_that_comes_twice_is_answered_once(play, gold):
 
 def test_a_command_that_gets_no_reply_is_given_up(play, gold):
     """The mod stays unready after such a command, until a `wait` has run out."""
-    script = play(gold, SILENCE, changed(gold, ready=False), SILENCE, gold)
-    assert script.sent == ["choose 0", "state", "wait 30", "proceed"]
+    script = play(gold, *2 * [SILENCE, changed(gold, ready=False), SILENCE, gold])
+    assert script.sent == [*2 * ["choose 0", "state", "wait 30"], "proceed"]
 
 
 def test_only_the_latest_of_several_waiting_states_is_answered(play, gold, monkeypatch):
@@ -113,9 +121,36 @@ def test_pages_of_a_story_that_look_alike_are_all_turned(play, gold):
 
 def test_an_unknown_screen_is_left_by_whatever_it_offers(play, gold):
     modded = changed(gold, ["choose", "state"], screen_type="FUSION", choice_list=["a", "b"])
-    script = play(modded, ERROR, modded)
-    assert script.sent == ["choose 0", "state", "choose 1"]
+    script = play(modded, *2 * [ERROR, modded])
+    assert script.sent == [*2 * ["choose 0", "state"], "choose 1"]
     assert any("no answer to the FUSION screen" in line for line in script.told)
+
+
+@pytest.mark.parametrize("is_screen_up", [True, False])
+def test_an_unknown_screen_that_offers_nothing_ends_in_a_stop(play, gold, is_screen_up):
+    modded = changed(gold, ["wait", "state"], screen_type="FUSION", is_screen_up=is_screen_up)
+    assert play(modded, modded, stop="offered on the FUSION screen").sent == ["wait 30"]
+
+
+def test_a_known_screen_or_menu_that_never_takes_a_command_ends_in_a_stop(play, gold):
+    menu, rewards = MENU | {"available_commands": ["state"]}, changed(gold, ["state"], is_screen_up=True)
+    assert play(*99 * [menu, SILENCE], stop="takes no command").sent == 8 * ["state"]
+    assert None not in play(rewards, *99 * [rewards, SILENCE], stop="takes no command").patience
+
+
+def test_saved_runs_are_copied_before_a_new_run_can_replace_them(play, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (saves := tmp_path / "saves").mkdir()
+    for name in ("THE_SILENT", "1_THE_SILENT", "IRONCLAD"):
+        (saves / f"{name}.autosave").write_bytes(name.encode())
+    assert any("kept as THE_SILENT.autosave.backup-1" in line for line in play(MENU).told)
+    (saves / "THE_SILENT.autosave").write_bytes(b"later")
+    play(MENU)
+    assert {path.name: path.read_bytes() for path in saves.glob("*backup*")} == {
+        "THE_SILENT.autosave.backup-1": b"THE_SILENT",
+        "THE_SILENT.autosave.backup-2": b"later",
+        "1_THE_SILENT.autosave.backup-1": b"1_THE_SILENT",
+    }
 
 
 def test_a_paused_game_is_waited_for_without_limit(play, gold):

@@ -8,16 +8,20 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
+from playproof.base.words import counted
 from playproof.cli.groups import typed_words
 from playproof.cli.spire.options import Ascension, CharacterName, Effort, Search
 
 _FOR_PLAYING = ("character", "ascension", "runs", "search", "traces", "timeout")
 _FOR_LISTENING = ("port", "open_page")
+_STARTED_BY_THE_GAME = "The game starts this command, and talks to it on stdin. To arrange that, add --setup."
 
 
 def live(
     context: typer.Context,
-    play: Annotated[bool, typer.Option("--play", help="Play the game, instead of advising on it.")] = False,
+    play: Annotated[
+        bool, typer.Option("--play", help="Play instead of advising. Each new run replaces that character's saved run.")
+    ] = False,
     setup: Annotated[
         bool, typer.Option("--setup", help="Have the game start this command, with the other options given.")
     ] = False,
@@ -49,12 +53,14 @@ def live(
     if setup and not port:
         raise InputError("--port 0 would hide the page at a new address each time. Give a port, or leave it out.")
     if setup:
-        _set_up(context, engine, character, port if not play else None)
+        _set_up(context, engine, character, port if not play else None, runs)
         return
     from playproof.spire.live.channel import Channel
 
+    if not sys.stdin:
+        raise InputError(f"stdin is closed. {_STARTED_BY_THE_GAME}")
     if sys.stdin.isatty():
-        _tell("The game starts this command, and talks to it on stdin. To arrange that, add --setup.")
+        _tell(_STARTED_BY_THE_GAME)
     channel = Channel()
     channel.send("ready")
     if not play:
@@ -87,7 +93,7 @@ def _refuse_strays(context: typer.Context, *, play: bool) -> None:
             raise InputError(f"{option.opts[0]} {remedy}.")
 
 
-def _set_up(context: typer.Context, engine: str | None, character: str, port: int | None) -> None:
+def _set_up(context: typer.Context, engine: str | None, character: str, port: int | None, runs: int | None) -> None:
     """The game starts the command in its own folder and hides its errors, so all is checked and made absolute now."""
     import difflib
 
@@ -100,14 +106,24 @@ def _set_up(context: typer.Context, engine: str | None, character: str, port: in
         context.params["engine"] = with_whole_paths(engine)
     if traces := context.params["traces"]:
         context.params["traces"] = user_path(traces).absolute()
-    change = set_up([str(word) for word in typed_words(context) if word != "--setup"])
+    words = [str(word) for word in typed_words(context) if word != "--setup"]
+    change = set_up(words)
     if change.launcher:
         print(f"Wrote {change.launcher}, because the mod cannot start a command with a space in a path.")
+        print(f"  It now runs: playproof {' '.join(words)}")
     print(f"{'Changed' if change.after != change.before else 'Already set up:'} {change.config}")
     for line in difflib.ndiff(change.before.splitlines(), change.after.splitlines()):
         if line.startswith(("-", "+")):
             print(f"  {line}")
     if change.backup:
         print(f"The old file is kept as {change.backup}")
-    then = "It then begins a new run at the main menu." if port is None else f"Then open http://127.0.0.1:{port}/"
-    print(f"Start the game with ModTheSpire and CommunicationMod. {then}")
+    if port is not None:
+        print(f"Start the game with ModTheSpire and CommunicationMod. Then open http://127.0.0.1:{port}/")
+        return
+    how_many = counted(runs, "run") if runs else "run after run"
+    print(
+        f"Each time that the game starts with ModTheSpire and CommunicationMod, the agent now plays {how_many}.\n"
+        f"Warning: that replaces your saved run as the {playing.name.title()}, which is first copied to "
+        "saves/*.autosave.backup-N in the game's folder. The agent's runs count in your profile's history.\n"
+        "To play yourself again, run: playproof spire live --setup"
+    )

@@ -118,14 +118,14 @@ def plain_button(label: str) -> Button:
     return Button(label, f"[{label}]")
 
 
-def event_state(event: str, buttons: Sequence[Button]) -> Json:
+def event_state(event: str, buttons: Sequence[Button], story: str = "") -> Json:
     options, enabled = [], 0
     for button in buttons:
         shown: Json = {"text": button.text, "label": button.label, "disabled": button.disabled}
         options.append(shown if button.disabled else shown | {"choice_index": enabled})
         enabled += not button.disabled
     name = script(event).title or EVENTS[event].name
-    return {"event_id": event, "event_name": name, "body_text": "", "options": options}
+    return {"event_id": event, "event_name": name, "body_text": story, "options": options}
 
 
 def buttons_of(run: Run, *, first_page: bool) -> list[Button]:

@@ -138,10 +138,11 @@ class Rooms:
     def _talk(self, event: str, labels: Sequence[str], then: Press) -> Overlay | None:
         if not labels:
             return then()
-        return partial(self._one_button, event, labels[0], partial(self._talk, event, labels[1:], then))
+        story = f"Pages to turn: {len(labels)}"  # or a page would look like a second copy of the one before
+        return partial(self._one_button, event, labels[0], partial(self._talk, event, labels[1:], then), story)
 
-    def _one_button(self, event: str, label: str, press: Press) -> Page:
-        return Page(ScreenType.EVENT, events.event_state(event, [events.plain_button(label)]), [(label, press)])
+    def _one_button(self, event: str, label: str, press: Press, story: str = "") -> Page:
+        return Page(ScreenType.EVENT, events.event_state(event, [events.plain_button(label)], story), [(label, press)])
 
     def _rewards(self, items: Sequence[Take]) -> Page:
         rows = [_reward_json(item) for item in items]

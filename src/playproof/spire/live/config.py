@@ -5,13 +5,13 @@ import re
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from playproof.base.errors import InputError
 from playproof.base.files import user_path, written_aside
 from playproof.base.plugins import is_plugin
+from playproof.spire.live.backups import back_up
 from playproof.spire.picks.loading import BUILT_IN
 
 _MOST_BYTES = 2**20
@@ -48,9 +48,7 @@ def set_up(arguments: Sequence[str], platform: str = sys.platform) -> Change:
     after = with_properties(before, {"command": " ".join(words), "runAtGameStart": "true"})
     backup = None
     if after != before:
-        if config.exists():
-            names = (config.with_name(f"{config.name}.backup-{number}") for number in count(1))
-            _write(backup := next(name for name in names if not name.exists()), before.encode(_ENCODING))
+        backup = back_up(config) if config.exists() else None
         _write(config.resolve(), after.encode(_ENCODING))
     return Change(config, before, after, backup, launcher)
 

@@ -22,9 +22,9 @@ from playproof.spire.live.messages import CombatState, GameState, Monster, Scree
 from playproof.spire.live.pilot import creatures
 from playproof.spire.live.pilot.creatures import bounded
 from playproof.spire.live.pilot.lineups import lineup
-from playproof.spire.live.pilot.piles import Cards, NoRoomError, Serials
+from playproof.spire.live.pilot.piles import Cards, NoRoomError, Serials, attacks_astray
 
-_TRIES = 24  # at imagining an outcome in which the right monsters fell
+_TRIES = 24  # at imagining an outcome in which the right monsters fell, and the right cards were played
 _EVERY_THIRD = ("Kunai", "Shuriken", "Ornamental Fan", "Letter Opener")
 _COUNTING_PLAYS = ("Velvet Choker", "Pocketwatch")
 _SELECTIONS = {
@@ -74,16 +74,17 @@ def first_sight(game: GameState, combat: CombatState) -> SeenFight | None:
 
 def next_sight(seen: SeenFight, actions: Sequence[int], game: GameState, combat: CombatState) -> SeenFight | None:
     """After the actions taken since `seen`. None if the message cannot have come of them."""
-    standing, nearest, fewest = _standing(combat), None, 0
+    standing, nearest, fewest = _standing(combat), None, (0, 0)
     if any(monster.id not in MONSTER_ROW for monster in standing):
         return None
     for fight in _outcomes(seen.fight, actions, combat):
         slots = creatures.standing_slots(fight)
         if len(slots) == len(standing) and _picks_alike(fight, game) and _in_turn(fight, combat):
-            faults = sum(_unlike(fight, slot, monster) for slot, monster in zip(slots, standing, strict=True))
+            unlike = sum(_unlike(fight, slot, monster) for slot, monster in zip(slots, standing, strict=True))
+            faults = unlike, attacks_astray(fight, combat)
             if nearest is None or faults < fewest:
                 nearest, fewest = fight, faults
-            if not faults:
+            if not any(faults):
                 break
     if nearest is None:
         return None

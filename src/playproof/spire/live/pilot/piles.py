@@ -145,5 +145,13 @@ class Cards:
         self._state["known_top"] = len(top)
 
 
+def attacks_astray(fight: Fight, combat: CombatState) -> int:
+    """The error in the count of Attacks in hand and draw pile, which a draw keeps and a play off the top changes."""
+    state, is_attack = fight.state, fight.rules[0]["cards"]["kind"] == Kind.ATTACK
+    serials = np.concatenate([pile["cards"][: pile["size"]] for pile in state["piles"][[Place.HAND, Place.DRAW]]])
+    shown = [_row(card) for card in (*combat.hand, *combat.draw_pile)]
+    return abs(int(is_attack[state["cards"]["row"][serials]].sum()) - int(is_attack[shown].sum()))
+
+
 def _row(card: Card) -> int:
     return CARD_ROW[card.id] + (card.upgrades > 0) if card.id in CARD_ROW else CARD_ROW[STAND_IN]

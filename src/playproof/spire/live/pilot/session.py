@@ -8,6 +8,7 @@ from typing import Protocol
 from playproof.base.errors import InputError
 from playproof.spire.content.characters import Character
 from playproof.spire.live import legal
+from playproof.spire.live.backups import back_up, saved_runs
 from playproof.spire.live.commands import Button, Command, Start, Wait
 from playproof.spire.live.messages import GameState, Message, ScreenType, parse_message
 from playproof.spire.live.pilot.pilot import Pilot
@@ -69,7 +70,7 @@ class Session:
         data = self._line.receive(self._patience)
         self._patience = self._orders.timeout
         if data is None:
-            self._set_back("The game does not answer")
+            self._set_back("The game does not answer, or takes no command")
             # After a command that did nothing, only `wait` makes the mod ready again.
             nudge = self._setbacks % 2 == 0 and self._state is not None and legal.allows(self._state, _A_MOMENT)
             self._send(_A_MOMENT if nudge else Button.STATE)
@@ -93,7 +94,7 @@ class Session:
 
     def _is_echo(self, message: Message) -> bool:
         """A state can come twice. To answer the copy would be to act twice, so the true reply is waited for."""
-        return message == self._state and not (self._sent is Button.STATE or isinstance(self._sent, Wait))
+        return message == self._state and not _only_asks(self._sent)
 
     def _ask_again(self, cause: str) -> None:
         self._set_back(cause)
@@ -108,13 +109,13 @@ class Session:
     def _answer(self, message: Message) -> bool:
         before, game = self._state.game_state if self._state else None, message.game_state
         self._turn_to(before, game)
-        self._state = message
-        given = self._given.setdefault(hash(message), [])
-        if not given:
+        unchanged, self._state = message == self._state, message
+        if hash(message) not in self._given:
             self._setbacks = 0
+        given = self._given.setdefault(hash(message), [])
         if game is None and self._finished == self._orders.runs:
             return True
-        if command := self._next(message, given):
+        if command := (unchanged and game and _second_try(given)) or self._next(message, given):
             given.append(command)
             self._commands += 1
             if self._commands > MOST_COMMANDS:
@@ -138,6 +139,8 @@ class Session:
             start = Start(self._orders.character.value, self._orders.ascension)
             if not legal.allows(message, start):  # the game is still loading
                 return None
+            for save in saved_runs(self._orders.character):
+                self._tell(f"The new run may replace {save}, which is kept as {back_up(save).name}")
             ways: list[Command] = [start]
         elif game.busy or not (ways := legal.plain_commands(message)):
             return self._wait_for(message, game, given)
@@ -158,7 +161,9 @@ class Session:
         """The game is in the middle of its actions, or shows a menu or a tip that only the player can close."""
         if not given:
             return _A_MOMENT if legal.allows(message, _A_MOMENT) else Button.STATE
-        if game.is_screen_up:
+        if game.screen_type not in tuple(ScreenType):
+            raise StuckError(f"No command is offered on {_place(game)}, which is not known.")
+        if game.is_screen_up and game.screen_type == ScreenType.NONE:
             self._tell(f"Waiting for you to close the game's {game.screen_name} screen, which takes no command.")
             self._patience = None
         return None
@@ -167,6 +172,16 @@ class Session:
         self._sent, self._unanswered = command, 0
         self._traces.sent(str(command))
         self._line.send(str(command))
+
+
+def _second_try(given: list[Command]) -> Command | None:
+    """The agent's own choice may only have come too soon, so it is given once more before any other."""
+    acted = [command for command in given if not _only_asks(command)]
+    return acted[0] if len(acted) == 1 else None
+
+
+def _only_asks(command: Command | None) -> bool:
+    return command is Button.STATE or isinstance(command, Wait)
 
 
 def _is_over(game: GameState | None) -> bool:
