@@ -51,7 +51,6 @@ def test_targets_count_dead_monsters():
     action = plays.action_for(combat, view, Play(3, 2))
     assert (action.card, action.target) == (view.hand[3], 2)
     assert plays.action_for(combat, view, Play(3, 1)) is None
-    assert plays.command_for(replace(game, combat_state=combat), view, action) == Play(3, 2)
 
 
 def test_relic_counters_become_charges():

@@ -1,11 +1,11 @@
-"""Between the game's commands in a fight and the actions of a simulated one."""
+"""From the game's commands in a fight to the actions of a simulated one."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from playproof.spire.combat.view import Action, FightCard, FightView
 from playproof.spire.content.vocabulary import Place
-from playproof.spire.live.commands import Button, Choose, Command, Play, UsePotion
+from playproof.spire.live.commands import Button, Command, Play, UsePotion
 from playproof.spire.live.messages import Card, CombatState, GameState, ScreenType
 
 PASS = Action("pass")
@@ -70,22 +70,3 @@ def action_for(combat: CombatState, view: FightView, command: Command) -> Action
     if action not in view.actions and target is not None:  # the game ignores a target that it does not need
         action = action._replace(target=targets(combat, view).get(target))
     return action if action in view.actions and not view.picking else None
-
-
-def command_for(game: GameState, view: FightView, action: Action) -> Command | None:
-    """The command that takes `action`, or None if this screen does not offer it. Picks may need confirming."""
-    if game.combat_state is None:
-        return None
-    indices = {slot: index for index, slot in targets(game.combat_state, view).items()}
-    target = indices.get(action.target or 0)
-    if action.potion is not None:
-        return UsePotion(action.potion, target)
-    if action.card is None:
-        if not view.picking:
-            return Button.END
-        return Button.CANCEL if game.screen_type == ScreenType.CARD_REWARD else Button.PROCEED
-    if action.kind == "play":
-        return Play(view.hand.index(action.card), target)
-    cards, wanted = pickable(game), action.card
-    alike = [index for index, card in enumerate(cards) if (card.id, card.upgrades) == (wanted.id, wanted.upgrades)]
-    return Choose(min(alike, key=lambda index: cards[index].cost != wanted.cost)) if alike else None
