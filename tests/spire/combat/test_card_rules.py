@@ -165,6 +165,41 @@ def test_sneaky_strike_and_eviscerate_count_this_turns_discards():
     assert scene.end_turn().costs[0] == 3
 
 
+def confused_costs(card, act, **given):
+    """What the first card in hand costs after `act`, on each of many seeds."""
+    scenes = (Scene(draw=f"{card}, 9x Wound", me={"confused": 1}, seed=seed, **given) for seed in range(30))
+    return [act(scene).costs[0] for scene in scenes]
+
+
+def test_confusion_ends_eviscerates_discount_unless_it_rolls_the_same_cost():
+    def discard_then_draw(scene):
+        return scene.play("Survivor").drink()
+
+    given = {"hand": "Survivor, Wound", "potions": "Swift Potion"}
+    rolls = confused_costs("Bash", discard_then_draw, **given)
+    assert set(rolls) == {0, 1, 2, 3}
+    assert confused_costs("Eviscerate", discard_then_draw, **given) == [2 if roll == 3 else roll for roll in rolls]
+
+
+def test_a_confused_eviscerate_counts_later_discards():
+    def draw_then_discard(scene):
+        return scene.drink().play("Survivor", "Wound")
+
+    given = {"hand": "Survivor", "potions": "Swift Potion"}
+    rolls = confused_costs("Bash", draw_then_discard, **given)
+    assert confused_costs("Eviscerate", draw_then_discard, **given) == [max(0, roll - 1) for roll in rolls]
+
+
+def test_an_eviscerate_drawn_in_the_monsters_turn_costs_its_roll():
+    def discard_then_be_hurt(scene):
+        return scene.play("Concentrate").end_turn(attacked=True)
+
+    given = {"hand": "Concentrate, Wound", "relics": "Centennial Puzzle"}
+    rolls = confused_costs("Bash", discard_then_be_hurt, **given)
+    assert set(rolls) == {0, 1, 2, 3}
+    assert confused_costs("Eviscerate", discard_then_be_hurt, **given) == rolls
+
+
 def test_each_loss_of_hp_changes_the_cost_of_masterful_stab_and_blood_for_blood():
     scene = Scene("2x Bloodletting, Masterful Stab", draw="Finesse, Blood for Blood")
     scene.play("Bloodletting", "Bloodletting")

@@ -96,6 +96,18 @@ def test_snecko_oil_gives_the_hand_random_costs():
     assert [set(column) for column in zip(*costs, strict=True)][:3] == [{0, 1, 2, 3}, {-1}, {-2}]
 
 
+def test_snecko_oil_leaves_a_free_card_free_if_it_rolls_the_same_cost():
+    for seed in range(30):
+        roll = Scene("Bash", potions="Snecko Oil", seed=seed).drink().costs[0]
+        free = Scene("Bash, Bullet Time", potions="Snecko Oil", seed=seed).play("Bullet Time").drink()
+        assert free.costs == [0 if roll == 2 else roll]
+
+
+def test_snecko_oil_leaves_a_card_free_after_setup():
+    scenes = (Scene("Setup, Bash", potions="Snecko Oil", seed=seed).play("Setup").drink() for seed in range(30))
+    assert {scene.costs[0] for scene in scenes} == {0}
+
+
 def test_potions_are_not_attacks_or_cards():
     given = {"me": {"strength": 3, "dexterity": 3, "frail": 1}, "foe": {"vulnerable": 1, "thorns": 3}}
     scene = Scene(potions="Fire Potion, Block Potion", **given).drink(0).drink(1)

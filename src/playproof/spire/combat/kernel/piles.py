@@ -2,7 +2,7 @@
 
 from playproof.spire.combat.kernel import chance
 from playproof.spire.combat.kernel.jit import clear_record, copy_record, inlined, rule
-from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_CARDS, MAX_PLAYS, NONE, PLAYER, Card, Fight, Pile
+from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_CARDS, MAX_PLAYS, NONE, PLAYER, Card, Fight, Phase, Pile
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import announce, announce_card
 from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, Price, Tag
@@ -135,14 +135,16 @@ def create(fight: Fight, rules: Rules, row: int) -> int:
 
 
 @rule
-def reprice(fight: Fight, card: Card, price: int) -> None:
+def reprice(fight: Fight, rules: Rules, card: Card, price: int) -> None:
     if price == Price.FREE_ONCE:
         card.free_once = card.cost > 0
     elif card.cost < 0 or price == Price.SAME:
         return
     elif price == Price.RANDOM:
-        card.cost = card.cost_this_turn = chance.below(fight, fight.streams.card_random, 4)
-        card.free_once = False
+        cost = chance.below(fight, fight.streams.card_random, 4)
+        if cost != card.cost:  # only a new cost ends this turn's discounts, those for discards so far among them
+            forgotten = fight.discards if fight.phase == Phase.PLAYING else 0  # the next turn counts afresh
+            card.cost, card.cost_this_turn = cost, min(cost - rules.cards[card.row].cost_per_discard * forgotten, 99)
     else:
         most = 0 if price <= Price.FREE else 1
         card.cost_this_turn = min(card.cost_this_turn, most)
@@ -159,7 +161,7 @@ def duplicate(fight: Fight, rules: Rules, original: int, place: int, price: int)
         card.retained = False
         if place != Place.HAND:
             card.cost_this_turn = card.cost
-        reprice(fight, card, price)
+        reprice(fight, rules, card, price)
         put(fight, rules, index, place)
 
 
@@ -184,7 +186,7 @@ def make(fight: Fight, rules: Rules, row: int, upgraded: bool, place: int, price
     if index != NONE:
         if upgraded:
             upgrade(rules, fight.cards[index])
-        reprice(fight, fight.cards[index], price)
+        reprice(fight, rules, fight.cards[index], price)
         put(fight, rules, index, place)
     return index != NONE
 
@@ -257,7 +259,8 @@ def draw(fight: Fight, rules: Rules, amount: int, counted: int) -> int:
         row = rules.cards[fight.cards[index].row]
         found += row.tags & counted != 0
         if player.powers[Power.CONFUSED]:
-            reprice(fight, fight.cards[index], Price.RANDOM)
+            reprice(fight, rules, fight.cards[index], Price.RANDOM)
+            fight.cards[index].free_once = False
         announce_card(fight, rules, Hook.DRAWN, index)
         if row.kind >= Kind.STATUS:
             announce(fight, rules, Hook.DRAW_STATUS + row.kind - Kind.STATUS, PLAYER, PLAYER, 0)

@@ -19,7 +19,7 @@ def _handle(fight: Fight, rules: Rules, step: Step, index: int) -> None:
     elif step.subject == Verb.RETAIN:
         card.retained = True
     else:
-        piles.reprice(fight, card, step.price)
+        piles.reprice(fight, rules, card, step.price)
         if step.to != Place.STAY:
             piles.take(fight, step.source, index)
             piles.put(fight, rules, index, step.to)
