@@ -15,7 +15,8 @@ from playproof.spire.run.dungeon import ACTS
 from playproof.spire.run.events import EVENTS
 from playproof.spire.run.map import Room
 from playproof.spire.run.options import Buy
-from playproof.spire.run.outcomes import GainCard
+from playproof.spire.run.outcomes import GainCard, GainRandomPotion
+from playproof.spire.run.rewards import OfferPotions
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Key, Phase
 from tests.spire.agent.made_up import model
@@ -104,3 +105,9 @@ def test_one_run_never_follows_the_plan_of_another_on_the_map_that_all_share():
     )
     levels = np.arange(71.0)
     assert (first.heal(levels, 10)[20], second.heal(levels, 10)[20]) == (20, 30)
+
+
+@pytest.mark.parametrize("potions", [GainRandomPotion(), OfferPotions(3)])
+def test_potions_are_worth_nothing_to_a_full_belt(potions):
+    view = new_run(potions=["Fire Potion"] * 3).view()
+    assert load_policy("champion", Character.SILENT)._appraise(view).worth(potions) == 0

@@ -40,7 +40,8 @@ _COINS = 100
 _POORER, _RICHER, _A_RELIC = outcomes.LoseGold(_COINS), outcomes.GainGold(_COINS), relics.GainRandomRelic()
 _PRICED_BY_RULE = (
     *(outcomes.Heal, outcomes.HealFully, outcomes.LoseHp, outcomes.GainMaxHp, outcomes.LoseMaxHp),  # by the plan
-    *(outcomes.GainPotion, outcomes.LosePotion, rewards.OfferPotions),  # the network cannot tell potions apart
+    # The network sees neither which potions are held nor whether there is room for another.
+    *(outcomes.GainPotion, outcomes.GainRandomPotion, outcomes.LosePotion, rewards.OfferPotions),
 )
 
 
