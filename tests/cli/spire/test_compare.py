@@ -164,3 +164,8 @@ def test_an_unknown_policy_is_refused_with_the_nearest(compare, arguments):
     outcome = compare(*arguments)
     assert outcome.status == 2
     assert "'champion'" in outcome.err
+
+
+def test_champion_alone_says_how_to_play_the_whole_agent(compare):
+    assert "--policy champion" in compare("champion", seeds=1).err
+    assert "--policy champion" not in compare("champion", "--policy", "champion", seeds=1).err

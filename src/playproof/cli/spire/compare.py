@@ -86,6 +86,10 @@ def compare(
     match = play_match(contestants, numbers, rules, until_decided=until_decided, jobs=jobs, save=save, record=record)
 
     notes = []
+    if rules.policy == "rules" and [spec.casefold() for spec in engines] == ["champion"]:
+        notes.append(
+            "Those are champion's card picks with the rule policy. For the whole agent, add --policy champion."
+        )
     if save:
         notes.append(f"Saved to {save}, from which {match.results.reused:,} runs were reused. {differing_seeds(match)}")
     if record:

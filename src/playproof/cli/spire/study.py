@@ -11,7 +11,7 @@ from playproof.cli.spire.filters import with_filters
 from playproof.cli.spire.options import Acts, Effort, FirstSeed, Search, Seeds
 from playproof.spire.history.filters import Filters
 
-_SEEDS = 250
+_SEEDS = 200
 
 
 @with_filters
