@@ -65,6 +65,7 @@ def compare(
     Without --seeds it plays 200, or with --until-decided at most 20,000.
     """
     from playproof.report import show
+    from playproof.spire.agent.loading import CHAMPION, RULES
     from playproof.spire.arena.contestants import checked_policy, load_entrants, with_policy
     from playproof.spire.arena.match import Rules, play_match
     from playproof.spire.arena.showing import differing_seeds, match_json, match_report, print_match
@@ -86,7 +87,7 @@ def compare(
     match = play_match(contestants, numbers, rules, until_decided=until_decided, jobs=jobs, save=save, record=record)
 
     notes = []
-    if rules.policy == "rules" and [spec.casefold() for spec in engines] == ["champion"]:
+    if rules.policy == RULES and [spec.casefold() for spec in engines] == [CHAMPION]:
         notes.append(
             "Those are champion's card picks with the rule policy. For the whole agent, add --policy champion."
         )

@@ -10,7 +10,7 @@ from playproof.spire.content.cards import CARDS
 from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.content.pools import COLORLESS, pools
+from playproof.spire.content.pools import COLORLESS, CURSES, pools
 from playproof.spire.content.relics import Tier
 from playproof.spire.content.vocabulary import Kind
 from playproof.spire.picks.position import cells
@@ -18,7 +18,6 @@ from playproof.spire.picks.vocabulary import Vocabulary
 from playproof.spire.run.deck import can_upgrade
 from playproof.spire.run.options import Purpose
 
-_CURSES = ("Clumsy", "Decay", "Doubt", "Injury", "Normality", "Pain", "Parasite", "Regret", "Shame", "Writhe")
 RELIC_TIERS = {Tier.COMMON: 0.5, Tier.UNCOMMON: 0.33, Tier.RARE: 0.17}
 
 
@@ -40,7 +39,7 @@ class Changes:
         self.colorless = [DeckCard(card) for card in COLORLESS if CARDS[card].rarity is Rarity.UNCOMMON]
         self.random_card = self.any_of([DeckCard(card) for card in pool.any_card])
         self.upgrading_a_random_card = self.any_of([DeckCard(card, 1) for card in pool.any_card]) - self.random_card
-        self.random_curse = self.any_of([DeckCard(card) for card in _CURSES])
+        self.random_curse = self.any_of([DeckCard(card) for card in CURSES])
         self.random_relic: dict[Tier | None, Array] = {
             tier: sum(map(self.relic, relics), self.nothing) / len(relics) for tier, relics in pool.relics.items()
         }
