@@ -8,6 +8,7 @@ import threading
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Any, Self, TypeVar
 
@@ -20,6 +21,14 @@ _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", 
 _BLOCKS_AHEAD = 4  # for each worker; bounds the results that wait in memory behind a slow block
 
 
+@dataclass(frozen=True)
+class Cluster:
+    """A Ray cluster, given wherever a number of jobs is. Its workers share no disk with this process."""
+
+    address: str
+    jobs: int | None = None  # blocks at work at once; one for each of the cluster's CPUs if None
+
+
 def cut(numbers: range, size: int) -> list[range]:
     """Consecutive blocks of `size` numbers. The last may be shorter."""
     return [numbers[start : start + size] for start in range(0, len(numbers), size)]
@@ -30,7 +39,7 @@ def core_count() -> int:
 
 
 def run_blocks(
-    task: Callable[[Block], Result], blocks: Iterable[Block], *, jobs: int | None = None
+    task: Callable[[Block], Result], blocks: Iterable[Block], *, jobs: int | Cluster | None = None
 ) -> Generator[Result, None, None]:
     """Yield `task(block)` for each block, in order. Closing the generator early stops the workers.
 
@@ -43,8 +52,8 @@ def run_blocks(
 class Workers:
     """Processes that stay warm from one `run` to the next. They start only when there is work for them."""
 
-    def __init__(self, jobs: int | None = None) -> None:
-        self.jobs = jobs or core_count()
+    def __init__(self, jobs: int | Cluster | None = None) -> None:
+        self.jobs = (jobs.jobs if isinstance(jobs, Cluster) else jobs) or core_count()
         self._idle: list[_Worker] = []
 
     def __enter__(self) -> Self:
