@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from playproof import InputError
 from playproof.base import files
 from playproof.base.errors import unknown_name
+from tests import faults
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gbk"])
@@ -39,6 +42,50 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_half()
     assert [found.read_text() for found in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_kill_keeps_the_old_file_and_the_next_write_clears_up(tmp_path):
+    path = tmp_path / "model"
+    files.write_text(path, "old")
+    for _ in faults.killed_at_every_write(tmp_path, lambda: files.write_text(path, "new and longer")):
+        assert path.read_text() == "old"
+        files.write_text(path, "new")
+        assert [found.read_text() for found in tmp_path.iterdir()] == ["new"]
+
+
+@pytest.mark.parametrize("after", [0, 1])
+def test_a_full_disk_keeps_the_old_file_and_says_so(tmp_path, after):
+    files.write_text(tmp_path / "model", "old")
+    with faults.disk_full(after), pytest.raises(InputError, match=r"model: .*No space left.*Free some space"):
+        files.write_text(tmp_path / "model", "new")
+    assert [found.read_text() for found in tmp_path.iterdir()] == ["old"]
+
+
+def test_two_writers_of_one_file_never_mix_and_the_last_wins(tmp_path):
+    with files.written_aside(tmp_path / "model") as scratch:
+        scratch.write_text("slow")
+        files.write_text(tmp_path / "model", "quick")
+        assert (tmp_path / "model").read_text() == "quick"
+    assert [found.read_text() for found in tmp_path.iterdir()] == ["slow"]
+
+
+def test_the_longest_name_can_be_written(tmp_path):
+    files.write_text(tmp_path / ("牌" * 85), "text")
+    assert [found.read_text() for found in tmp_path.iterdir()] == ["text"]
+
+
+def test_a_rename_waits_for_a_scanner_to_let_go(tmp_path, monkeypatch):
+    replace, refusals = Path.replace, [PermissionError(13, "Access is denied")] * 2
+
+    def held_at_first(scratch, path):
+        if refusals:
+            raise refusals.pop()
+        replace(scratch, path)
+
+    monkeypatch.setattr(Path, "replace", held_at_first)
+    monkeypatch.setattr(files, "_RENAME_PAUSES", (0, 0))
+    files.write_text(tmp_path / "model", "new")
+    assert (tmp_path / "model").read_text() == "new"
 
 
 def test_an_input_is_never_the_output(tmp_path):

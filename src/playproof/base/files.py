@@ -1,16 +1,22 @@
 """Finding, decoding and safely writing files, alike on every platform."""
 
 import codecs
+import errno
 import glob
 import os
-import secrets
+import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from playproof.base.errors import InputError
 
 MAX_TEXT_BYTES = 256 * 2**20
+_SCRATCH_NAME_LETTERS = 60  # of up to four bytes each, within the 255 bytes that a name may have
+_RENAME_PAUSES = (0.01, 0.1, 0.5, 1.5) if sys.platform == "win32" else ()
 
 
 def user_path(given: str | Path) -> Path:
@@ -60,19 +66,76 @@ def read_text(path: Path) -> str:
 
 @contextmanager
 def written_aside(path: Path) -> Iterator[Path]:
-    """Yield a scratch path to write, then rename it to `path`, so that a crash never leaves half a file."""
-    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    """Yield an empty scratch file to write, then rename it to `path`, so that a crash never leaves half a file.
+
+    The scratch file that a kill leaves behind is taken over by the next write of the same path.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield scratch
-            with scratch.open("rb+") as file:
-                os.fsync(file.fileno())
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
+        scratch, held = _claim_scratch(path)
+        with held:
+            try:
+                yield scratch
+                os.fsync(held.fileno())
+                if sys.platform == "win32":  # which renames no open file
+                    held.close()
+                put_in_place(scratch, path)
+            except BaseException:
+                with suppress(OSError):
+                    scratch.unlink()
+                raise
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another place.") from error
+        raise unwritable(path, error) from error
+
+
+def _claim_scratch(path: Path) -> tuple[Path, BinaryIO]:
+    """The first scratch file beside `path` that no live writer holds. It is ours for as long as it stays open."""
+    slots = (path.with_name(f".{path.name[:_SCRATCH_NAME_LETTERS]}.{slot}.part") for slot in count())
+    return next((scratch, held) for scratch in slots if (held := _hold(scratch)))
+
+
+if sys.platform == "win32":
+
+    def _hold(scratch: Path) -> BinaryIO | None:
+        with suppress(OSError):  # fails while its writer lives
+            scratch.unlink()
+        with suppress(FileExistsError):
+            return scratch.open("xb")
+        return None
+
+else:
+    import fcntl
+
+    def _hold(scratch: Path) -> BinaryIO | None:
+        held = scratch.open("ab")
+        with suppress(BlockingIOError, FileNotFoundError):
+            try:
+                fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                if isinstance(error, BlockingIOError):  # any other error is a network drive without locks
+                    raise
+            if os.path.samestat(os.fstat(held.fileno()), scratch.lstat()):  # or else its writer has just renamed it
+                held.truncate(0)
+                return held
+        held.close()
+        return None
+
+
+def put_in_place(scratch: Path, path: Path) -> None:
+    """Rename a finished file or folder. On Windows a virus scanner or a reader holds either name for a moment."""
+    for pause in _RENAME_PAUSES:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    scratch.replace(path)
+
+
+def unwritable(path: Path, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or error
+    full = getattr(error, "errno", None) == errno.ENOSPC or os.strerror(errno.ENOSPC) in str(error)
+    remedy = "Free some space, or choose another place." if full else "Choose another place."
+    return InputError(f"{path}: cannot be written ({cause}). {remedy}")
 
 
 def write_text(path: Path, text: str) -> None:
