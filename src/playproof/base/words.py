@@ -1,6 +1,11 @@
-"""Counts and lists in a sentence."""
+"""Counts, lists and names in a sentence."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+
+# What a terminal would obey, what turns the direction of the rest of a line, and a file name's undecodable bytes.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def counted(count: int, noun: str) -> str:
@@ -9,3 +14,22 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def tallied(counts: Counter[str]) -> str:
+    """Such as `3 daily, 1 damaged`."""
+    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def harmless(text: object) -> str:
+    """Safe to print or to write as UTF-8, wherever it came from."""
+    return UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", str(text))

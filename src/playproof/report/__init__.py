@@ -3,6 +3,7 @@
 Charts are in `playproof.report.charts`, which loads Matplotlib.
 """
 
+from playproof.base.privacy import public_path
 from playproof.report.blocks import Block, Chart, Entries, Entry, Figures, Fold, Section, Table, Tag, Tags
 from playproof.report.comparison import (
     comparison_json,
@@ -12,7 +13,7 @@ from playproof.report.comparison import (
     players_table,
     print_comparison,
 )
-from playproof.report.page import Report, public_path
+from playproof.report.page import Report
 from playproof.report.terminal import show
 
 __all__ = [

@@ -11,7 +11,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from playproof.report.terminal import CONTROL_CHARACTERS
+from playproof.base.words import harmless, shortened
 
 SERIES = ("blue", "orange", "green", "purple", "red", "cyan", "gold", "pink", "grey")
 # Charts are drawn in stand-in colours, each replaced in the SVG by the page's variable of that name.
@@ -72,8 +72,7 @@ def to_svg(axes: Axes) -> str:
 
 def label(text: object) -> str:
     """Users' text, short enough to leave room for the data."""
-    shown = CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", str(text))
-    return shown if len(shown) <= _LONGEST_LABEL else shown[: _LONGEST_LABEL - 1] + "…"
+    return shortened(harmless(text), _LONGEST_LABEL)
 
 
 def series_colour(index: int) -> str:

@@ -13,6 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
+from playproof.base.words import harmless
 from playproof.judge import Interval
 from playproof.report.blocks import Chart
 from playproof.report.canvas import COLOURS, SERIES, WIDTH, canvas, label, series_colour, to_svg
@@ -238,7 +239,7 @@ def _apply(axes: Axes, axis: Axis, scale: Scale, *, whole: bool = False) -> None
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole and not scale.percent))
     factor, unit = (100, "%") if scale.percent else (1, "")
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value * factor, 8):z,.10g}{unit}"))
-    axis.set_label_text(scale.label)
+    axis.set_label_text(harmless(scale.label))
     axis.grid(True)
     if scale.reference is not None:
         (axes.axvline if across else axes.axhline)(scale.reference, color=COLOURS["muted"], lw=1, linestyle="--")

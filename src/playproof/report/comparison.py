@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from playproof.base.words import capitalised
 from playproof.report.blocks import Block, Section, Table
 from playproof.report.terminal import show
 
@@ -42,7 +43,7 @@ def players_table(comparison: "Comparison", extra: Columns | None = None) -> Tab
         [player.name, measure.show(player.mean), measure.show_interval(player.interval), *cells]
         for player, *cells in zip(comparison.players, *extra.values(), strict=True)
     ]
-    return Table(["Player", _capitalised(measure.name), "95% interval", *extra], rows)
+    return Table(["Player", capitalised(measure.name), "95% interval", *extra], rows)
 
 
 def pairs_table(comparison: "Comparison") -> Table:
@@ -78,9 +79,7 @@ def comparison_section(
     means = [Dot(player.name, player.mean, player.interval) for player in comparison.players]
     sample = f"{comparison.seeds:,} {measure.sample}"
     scale = Scale(percent=measure.percent)
-    blocks: list[Block] = [
-        dots(_capitalised(measure.name), means, scale, caption=f"Over {sample}, with 95% intervals.")
-    ]
+    blocks: list[Block] = [dots(capitalised(measure.name), means, scale, caption=f"Over {sample}, with 95% intervals.")]
     if comparison.pairs:
         reference, gaps = _against_one(comparison)
         scale = Scale(percent=measure.percent, reference=0)
@@ -122,7 +121,3 @@ def _against_one(comparison: "Comparison") -> tuple[str, list[tuple[str, float, 
         for pair in pairs
         if reference in (pair.a, pair.b)
     ]
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -1,21 +1,19 @@
 """Paragraphs and tables in the terminal."""
 
-import re
-
 import rich.box
 import rich.table
-from rich.console import Console
 from rich.text import Text
 
+from playproof.base.console import plain_console
+from playproof.base.words import harmless
 from playproof.report.blocks import Block, Table
 
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _REDIRECTED_WIDTH = 200
 
 
 def show(*blocks: Block, stderr: bool = False) -> None:
     """Print paragraphs and tables. The other blocks are for the page, and are left out."""
-    console = Console(stderr=stderr, highlight=False)
+    console = plain_console(stderr=stderr)
     if not console.is_terminal:
         console.width = _REDIRECTED_WIDTH
     for block in blocks:
@@ -46,4 +44,4 @@ def _grid(table: Table, *, narrow: bool) -> rich.table.Table:
 
 
 def _text(value: object) -> Text:
-    return Text(CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", str(value)))
+    return Text(harmless(value))

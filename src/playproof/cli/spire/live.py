@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from playproof.base.console import say, tell
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
 from playproof.base.words import counted
@@ -60,27 +61,23 @@ def live(
     if not sys.stdin:
         raise InputError(f"stdin is closed. {_STARTED_BY_THE_GAME}")
     if sys.stdin.isatty():
-        _tell(_STARTED_BY_THE_GAME)
+        tell(_STARTED_BY_THE_GAME)
     channel = Channel()
     channel.send("ready")
     if not play:
         from playproof.spire.live.listening import listen
 
-        listen(channel, engine=engine, acts=acts, port=port, open_page=open_page, tell=_tell)
+        listen(channel, engine=engine, acts=acts, port=port, open_page=open_page, tell=tell)
         return
     from playproof.spire.live.pilot import start
     from playproof.spire.live.pilot.session import Orders, StuckError
 
     orders = Orders(character=start.playable(character), ascension=ascension, runs=runs, timeout=timeout)
     try:
-        start.play(channel, orders, engine=engine, search=search.value, acts=acts or 3, traces=traces, tell=_tell)
+        start.play(channel, orders, engine=engine, search=search.value, acts=acts or 3, traces=traces, tell=tell)
     except StuckError as error:
-        _tell(f"Stopped: {error} The game is left as it stands, for you to go on by hand.")
+        tell(f"Stopped: {error} The game is left as it stands, for you to go on by hand.")
         raise typer.Exit(1) from None
-
-
-def _tell(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
 
 
 def _refuse_strays(context: typer.Context, *, play: bool) -> None:
@@ -109,21 +106,21 @@ def _set_up(context: typer.Context, engine: str | None, character: str, port: in
     words = [str(word) for word in typed_words(context) if word != "--setup"]
     change = set_up(words)
     if change.launcher:
-        print(f"Wrote {change.launcher}, because the mod cannot start a command with a space in a path.")
-        print(f"  It now runs: playproof {' '.join(words)}")
-    print(f"{'Changed' if change.after != change.before else 'Already set up:'} {change.config}")
+        say(f"Wrote {change.launcher}, because the mod cannot start a command with a space in a path.")
+        say(f"  It now runs: playproof {' '.join(words)}")
+    say(f"{'Changed' if change.after != change.before else 'Already set up:'} {change.config}")
     for line in difflib.ndiff(change.before.splitlines(), change.after.splitlines()):
         if line.startswith(("-", "+")):
-            print(f"  {line}")
+            say(f"  {line}")
     if change.backup:
-        print(f"The old file is kept as {change.backup}")
+        say(f"The old file is kept as {change.backup}")
     if port is not None:
-        print(f"Start the game with ModTheSpire and CommunicationMod. Then open http://127.0.0.1:{port}/")
+        say(f"Start the game with ModTheSpire and CommunicationMod. Then open http://127.0.0.1:{port}/")
         return
     how_many = counted(runs, "run") if runs else "run after run"
-    print(
-        f"Each time that the game starts with ModTheSpire and CommunicationMod, the agent now plays {how_many}.\n"
-        f"Warning: that replaces your saved run as the {playing.name.title()}, which is first copied to "
-        "saves/*.autosave.backup-N in the game's folder. The agent's runs count in your profile's history.\n"
-        "To play yourself again, run: playproof spire live --setup"
+    say(
+        f"Each time that the game starts with ModTheSpire and CommunicationMod, the agent now plays {how_many}.",
+        f"Warning: that replaces your saved run as the {playing.label}, which is first copied to "
+        "saves/*.autosave.backup-N in the game's folder. The agent's runs count in your profile's history.",
+        "To play yourself again, run: playproof spire live --setup",
     )

@@ -9,11 +9,11 @@ import msgspec
 
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
+from playproof.base.privacy import without_accounts
 from playproof.base.workers import progress
 from playproof.cli.common import print_json
 from playproof.learn.model_file import save_model
 from playproof.report import show
-from playproof.spire.history.accounts import without_accounts
 from playproof.spire.history.filters import Filters
 from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.sequel.model import KIND, read_model

@@ -84,9 +84,7 @@ def main() -> None:
         weights = table[character][move.name] = fit(seen)
         right = fmean(max(one.options, key=lambda option: weights.get(option, 0)) == one.chosen for one in unseen)
         by_chance = fmean(1 / len(set(one.options) - {SKIP} or {SKIP}) for one in unseen)
-        rows.append(
-            [move.name.lower(), character.name.title(), len(seen), len(unseen), f"{right:.1%}", f"{by_chance:.1%}"]
-        )
+        rows.append([move.name.lower(), character.label, len(seen), len(unseen), f"{right:.1%}", f"{by_chance:.1%}"])
     write_text(habits.TABLE, json.dumps(table, indent=0) + "\n")
     show(Table(["Choice", "Character", "Learnt from", "Tested on", "Predicted", "By chance"], rows))
 

@@ -138,7 +138,7 @@ def question_from(typed: Typed, fallback: Callable[[], Character]) -> Question:
         return _Reading(typed, names.character_named(typed.character)).question()
     shown = shown_character(typed)
     reading = _Reading(typed, shown or fallback())
-    reading.assumed.append(f"the {reading.character.name.title()}" + " (from the names)" * (shown is not None))
+    reading.assumed.append(f"the {reading.character.label}" + " (from the names)" * (shown is not None))
     return reading.question()
 
 

@@ -75,7 +75,7 @@ def _no_pick(question: Question, advice: Advice) -> str:
 
 def not_simulated(character: Character) -> str:
     return (
-        f"The simulator does not play the {character.name.title()}, so this is the {HUMAN} engine:"
+        f"The simulator does not play the {character.label}, so this is the {HUMAN} engine:"
         " what people tend to choose, with no win chance."
     )
 

@@ -17,6 +17,11 @@ class Character(StrEnum):
     WATCHER = "WATCHER"
 
     @property
+    def label(self) -> str:
+        """As in "the Silent"."""
+        return self.name.title()
+
+    @property
     def starting_relic(self) -> str:
         return _STARTS[self].relic
 

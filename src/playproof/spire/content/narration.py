@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from playproof.base.words import capitalised
 from playproof.spire.content import glossary
 from playproof.spire.content.amounts import UPGRADED, Amount, Both, Comparison, Condition, Not, Reading, number
 from playproof.spire.content.cards import CARDS
@@ -26,7 +27,7 @@ def sentence(clause: str) -> str:
 
     clause = re.sub(r"(?P<count>\bX\+?\d*|\b\d+)(?P<words>[^\d(,.]*)\((?P<ending>e?s)\)", plural, clause)
     clause = re.sub(r"\((e?s)\)", r"\1", clause)
-    return f"{clause[:1].upper()}{clause[1:]}." if clause else ""
+    return f"{capitalised(clause)}." if clause else ""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,12 @@
 """The advice page, and the panel in it that changes."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
-import jinja2
 from markupsafe import Markup
 
 from playproof.report import Table
+from playproof.report.templates import template
 from playproof.spire.advice.answer import Advice
 from playproof.spire.advice.showing import blocks
 from playproof.spire.live.messages import GameState
@@ -63,9 +61,5 @@ def _whereabouts(game: GameState | None) -> list[str]:
     return [f"{who} A{game.ascension_level}", f"Floor {game.floor}", hp, f"{game.gold} gold"]
 
 
-@cache
 def _macros() -> Any:
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string((files(__package__) / "page.html").read_text(encoding="utf-8")).module
+    return template("spire/live/page.html").module

@@ -12,11 +12,11 @@ import numpy as np
 from playproof.base import words
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
+from playproof.base.privacy import without_accounts
 from playproof.learn.choice import log_chances
 from playproof.spire.advice.answer import SKIP, Advice, Ranked, Reason, Topic, Unit, Unknown, too_much_unknown
 from playproof.spire.advice.typed import options_in, refuse_empty_deck
 from playproof.spire.content.names import MAX_NAME_LENGTH, counted, is_starter, split_list
-from playproof.spire.history.accounts import without_accounts
 from playproof.spire.sequel.model import Estimate, SequelModel, read_model
 from playproof.spire.sequel.situation import Card, Situation, Start, folded, shown
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from playproof.spire.history.accounts import printable
+from playproof.base.privacy import printable
 from playproof.spire.sequel.offers import NoPick
 from playproof.spire.sequel.record import Record, bare
 from playproof.spire.sequel.replay import replay

@@ -22,7 +22,7 @@ from playproof.spire.picks.loading import CHAMPION, load_engine
 
 def playable(name: str) -> Character:
     if (character := character_named(name)) not in SIMULATED:
-        raise InputError(f"The agent cannot play the {character.name.title()}. Choose the Silent or the Ironclad.")
+        raise InputError(f"The agent cannot play the {character.label}. Choose the Silent or the Ironclad.")
     return character
 
 
@@ -62,5 +62,5 @@ def play(
     agent(orders.character)
     warm_up()
     folder = user_path(traces) if traces else platformdirs.user_data_path("playproof", appauthor=False) / "traces"
-    tell(f"Playing as the {orders.character.name.title()}. Traces go to {folder}")
+    tell(f"Playing as the {orders.character.label}. Traces go to {folder}")
     Session(line, orders, partial(Pilot, agent, acts, tell), Traces(folder, tell), tell).play()

@@ -54,7 +54,7 @@ class Case:
     def __str__(self) -> str:
         record = self.record
         return (
-            f"{self.character.name.title()} at Ascension {record.ascension_level} on seed {seed_text(self.seed)}, "
+            f"{self.character.label} at Ascension {record.ascension_level} on seed {seed_text(self.seed)}, "
             f"build {record.build_version or 'unknown'}, to floor {record.floor_reached}."
         )
 

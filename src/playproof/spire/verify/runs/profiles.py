@@ -61,7 +61,7 @@ def best_following(case: Case) -> Following:
 
 def levels_in_words(unlocks: Sequence[int]) -> str:
     levels = zip(UNLOCKS.items(), unlocks, strict=True)
-    short = [f"{character.name.title()} {level}" for (character, steps), level in levels if level < len(steps)]
+    short = [f"{character.label} {level}" for (character, steps), level in levels if level < len(steps)]
     return ", ".join(short) or "none"
 
 

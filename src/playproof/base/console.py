@@ -1,0 +1,33 @@
+"""The ways to the terminal. A name from a user's file reaches it as text, never as markup or an escape code."""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+from playproof.base.words import UNPRINTABLE, harmless
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def say(*lines: str) -> None:
+    """On stdout, for results."""
+    print(*map(harmless, lines), sep="\n")
+
+
+def tell(*lines: str) -> None:
+    """On stderr, for notes, warnings and errors."""
+    print(*map(harmless, lines), sep="\n", file=sys.stderr, flush=True)
+
+
+def json_text(value: object) -> str:
+    """Chinese stays readable. What is unprintable is escaped, so a program still gets the very name."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def plain_console(*, stderr: bool = False) -> "Console":
+    """It reads no markup or emoji codes. Rich lets escape codes through, so users' text must still be `harmless`."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False)
