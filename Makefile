@@ -1,27 +1,38 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip would compile every module of every dependency. Python instead keeps those few that are imported.
+INSTALL := $(BIN)/pip install --quiet --no-compile -c constraints.txt -e
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test
+.PHONY: run test lint simulator bench
 
 run: .venv/installed
 	$(BIN)/playproof spire study $(SOURCE) -o report
 
 test: .venv/installed-dev
+	$(MAKE) --no-print-directory -j 2 simulator lint
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/playproof spire fight "The Heart" --fights 100  # compiles the simulator, which the tests then load from the cache
-	$(BIN)/pytest -n 2
+
+# Compiles the simulator, which the tests then load from the cache.
+simulator: .venv/installed-dev
+	$(BIN)/playproof spire fight "The Heart" --fights 100 --jobs 1
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet -c constraints.txt -e .
-	$(BIN)/python -m compileall -q src
+	$(INSTALL) .
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
-	touch $@
+	$(INSTALL) ".[dev]"
+	touch $@ .venv/installed
