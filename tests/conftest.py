@@ -6,10 +6,22 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from playproof.base.threads import ONE_THREAD
 from playproof.cli import main
+
+os.environ.update(ONE_THREAD)  # as the command line does, before NumPy loads
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_assertrepr_compare():
+    """Where it finds CI, pytest diffs failing values in full, and on a model's bytes that takes half an hour."""
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in ("CI", "BUILD_NUMBER"):
+            patch.delenv(variable, raising=False)
+        return (yield)
 
 
 @pytest.fixture(scope="session")

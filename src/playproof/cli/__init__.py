@@ -1,15 +1,18 @@
 """The command line. Commands parse, call and print, and import what they call only when they run."""
 
 import io
+import os
 import sys
 from typing import Annotated, NoReturn
 
 import typer
 
 from playproof import __version__
+from playproof.base.console import say, tell
 from playproof.base.errors import InputError
+from playproof.base.privacy import without_accounts
+from playproof.base.threads import ONE_THREAD
 from playproof.cli import roulette, spire, tictactoe
-from playproof.spire.history.accounts import without_accounts
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(spire.app, name="spire")
@@ -19,7 +22,7 @@ app.add_typer(tictactoe.app, name="tictactoe")
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"playproof {__version__}")
+        say(f"playproof {__version__}")
         raise typer.Exit
 
 
@@ -33,6 +36,7 @@ def playproof(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    os.environ.update(ONE_THREAD)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -47,5 +51,5 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _refuse(message: str) -> NoReturn:
-    print(f"Error: {without_accounts(message)}", file=sys.stderr)
+    tell(f"Error: {without_accounts(message)}")
     sys.exit(2)
