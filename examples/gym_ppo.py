@@ -14,7 +14,6 @@ from sb3_contrib import MaskablePPO
 
 import playproof.spire.gym  # noqa: F401 (registers the environments)
 from playproof.judge import Measure, compare
-from playproof.report import print_comparison
 
 MAX_HP = 70
 FIRST_TEST_SEED = 1_000_000
@@ -55,7 +54,11 @@ def main():
         "random": lambda seen, mask: dice.choice(mask.nonzero()[0]),
     }
     scores = {name: hp_left(choose, asked.fights) for name, choose in players.items()}
-    print_comparison(compare(scores, Measure("HP left", 0, MAX_HP, sample="fights")))
+    result = compare(scores, Measure("HP left", 0, MAX_HP, sample="fights"))
+    for player in result.players:
+        print("{}: {:.1f} HP left ({:.1f} to {:.1f})".format(player.name, player.mean, *player.interval))
+    for pair in result.pairs:
+        print(result.sentence(pair))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Options and output that mean the same in every game."""
 
 import gc
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from playproof.base.console import json_text, say
 from playproof.base.errors import InputError
 from playproof.base.files import refuse_unwritable, user_path
 
@@ -41,8 +41,8 @@ def output_option(metavar: str, text: str, check: Callable[[Path | None], Path |
 
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else on stdout.")]
-Seed = Annotated[int, typer.Option("--seed", min=0, max=2**31 - 1, help="Seed of the random numbers.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", min=1, help="Worker processes. [default: every core]")]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, max=2**31 - 1, help="Seed of the random numbers.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", metavar="N", min=1, help="Worker processes. [default: every core]")]
 Strict = Annotated[bool, typer.Option("--strict", help="Stop at the first bad record instead of counting it.")]
 ModelOutput = Annotated[Path, output_option("FILE", "The model file to write.")]
 StoreOutput = Annotated[Path, output_option("STORE", "The store's folder.", writable_folder)]
@@ -71,4 +71,4 @@ def quick_imports() -> Iterator[None]:
 
 
 def print_json(result: Mapping[str, Any]) -> None:
-    print(json.dumps(result, ensure_ascii=False, allow_nan=False))
+    say(json_text(result))

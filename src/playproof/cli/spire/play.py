@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from playproof.base.console import say
 from playproof.cli.spire.options import Acts, Ascension, CharacterName, Effort, Search
 
 
@@ -18,11 +19,8 @@ def play(
     ascension: Ascension = 0,
     acts: Acts = 3,
     engine: Annotated[
-        str | None,
-        typer.Option(
-            "--engine", metavar="ENGINE", help="The agent, as in compare. [default: the character's built-in list]"
-        ),
-    ] = None,
+        str, typer.Option("--engine", metavar="ENGINE", help="Who gives hints or is watched, as in compare.")
+    ] = "champion",
     search: Search = Effort.DEFAULT,
     watch: Annotated[
         bool, typer.Option("--watch", help="Let the agent play, and print every turn and choice.")
@@ -35,17 +33,16 @@ def play(
     from playproof.spire.content.names import character_named
     from playproof.spire.rng import parse_seed
     from playproof.spire.run.run import Run
-    from playproof.spire.study.simulated import ready_made
     from playproof.spire.terminal import session
     from playproof.spire.terminal.playthrough import moves_of, playthrough
 
     number = secrets.randbits(63) if seed is None else parse_seed(seed)
     run = Run(character_named(character), number, ascension=ascension, acts=acts)
-    contestants = ready_made(run.character) if engine is None else load_contestants([engine], run.character)
-    agent = Agent(contestants[0], search.value)
+    (contestant,) = load_contestants([engine], run.character)
+    agent = Agent(contestant, search.value)
     warm_up()
     if watch:
         for line in playthrough(run, partial(moves_of, agent)):
-            print(line)
+            say(line)
     else:
         session.play(run, agent)

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
+from playproof.base.console import plain_console
 from playproof.base.errors import InputError
 from playproof.spire.arena.playing import Agent
 from playproof.spire.combat.view import Action
@@ -55,7 +56,7 @@ def play(run: Run, adviser: Agent) -> None:
 class _Session:
     def __init__(self, game: Game, adviser: Agent) -> None:
         self._game, self._adviser = game, adviser
-        self._console = Console(highlight=False, markup=False, emoji=False)
+        self._console = plain_console()
         self.seed = seed_text(game.run.hidden.seed)
         self._commands: dict[str, Callable[[], None]] = {
             "help": lambda: self.say(HELP),
