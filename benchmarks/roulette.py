@@ -1,100 +1,94 @@
-"""Roulette's speed, memory and accuracy. Name the parts to run, or run them all."""
+"""Roulette's DQN beside Stable-Baselines3, what the commands cost, and how right they are."""
 
-import argparse
-import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from functools import partial
-from pathlib import Path
+from itertools import islice
 
 import numpy as np
 
+from benchmarks.measuring import in_fresh_process, interleaved, one_core, playproof, scratch_folder
+from benchmarks.options import Options
+from benchmarks.peers import SB3
+from benchmarks.results import Figure, Ratio, Results
 from playproof.base.workers import run_blocks
 from playproof.learn.dqn import q_learn
+from playproof.report import Table
 from playproof.roulette.agents import Recipe, train
 from playproof.roulette.audit import audit
 from playproof.roulette.dqn import LogEnvironment
 from playproof.roulette.layouts import EUROPEAN
 from playproof.roulette.wheels import DealerWheel, FairWheel, simulate
 
-
-def roulette(*arguments: object) -> tuple[dict, str]:
-    """A whole command's result, and what it cost."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "playproof", "roulette", *map(str, arguments), "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        output, cost = process.stdout.read(), ""
-        if hasattr(os, "wait4"):
-            usage = os.wait4(process.pid, 0)[2]
-            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-            cost = f", {usage.ru_utime + usage.ru_stime:.1f} CPU-s, {megabytes:.0f} MB"
-    return json.loads(output), f"{time.perf_counter() - start:.1f} s{cost}"
+LEARNING_ROUNDS, PEER_UPDATES = 30, 1000
+WHEELS, FAIR_LOGS = 3, 1000
 
 
-def study(scratch: Path, options: argparse.Namespace) -> None:
-    print("default study:", roulette("study", "-o", scratch)[1])
-
-
-def million(scratch: Path, options: argparse.Namespace) -> None:
-    roulette("simulate", "--spins", 1_000_000, "-o", scratch / "million.txt")
-    print("audit of a million spins:", roulette("audit", scratch / "million.txt")[1])
-
-
-def steps(scratch: Path, options: argparse.Namespace) -> None:
+def learning_task():
     brain = Recipe(model="dqn").brain(EUROPEAN)
-    environment = LogEnvironment.of(brain, simulate(DealerWheel(spread=8), 90_000, "benchmark", 0))
-    rounds = q_learn(
-        environment, brain.untrained(np.random.default_rng(0)), brain.recipe.settings(), network=brain.values
-    )
-    start = time.perf_counter()
-    marks = [(finished.updates, time.perf_counter() - start) for finished in rounds]
-    (first, compiled), (total, seconds) = marks[0], marks[-1]
-    rate = (total - first) / (seconds - compiled)
-    print(f"DQN, playproof: {rate:,.0f} gradient steps/s with play, after {compiled:.1f} s to import and compile")
-    if options.sb3:
-        arrays = {"readout": brain.readout(), "sizes": brain.sizes(), "batch": brain.recipe.batch_size}
-        np.savez(scratch / "task.npz", **environment._asdict(), **arrays)
-        peer_script = Path(__file__).with_name("roulette_sb3.py")
-        peer = json.loads(subprocess.check_output([options.sb3, peer_script, scratch / "task.npz"]))
-        for kind in ("with play", "without play"):
-            print(f"DQN, {peer['name']}: {peer[kind]:,.0f} gradient steps/s {kind}; ratio {rate / peer[kind]:.1f}")
+    return brain, LogEnvironment.of(brain, simulate(DealerWheel(spread=8), 90_000, "benchmark", 0))
 
 
-def edges(scratch: Path, options: argparse.Namespace) -> None:
-    for seed in range(options.seeds):
-        result, _ = roulette("compare", "oracle", "dqn", "dqn-raw", "--spread", 8, "--control", 100, "--seed", seed)
-        (_, best), *agents = [(p["name"], p["expected_edge"] * p["bet_share"]) for p in result["players"]]
-        print(f"spread 8, seed {seed}: share of the oracle's edge:", *(f"{n} {e / best:.1%}" for n, e in agents))
+def our_steps_a_second(rounds: int) -> float:
+    """The first round compiles, and is left out as the peer's warm-up is."""
+    brain, environment = learning_task()
+    untrained = brain.untrained(np.random.default_rng(0))
+    learning = q_learn(environment, untrained, brain.recipe.settings(), network=brain.values)
+    (first, began), *_, (last, ended) = [(one.updates, time.process_time()) for one in islice(learning, 1 + rounds)]
+    return (last - first) / (ended - began)
 
 
-def fair_log(spins: int, seed: int) -> tuple[bool, bool, bool]:
+def gradient_steps(options: Options) -> Results:
+    brain, environment = learning_task()
+    network = {"readout": brain.readout(), "sizes": brain.sizes(), "batch": brain.recipe.batch_size}
+    with scratch_folder() as folder, one_core():
+        np.savez(folder / "task.npz", **environment._asdict(), **network, updates=options.sized(PEER_UPDATES, least=10))
+        ours, peer = interleaved(
+            partial(in_fresh_process, our_steps_a_second, options.sized(LEARNING_ROUNDS)),
+            SB3.side(options, folder / "task.npz", needs=("with play", "without play")),
+            rounds=options.rounds,
+        )
+    for kind, target in (("with play", "10"), ("without play", "")):
+        yield Ratio(
+            name="DQN with play",
+            unit="gradient steps a second",
+            ours=ours,
+            peer=f"{SB3.named(peer)}, {kind}",
+            theirs=[report[kind] for report in peer],
+            target=target,
+        )
+    if not peer:
+        yield SB3.skipped
+
+
+def costs(options: Options) -> Results:
+    spins = options.sized(1_000_000, least=1000)
+    with scratch_folder() as folder:
+        playproof("roulette", "simulate", "--spins", spins, "-o", folder / "spins.txt")
+        audited = playproof("roulette", "audit", folder / "spins.txt")
+        yield Figure(f"An audit of {spins:,} spins", audited.seconds, "s", "at most 3")
+        yield Figure("Its peak memory", audited.megabytes, "MB", "at most 500")
+        yield Figure("The default study", playproof("roulette", "study", "-o", folder).seconds, "s", "at most 90")
+
+
+def edges(options: Options) -> Results:
+    agents, rows = ("dqn", "dqn-raw"), []
+    for seed in range(options.sized(WHEELS)):
+        done = playproof("roulette", "compare", "oracle", *agents, "--spread", 8, "--control", 100, "--seed", seed)
+        best, *found = [player["expected_edge"] * player["bet_share"] for player in done.json["players"]]
+        rows.append([seed, *(f"{edge / best:.1%}" for edge in found)])
+    yield Table(["Seed", *agents], rows, "The share of the oracle's edge, at --spread 8")
+
+
+def judge_fair_log(spins: int, seed: int) -> tuple[bool, bool, bool]:
     log = simulate(FairWheel(), spins, "benchmark", seed)
     result = audit(log)
     return result.edge_found, result.best.significant, not train(log, Recipe()).training.passes
 
 
-def alarms(scratch: Path, options: argparse.Namespace) -> None:
+def alarms(options: Options) -> Results:
+    logs, rows = options.sized(FAIR_LOGS), []
     for spins in (100, 400, 10_000, 100_000):
-        found, significant, bets = np.sum(list(run_blocks(partial(fair_log, spins), range(options.logs))), axis=0)
-        print(
-            f"{options.logs:,} fair logs of {spins:,} spins: {found} false alarms "
-            f"({significant} before confirmation); counts would bet on {bets}"
-        )
-
-
-if __name__ == "__main__":
-    parts = {part.__name__: part for part in (study, million, steps, edges, alarms)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--sb3", type=Path, metavar="PYTHON", help="an interpreter with stable-baselines3")
-    parser.add_argument("--seeds", type=int, default=3, help="how many wheels to train on, for edges")
-    parser.add_argument("--logs", type=int, default=1000, help="how many fair logs of each length, for alarms")
-    chosen = parser.parse_args()
-    if unknown := set(chosen.parts) - set(parts):
-        parser.error(f"no such part: {unknown.pop()}")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in chosen.parts or parts:
-            parts[name](Path(folder), chosen)
+        verdicts = list(run_blocks(partial(judge_fair_log, spins), range(logs), jobs=options.jobs))
+        rows.append([f"{spins:,}", *np.sum(verdicts, axis=0)])
+    columns = ["Spins", "False alarms", "Before confirmation", "`counts` would bet"]
+    yield Table(columns, rows, f"Of {logs:,} fair logs of each length")

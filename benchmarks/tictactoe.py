@@ -1,68 +1,72 @@
-"""The `plain` fit beside Keras, and whole `improve` commands. Times include compilation; the fits leave out imports."""
+"""The `plain` fit beside Keras, whole `improve` commands, and what each recipe learns."""
 
-import argparse
 import importlib
-import json
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
+from benchmarks.measuring import Stopwatch, in_fresh_process, interleaved, one_core, playproof, scratch_folder
+from benchmarks.options import Options
+from benchmarks.peers import KERAS, Report
+from benchmarks.results import Ratio, Results
+from playproof.report import Table
 from playproof.tictactoe import score, train, training_arrays
 from playproof.tictactoe.matches import sample_games
 
-
-def json_from(*command: object) -> dict:
-    done = subprocess.run([*map(str, command)], capture_output=True, text=True, check=False)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return json.loads(done.stdout)
+GAMES, EPOCHS, SEEDS = 1000, 50, 10
+TUNED_STEPS = 64  # the batches that Keras runs in one call, when it is told to
 
 
-def plain_fit(keras_python: Path | None, scratch: Path) -> None:
-    games = sample_games(1000)
-    importlib.import_module("optax")
-    start = time.perf_counter()
-    loss = train(games, "plain").history.validation_loss[-1]
-    seconds = time.perf_counter() - start
-    print(f"plain fit, playproof: {seconds:.2f} s, validation loss {loss:.4f}")
-    if keras_python:
-        np.savez(scratch / "arrays.npz", **training_arrays(games, "plain"))
-        peer = json_from(keras_python, Path(__file__).with_name("tictactoe_keras.py"), scratch / "arrays.npz")
-        print(f"plain fit, {peer['name']}: {peer['seconds']:.2f} s, validation loss {peer['validation_loss']:.4f}")
-        print(f"playproof is {peer['seconds'] / seconds:.1f} times as fast")
+def fit_ours(epochs: int) -> Report:
+    games = sample_games(GAMES)
+    importlib.import_module("optax")  # neither side's imports are timed
+    with Stopwatch() as watch:
+        loss = train(games, "plain", epochs=epochs).history.validation_loss[-1]
+    return {"seconds": watch.cpu_seconds, "loss": loss}
 
 
-def self_play(seed: int, scratch: Path) -> None:
-    start = time.perf_counter()
-    command = ["playproof", "tictactoe", "improve", "--seed", seed, "-o", scratch / "best.model", "--json"]
-    exact = json_from(sys.executable, "-m", *command)
-    seconds = time.perf_counter() - start
-    print(f"improve, seed {seed}: {seconds:.1f} s, optimal {exact['optimal']:.2%}, unbeatable {exact['unbeatable']}")
+def plain_fit(options: Options) -> Results:
+    epochs = options.sized(EPOCHS)
+    with scratch_folder() as folder, one_core():
+        np.savez(folder / "arrays.npz", **training_arrays(sample_games(GAMES), "plain"))
+        keras = partial(KERAS.side, options, folder / "arrays.npz", epochs, needs=("seconds",))
+        ours, tuned = interleaved(
+            partial(in_fresh_process, fit_ours, epochs), keras(TUNED_STEPS), rounds=options.rounds
+        )
+        (stock,) = interleaved(keras(1), rounds=options.rounds or 1)
+    for setting, theirs, target in (("as it comes", stock, "10"), ("tuned", tuned, "")):
+        yield Ratio(
+            name="The `plain` fit",
+            unit="CPU-seconds",
+            ours=[report["seconds"] for report in ours],
+            peer=f"{KERAS.named(theirs)}, {setting}",
+            theirs=[report["seconds"] for report in theirs],
+            less_is_faster=True,
+            target=target,
+        )
+    if stock:
+        losses = [f"{side[0]['loss']:.4f}" for side in (ours, stock, tuned)]
+        yield "Our validation loss is {}; the peer's is {}, and {} when tuned.".format(*losses)
+    else:
+        yield KERAS.skipped
 
 
-def recipes() -> None:
+def self_play(options: Options) -> Results:
+    rows = []
+    for seed in range(1, options.sized(SEEDS) + 1):
+        with scratch_folder() as folder:
+            done = playproof("tictactoe", "improve", "--seed", seed, "-o", folder / "best.model")
+        rows.append([seed, f"{done.seconds:.1f}", f"{done.json['optimal']:.2%}", done.json["unbeatable"]])
+    yield Table(["Seed", "Seconds", "Optimal", "Unbeatable"], rows)
+
+
+def recipes(options: Options) -> Results:
+    rows = []
     for skill in (1, 0.5, 0):
-        games = sample_games(1000, skill=skill, seed=7)
+        games = sample_games(options.sized(GAMES, least=20), skill=skill, seed=7)
         for recipe in ("plain", "outcome", "default"):
             training = train(games, recipe)
             exact = score(training.network)
-            shares = f"optimal {exact.optimal:.1%}, illegal {exact.illegal:.1%}, overlap {training.overlap:.0%}"
-            print(f"{skill:.0%} best moves, {recipe} ({training.network.settings['recipe']}): {shares}")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keras", type=Path, metavar="PYTHON", help="an interpreter with keras and tensorflow")
-    parser.add_argument("--seeds", type=int, default=10, help="how many seeds of self-play to run")
-    parser.add_argument("--recipes", action="store_true", help="also score each recipe on strong and weak records")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        plain_fit(options.keras, Path(folder))
-        for seed in range(1, options.seeds + 1):
-            self_play(seed, Path(folder))
-    if options.recipes:
-        recipes()
+            shares = [f"{share:.1%}" for share in (exact.optimal, exact.illegal, training.overlap)]
+            rows.append([f"{skill:.0%}", recipe, training.network.settings["recipe"], *shares])
+    yield Table(["Best moves in the records", "Recipe", "Which is", "Optimal", "Illegal", "Overlap"], rows)

@@ -1,4 +1,4 @@
-"""The single-number DQN in Stable-Baselines3, with the same network and batch. `roulette.py` runs this."""
+"""The single-number DQN in Stable-Baselines3, with the same network and batch. Takes the task's file."""
 
 import json
 import sys
@@ -10,10 +10,8 @@ import numpy as np
 import stable_baselines3
 import torch
 
-UPDATES = 2000
-
 task = dict(np.load(sys.argv[1]))
-sizes, batch = task["sizes"].tolist(), int(task["batch"])
+sizes, batch, updates = task["sizes"].tolist(), int(task["batch"]), int(task["updates"])
 harmonics = sizes[-1] // 2
 
 
@@ -54,17 +52,17 @@ class Policy(stable_baselines3.dqn.MlpPolicy):
 
 
 def rate(work):
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    return UPDATES / (time.perf_counter() - start)
+    return updates / (time.process_time() - start)
 
 
 torch.set_num_threads(1)  # its fastest setting for so small a network
 model = stable_baselines3.DQN(Policy, Log(), 0.001, 100_000, 0, batch, gamma=0.6, train_freq=1, device="cpu", seed=0)
-model.learn(500)
+model.learn(200)  # a warm-up
 result = {
-    "name": f"Stable-Baselines3 {stable_baselines3.__version__}",
-    "with play": rate(lambda: model.learn(UPDATES, reset_num_timesteps=False)),
-    "without play": rate(lambda: model.train(UPDATES, batch)),
+    "version": stable_baselines3.__version__,
+    "with play": rate(lambda: model.learn(updates, reset_num_timesteps=False)),
+    "without play": rate(lambda: model.train(updates, batch)),
 }
 print(json.dumps(result))

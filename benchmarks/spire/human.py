@@ -1,14 +1,12 @@
-"""What the shipped `human` knows, and what adapting a model to one player gains.
+"""What the shipped `human` knows, and what adapting a model to a player whom it has never seen gains."""
 
-python benchmarks/spire_human.py ../shared/spire/runs                       each character, on the test runs
-python benchmarks/spire_human.py ../shared/spire/runs --adapt START.model   to players whom START has never seen
-"""
-
-import argparse
 from dataclasses import replace
 from statistics import fmean
 
-from playproof.report import Table, show
+from benchmarks.options import Options
+from benchmarks.results import Results, with_interval
+from playproof.base.errors import InputError
+from playproof.report import Table
 from playproof.spire.content.characters import Character
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.loading import load_history
@@ -43,12 +41,8 @@ class WithoutHistory:
         return self.engine.score([replace(one, earlier=()) for one in situations])
 
 
-def accuracy(found):
-    return "{:.1%} ({:.1%} to {:.1%})".format(found.accuracy, *found.interval)
-
-
-def each_character(runs):
-    rows = []
+def each_character(options: Options) -> Results:
+    runs, rows = load_history([options.source("runs")]).runs, []
     for character in Character:
         human, dataset = load_engine("human", character), Dataset.of(runs, character)
         test = unseen_by(human, dataset.test)
@@ -56,19 +50,22 @@ def each_character(runs):
         rivals = [score_engine(one, test).overall for one in (WithoutHistory(human), PickRateTable(human, dataset))]
         counts = [f"{count:,}" for count in (human.summary.runs, human.summary.picks, card.overall.picks)]
         others = [f"{share:.1%}" for share in (*(one.accuracy for one in rivals), card.guessing)]
-        rows.append([character.name.title(), *counts, accuracy(card.overall), f"{card.overall.log_loss:.3f}", *others])
+        accuracy = with_interval(card.overall.accuracy, card.overall.interval)
+        rows.append([character.name.title(), *counts, accuracy, f"{card.overall.log_loss:.3f}", *others])
     columns = ["Character", "Runs", "Picks", "Test picks", "Accuracy", "Log loss"]
-    show(Table([*columns, "Without earlier offers", "Pick-rate table", "Guessing"], rows))
+    yield Table([*columns, "Without earlier offers", "Pick-rate table", "Guessing"], rows)
 
 
-def adapting(runs, start):
+def adapting(options: Options) -> Results:
     """Each player's latest runs are the test, and those just before them are learnt from."""
-    rows = []
+    if not options.model:
+        raise InputError("Give the model to start from with --model. docs/spire-engines.md says how to train it.")
+    start, runs, rows = load_engine(str(options.model)), load_history([options.source("runs")]).runs, []
     for player in PLAYERS:
         theirs = filter(Filters(character=start.character, sources=[player]).accepts, runs)
         theirs = sorted((run for run in theirs if run.pick_count), key=lambda run: run.timestamp)
         if len(unseen_by(start, theirs)) < len(theirs) or len(theirs) < TEST_RUNS + max(SIZES):
-            raise SystemExit(f"{player}: too few runs, or the starting model has learnt from some.")
+            raise InputError(f"{player}: too few runs, or the starting model has learnt from some.")
         earlier, test = theirs[:-TEST_RUNS], theirs[-TEST_RUNS:]
         for size in SIZES:
             taught, held_out = earlier[-size:], max(1, size // 10)
@@ -83,16 +80,4 @@ def adapting(runs, start):
     table = [[row[0], row[1], f"{row[2][0].picks:,}", *cells([row])] for row in rows]
     table += [["Mean", size, "", *cells([row for row in rows if row[1] == size])] for size in SIZES]
     columns = ["Player", "Runs", "Test picks", "From nothing", "The start", "Adapted"]
-    show(Table(columns, table, "Accuracy; log loss"))
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sources", nargs="+")
-    parser.add_argument("--adapt", metavar="START")
-    arguments = parser.parse_args()
-    all_runs = load_history(arguments.sources).runs
-    if arguments.adapt:
-        adapting(all_runs, load_engine(arguments.adapt))
-    else:
-        each_character(all_runs)
+    yield Table(columns, table, "Accuracy; log loss")

@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.options import Options
+from benchmarks.results import Figure, Results
+
 TURNS = 22
 Cards = tuple[int, ...]  # Strikes, Defends, Survivor, Neutralize, Ascender's Bane
 HP = np.arange(57)
@@ -76,6 +79,6 @@ def least_loss(rules: Callable[[Foe], tuple[int, list[tuple[float, Foe]]]], firs
     return loss(1, first, (5, 5, 1, 1, 1), (5, 5, 1, 1, 1))
 
 
-if __name__ == "__main__":
-    print(f"Cultist: {least_loss(cultist, Foe('incantation'))[50:57].mean():.2f} HP")
-    print(f"Jaw Worm: {least_loss(jaw_worm, Foe('chomp'))[42:47].mean():.2f} HP")
+def bounds(_: Options) -> Results:
+    yield Figure("The least lost to Cultist", least_loss(cultist, Foe("incantation"))[50:57].mean(), "HP")
+    yield Figure("The least lost to Jaw Worm", least_loss(jaw_worm, Foe("chomp"))[42:47].mean(), "HP")

@@ -1,17 +1,15 @@
 """Slay the Spire 2: how exactly decks are rebuilt, and how the model gains from more runs.
 
-    python benchmarks/sequel.py decks ../shared/spire/runs-sts2
-    python benchmarks/sequel.py growth ../shared/spire/runs/dump
-
 Few runs of the second game are public, so `growth` gives the same model the first game's Silent runs.
 """
 
 import json
-import sys
-import time
 from collections import Counter
-from pathlib import Path
 
+from benchmarks.measuring import Stopwatch
+from benchmarks.options import Options
+from benchmarks.results import Results
+from playproof.report import Table
 from playproof.spire.content.characters import Character
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.loading import load_history
@@ -26,9 +24,9 @@ UNSEEN_RUNS = 500
 SIZES = (55, 300, 2000)
 
 
-def decks(folder):
+def decks(options: Options) -> Results:
     tally, starts = Counter(), set()
-    for path in sorted(Path(folder).rglob("*.run")):
+    for path in sorted(options.source("runs-sts2").rglob("*.run")):
         record = read_record(json.loads(path.read_bytes()))
         for seat, player in enumerate(record.players):
             found = replay(record, seat, Counter())
@@ -39,8 +37,8 @@ def decks(folder):
             tally["with the right upgrades and enchantments too"] += found.exact
             tally["cards"] += len(final)
             tally["cards that are right in all"] += (Counter(final) & Counter(found.deck)).total()
-    for name, count in [*tally.items(), ("different starting decks", len(starts))]:
-        print(f"{count:6,} {name}")
+    tally["different starting decks"] = len(starts)
+    yield Table(["Rebuilt", "Count"], [[name, f"{count:,}"] for name, count in tally.items()])
 
 
 def as_sequel(run):
@@ -65,21 +63,15 @@ def as_sequel(run):
     return Run(run.id, run.source, [], picks)
 
 
-def growth(folder):
-    history = load_history([folder], Filters(character=Character.SILENT))
+def growth(options: Options) -> Results:
+    history = load_history([options.source("runs/dump")], Filters(character=Character.SILENT))
     runs = sorted((run for run in map(as_sequel, history.runs) if run.picks), key=lambda run: run.id)
-    print("runs   picks  accuracy  pick rates  log loss  pick rates  CPU-seconds")
+    rows = []
     for size in SIZES:
-        began = time.process_time()
-        model = train(runs[UNSEEN_RUNS : UNSEEN_RUNS + size])
-        seconds = time.process_time() - began
+        with Stopwatch() as watch:
+            model = train(runs[UNSEEN_RUNS : UNSEEN_RUNS + options.sized(size, least=SIZES[0])])
         card = score_model(model, runs[:UNSEEN_RUNS])
         own, plain = card.overall, card.baselines["pick-rate"]
-        print(
-            f"{model.summary.runs:4} {model.summary.picks:7} {own.accuracy:9.1%} {plain.accuracy:11.1%}"
-            f" {own.log_loss:9.3f} {plain.log_loss:11.3f} {seconds:12.1f}"
-        )
-
-
-if __name__ == "__main__":
-    {"decks": decks, "growth": growth}[sys.argv[1]](sys.argv[2])
+        scores = f"{own.accuracy:.1%}", f"{plain.accuracy:.1%}", f"{own.log_loss:.3f}", f"{plain.log_loss:.3f}"
+        rows.append([f"{model.summary.runs:,}", f"{model.summary.picks:,}", *scores, f"{watch.cpu_seconds:.1f}"])
+    yield Table(["Runs", "Picks", "Accuracy", "Pick rates'", "Log loss", "Pick rates'", "CPU-seconds"], rows)

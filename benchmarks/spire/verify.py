@@ -1,12 +1,10 @@
-"""What inferring a profile is worth to `spire verify`, and what it would give on seeds that are wrong.
+"""What inferring a profile is worth to `spire verify`, and what it would give on seeds that are wrong."""
 
-python benchmarks/spire_verify.py SOURCE...
-"""
-
-import sys
 from collections import Counter
 
-from playproof.report import Table, show
+from benchmarks.options import Options
+from benchmarks.results import Results
+from playproof.report import Table
 from playproof.spire.content.characters import SIMULATED
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.loading import stream_runs
@@ -21,9 +19,9 @@ WRONG_EVERY = 4  # a wrong seed goes through every try, so only some runs get on
 FAR_AWAY = 1_000_003  # neighbouring seeds share their floors' streams
 
 
-def main() -> None:
+def profiles(options: Options) -> Results:
     matched, checked = Counter(), Counter()
-    runs = stream_runs(sys.argv[1:], Filters(ascension=range(1, 21), build=f"{RULES_BUILD}.."))
+    runs = stream_runs([options.source("runs/dump")], Filters(ascension=range(1, 21), build=f"{RULES_BUILD}.."))
     for number, run in enumerate(run for run in runs if run.character in SIMULATED):
         record = run.record
         if not record.neow_bonus or (visits := route(record)) is None:
@@ -40,8 +38,4 @@ def main() -> None:
         for kind in ("its own", "wrong")
         for profile in ("inferred", "default")
     ]
-    show(Table(("Seed", "Profile", *CHECKS), rows))
-
-
-if __name__ == "__main__":
-    main()
+    yield Table(("Seed", "Profile", *CHECKS), rows)

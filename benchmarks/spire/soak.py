@@ -1,10 +1,9 @@
 """Play many Spire runs, at random and with the agent, and check the rules' invariants all the way.
 
-Run number n is the same on every machine: `--first n --random 1 --agent 0` plays it again. The numbers go through both
+Run number n is the same on every machine: `soak --first n --scale 0` plays it again. The numbers go through both
 characters and every ascension, and one run in three starts at the foot of any act with a random deck and relics.
 """
 
-import argparse
 import faulthandler
 import random
 import sys
@@ -14,8 +13,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from benchmarks.options import Options
+from benchmarks.results import Results
+from playproof.base.errors import InputError
 from playproof.base.workers import cut, progress, run_blocks
 from playproof.judge import hashed_seed
+from playproof.report import Table
 from playproof.spire.arena.playing import Agent, is_last_fight
 from playproof.spire.combat.fight import Fight, desk
 from playproof.spire.combat.kernel.requests import Request
@@ -35,6 +38,7 @@ from playproof.spire.run.run import Run, Start
 from playproof.spire.run.state import Phase
 from playproof.spire.study.simulated import ready_made
 
+RUNS = {"random": 100_000, "agent": 10_000}
 BLOCK = 100
 MOST_STEPS = 3000  # choices outside fights; a whole run takes about 300
 STEPPED = 0.02  # the share of random fights that are checked after every action, and not only at the end
@@ -156,7 +160,7 @@ def play(run: Run, agent: Agent | None, dice: random.Random, tally: Tally) -> No
     raise AssertionError(f"the run has not ended after {MOST_STEPS} choices")
 
 
-def soak(block: tuple[str, range]) -> Tally:
+def play_block(block: tuple[str, range]) -> Tally:
     """Play the runs of these numbers, with `random` or `agent`."""
     player, numbers = block
     warm_up()
@@ -175,39 +179,36 @@ def soak(block: tuple[str, range]) -> Tally:
     return tally
 
 
-def watched_soak(block: tuple[str, range]) -> Tally:
+def watched_block(block: tuple[str, range]) -> Tally:
     """Compiled code cannot be interrupted, so a hang ends the process with a traceback."""
     faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
     try:
-        return soak(block)
+        return play_block(block)
     finally:
         faulthandler.cancel_dump_traceback_later()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--random", type=int, default=100_000, metavar="N", help="runs of random play")
-    parser.add_argument("--agent", type=int, default=10_000, metavar="M", help="runs of the agent, on fast search")
-    parser.add_argument("--first", type=int, default=0, help="the number of the first run")
-    parser.add_argument("--jobs", type=int, help="worker processes (default: every core)")
-    asked = parser.parse_args()
+def play_many(player: str, options: Options) -> Tally:
+    numbers = range(options.first, options.first + options.sized(RUNS[player]))
+    total, blocks = Tally(), [(player, block) for block in cut(numbers, BLOCK)]
+    with progress(player, len(numbers)) as advance:
+        for tally in run_blocks(watched_block, blocks, jobs=options.jobs):
+            total.add(tally)
+            advance(tally.counts["runs"])
+            for failure in tally.failures:
+                print(failure, file=sys.stderr)
+    return total
+
+
+def soak(options: Options) -> Results:
     warm_up()
-    failed = False
-    for player, count in (("random", asked.random), ("agent", asked.agent)):
-        total, blocks = Tally(), cut(range(asked.first, asked.first + count), BLOCK)
-        with progress(player, count) as advance:
-            for tally in run_blocks(watched_soak, [(player, block) for block in blocks], jobs=asked.jobs):
-                total.add(tally)
-                advance(tally.counts["runs"])
-                for failure in tally.failures:
-                    print(failure, flush=True)
-        print(f"{player}: {count:,} runs, {len(total.failures):,} failures, {total.seconds:.0f} CPU-seconds")
-        print("  " + ", ".join(f"{number:,} {name}" for name, number in sorted(total.counts.items()) if name != "runs"))
-        for name, known in (("encounters", ENCOUNTERS), ("events", EVENTS)):
-            print(f"  {len(total.met & known.keys())} of {len(known)} {name} met")
-        failed |= bool(total.failures)
-    return failed
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    tallies = [play_many(player, options) for player in RUNS]
+    counted = sorted({name for tally in tallies for name in tally.counts})
+    rows = [[name, *(f"{tally.counts[name]:,}" for tally in tallies)] for name in counted]
+    for name, known in (("encounters", ENCOUNTERS), ("events", EVENTS)):
+        rows.append([f"{name} met, of {len(known)}", *(len(tally.met & known.keys()) for tally in tallies)])
+    rows.append(["failures", *(len(tally.failures) for tally in tallies)])
+    rows.append(["CPU-seconds", *(f"{tally.seconds:,.0f}" for tally in tallies)])
+    yield Table(["Player", *RUNS], rows)
+    if any(tally.failures for tally in tallies):
+        raise InputError("Some runs broke the rules. `soak --first N --scale 0` plays run N again.")

@@ -1,9 +1,11 @@
 """CPU time of a Spire run outside its fights: random choices through Act 3, with every fight won unhurt."""
 
 import random
-import time
 from collections.abc import Callable
 
+from benchmarks.measuring import Stopwatch
+from benchmarks.options import Options
+from benchmarks.results import Figure, Results
 from playproof.spire.combat.setup import Ending, FightResult
 from playproof.spire.content.characters import SIMULATED
 from playproof.spire.rng import Stream
@@ -38,19 +40,15 @@ def play(seed: int, *, viewed: bool, floors: int = 99) -> Run:
 
 
 def seconds_each(task: Callable[[int], object], count: int) -> float:
-    start = time.process_time()
-    for index in range(count):
-        task(index)
-    return (time.process_time() - start) / count
+    with Stopwatch() as watch:
+        for index in range(count):
+            task(index)
+    return watch.cpu_seconds / count
 
 
-def main() -> None:
-    middle = play(0, viewed=False, floors=25)
-    print(f"a run, by options(): {seconds_each(lambda seed: play(seed, viewed=False), RUNS) * 1e3:6.1f} ms")
-    print(f"a run, by view():    {seconds_each(lambda seed: play(seed, viewed=True), RUNS) * 1e3:6.1f} ms")
-    print(f"copy():              {seconds_each(lambda _: middle.copy(), CALLS) * 1e6:6.0f} us")
-    print(f"redrawn():           {seconds_each(lambda seed: middle.redrawn(Stream(seed)), CALLS) * 1e6:6.0f} us")
-
-
-if __name__ == "__main__":
-    main()
+def costs(options: Options) -> Results:
+    middle, runs, calls = play(0, viewed=False, floors=25), options.sized(RUNS), options.sized(CALLS)
+    yield Figure("A run, by `options()`", 1e3 * seconds_each(lambda seed: play(seed, viewed=False), runs), "ms")
+    yield Figure("A run, by `view()`", 1e3 * seconds_each(lambda seed: play(seed, viewed=True), runs), "ms")
+    yield Figure("`copy()`", 1e6 * seconds_each(lambda _: middle.copy(), calls), "microseconds")
+    yield Figure("`redrawn()`", 1e6 * seconds_each(lambda seed: middle.redrawn(Stream(seed)), calls), "microseconds")

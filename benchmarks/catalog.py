@@ -1,0 +1,63 @@
+"""Every part, by the name that runs it. A part's module is imported only in the process that runs it."""
+
+import pkgutil
+import traceback
+from typing import NamedTuple
+
+from benchmarks.options import Options
+from benchmarks.results import Result
+from playproof.base.errors import InputError
+
+
+class Part(NamedTuple):
+    function: str
+    """`module:name` within this package. It takes `Options` and yields `Results`."""
+    summary: str
+
+    def measure(self, options: Options) -> tuple[list[Result], str | None]:
+        """What it found, and why it failed if it did."""
+        found: list[Result] = []
+        try:
+            found.extend(pkgutil.resolve_name(f"benchmarks.{self.function}")(options))
+        except InputError as error:
+            return found, str(error)
+        except Exception:
+            return found, traceback.format_exc()
+        return found, None
+
+
+USUAL = {
+    "combat": Part("spire.combat:random_play", "random play in the simulator, against sts_lightspeed"),
+    "gym": Part("spire.gym:random_steps", "random play from Python, against minispire"),
+    "fit": Part("tictactoe:plain_fit", "fitting a small network, against Keras"),
+    "dqn": Part("roulette:gradient_steps", "deep Q-learning, against Stable-Baselines3"),
+    "cores": Part("spire.runs:two_cores", "`spire compare` on two cores against one"),
+    "effort": Part("spire.runs:by_effort", "CPU-seconds a run, and wins for each, by search effort"),
+    "import": Part("spire.importing:speed", "dump runs imported a second a core"),
+    "start": Part("spire.starting:commands", "how soon commands answer in a new process"),
+}
+WHEN_NAMED = {
+    "compile": Part("spire.starting:compiling", "compiling the simulator into an empty cache"),
+    "advise": Part("spire.starting:advice", "how soon each kind of `spire advise` question is answered"),
+    "outside-fights": Part("spire.outside_fights:costs", "what a run costs without its fights"),
+    "headline": Part("spire.champion:headline", "what the shipped agent wins (an hour)"),
+    "ablation": Part("spire.champion:ablation", "what each of its learned choices adds"),
+    "search": Part("spire.champion:search", "its strength against the search's budget"),
+    "teachers": Part("spire.champion:teachers", "self-play from each starting engine"),
+    "perfect-play": Part("spire.perfect_play:bounds", "the least HP that two fights can cost"),
+    "soak": Part("spire.soak:soak", "110,000 runs, with the rules' invariants checked all the way"),
+    "engines": Part("spire.engines:each_model", "accuracy and cost of each pick model"),
+    "folds": Part("spire.engines:cross_validation", "`synergy` on every run, each while it is held out"),
+    "human": Part("spire.human:each_character", "accuracy of the shipped `human`"),
+    "adapt": Part("spire.human:adapting", "what adapting --model to one player gains"),
+    "replay": Part("spire.replay:decks", "how exactly decks are rebuilt from run files"),
+    "profiles": Part("spire.verify:profiles", "what inferring a profile is worth to `spire verify`"),
+    "sequel-decks": Part("spire.sequel:decks", "how exactly the second game's decks are rebuilt"),
+    "sequel-growth": Part("spire.sequel:growth", "how the second game's model gains from more runs"),
+    "roulette-costs": Part("roulette:costs", "the default study, and an audit of a million spins"),
+    "roulette-edges": Part("roulette:edges", "the share of the oracle's edge that the agents find"),
+    "roulette-alarms": Part("roulette:alarms", "false alarms on fair wheels"),
+    "tictactoe-improve": Part("tictactoe:self_play", "`tictactoe improve` from nothing, on ten seeds"),
+    "tictactoe-recipes": Part("tictactoe:recipes", "each recipe on strong and weak records"),
+}
+PARTS = USUAL | WHEN_NAMED

@@ -1,0 +1,1 @@
+"""The parts that measure Slay the Spire."""
