@@ -65,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     add("parts", nargs="*", metavar="PART", help="the parts to run, from the lists below")
     for peer in PEERS:
         add(f"--{peer.flag}", metavar=peer.metavar, help=peer.help)
-    add("--runs", type=Path, metavar="PATH", help="recorded runs, for the parts that read some (default: in ../shared)")
+    add("--runs", type=Path, nargs="+", metavar="PATH", help="recorded runs to read (default: those in ../shared)")
     add("--scale", type=_at_least(0.0), default=1.0, help="multiplies the samples' sizes; 0 gives the smallest")
     add("--rounds", type=_at_least(1), metavar="N", help=f"of each timing (default: {ROUNDS}, or 1 of a long one)")
     add("--jobs", type=_at_least(1), metavar="N", help="worker processes, for the long parts (default: every core)")

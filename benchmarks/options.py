@@ -1,5 +1,6 @@
 """What the command line tells the parts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +15,7 @@ class Options:
 
     peers: dict[str, str] = field(default_factory=dict)
     """By flag: the program or the interpreter that was given."""
-    runs: Path | None = None
+    runs: Sequence[Path] = ()
     scale: float = 1.0
     rounds: int | None = None
     jobs: int | None = None
@@ -25,9 +26,17 @@ class Options:
     def sized(self, usual: int, least: int = 1) -> int:
         return max(least, round(usual * self.scale))
 
-    def source(self, usual: str) -> Path:
+    def sources(self, usual: str) -> list[Path]:
         """The recorded runs to read: those given, or else this folder of the shared data."""
-        path = self.runs or SHARED / usual
-        if not path.exists():
-            raise InputError(f"{path}: does not exist. Give recorded runs with --runs.")
-        return path
+        paths = list(self.runs or [SHARED / usual])
+        for path in paths:
+            if not path.exists():
+                raise InputError(f"{path}: does not exist. Give recorded runs with --runs.")
+        return paths
+
+    def source(self, usual: str) -> Path:
+        """As `sources`, for a part that reads one folder."""
+        folder, *others = self.sources(usual)
+        if others or not folder.is_dir():
+            raise InputError("This part reads one folder. Give --runs just that.")
+        return folder

@@ -30,7 +30,7 @@ def figures(card):
 
 
 def each_model(options: Options) -> Results:
-    dataset = Dataset.of(load_history([options.source("runs")]).runs, SILENT)
+    dataset = Dataset.of(load_history(options.sources("runs")).runs, SILENT)
     trainer, situations, rows = Trainer(dataset), dataset.typical_situations(500), []
     for kind in ModelKind:
         with Stopwatch() as training:
@@ -45,7 +45,7 @@ def each_model(options: Options) -> Results:
 
 
 def cross_validation(options: Options) -> Results:
-    runs = load_history([options.source("runs")]).runs
+    runs = load_history(options.sources("runs")).runs
     rows, picks, hits, plain_hits, loss = [], 0, 0, 0, 0
     for fold in range(FOLDS):
         held_out = [run for run in runs if run.character is SILENT and run_hash(run) % FOLDS == fold]

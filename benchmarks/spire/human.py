@@ -42,7 +42,7 @@ class WithoutHistory:
 
 
 def each_character(options: Options) -> Results:
-    runs, rows = load_history([options.source("runs")]).runs, []
+    runs, rows = load_history(options.sources("runs")).runs, []
     for character in Character:
         human, dataset = load_engine("human", character), Dataset.of(runs, character)
         test = unseen_by(human, dataset.test)
@@ -60,7 +60,7 @@ def adapting(options: Options) -> Results:
     """Each player's latest runs are the test, and those just before them are learnt from."""
     if not options.model:
         raise InputError("Give the model to start from with --model. docs/spire-engines.md says how to train it.")
-    start, runs, rows = load_engine(str(options.model)), load_history([options.source("runs")]).runs, []
+    start, runs, rows = load_engine(str(options.model)), load_history(options.sources("runs")).runs, []
     for player in PLAYERS:
         theirs = filter(Filters(character=start.character, sources=[player]).accepts, runs)
         theirs = sorted((run for run in theirs if run.pick_count), key=lambda run: run.timestamp)

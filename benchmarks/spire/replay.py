@@ -18,7 +18,7 @@ from playproof.spire.history.runs import Run
 
 
 def decks(options: Options) -> Results:
-    runs = load_history([options.source("runs")]).runs
+    runs = load_history(options.sources("runs")).runs
     yield final_decks(runs)
     yield decks_at_picks(runs)
 

@@ -64,7 +64,7 @@ def as_sequel(run):
 
 
 def growth(options: Options) -> Results:
-    history = load_history([options.source("runs/dump")], Filters(character=Character.SILENT))
+    history = load_history(options.sources("runs/dump"), Filters(character=Character.SILENT))
     runs = sorted((run for run in map(as_sequel, history.runs) if run.picks), key=lambda run: run.id)
     rows = []
     for size in SIZES:

@@ -21,7 +21,7 @@ FAR_AWAY = 1_000_003  # neighbouring seeds share their floors' streams
 
 def profiles(options: Options) -> Results:
     matched, checked = Counter(), Counter()
-    runs = stream_runs([options.source("runs/dump")], Filters(ascension=range(1, 21), build=f"{RULES_BUILD}.."))
+    runs = stream_runs(options.sources("runs/dump"), Filters(ascension=range(1, 21), build=f"{RULES_BUILD}.."))
     for number, run in enumerate(run for run in runs if run.character in SIMULATED):
         record = run.record
         if not record.neow_bonus or (visits := route(record)) is None:
