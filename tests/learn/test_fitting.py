@@ -1,8 +1,12 @@
+import jax
 import numpy as np
 import pytest
 
 from playproof.base.errors import InputError
-from playproof.learn.fitting import FitSettings, fit
+from playproof.learn import checkpoint
+from playproof.learn.checkpoint import Checkpoint
+from playproof.learn.fitting import Chunks, FitSettings, fit
+from tests import faults
 
 START = {"level": np.zeros(1, np.float32)}
 
@@ -34,3 +38,34 @@ def test_early_stopping_returns_the_best_epoch():
 def test_divergence_is_reported():
     with pytest.raises(InputError, match="Lower the learning rate"):
         fit(START, squared, rows(1), None, FitSettings(epochs=3, batch_size=1, learning_rate=1e30))
+
+
+def in_chunks(*chunks):
+    return Chunks(len(chunks), max(map(len, chunks)), lambda first: (rows(*chunk) for chunk in chunks[first:]))
+
+
+def test_chunks_of_any_sizes_count_each_row_once():
+    chunks = in_chunks([1], [2, 3, 4, 5, 6], [7, 8])
+    result = fit(START, squared, chunks, None, FitSettings(epochs=1, batch_size=2, learning_rate=0))
+    assert result.train_loss == [pytest.approx(sum(value**2 for value in range(1, 9)) / 8)]
+
+
+def test_fitting_goes_on_from_any_chunk_to_the_same_result(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+    settings = FitSettings(epochs=2, batch_size=2, learning_rate=0.1, anneal=True, keep_best=True)
+
+    def noisy(params, batch, key):
+        return squared(params, batch, key) * (1 if key is None else jax.random.uniform(key))
+
+    def fitted():
+        shares, kept = [], Checkpoint(tmp_path / "a.model", "job")
+        chunks = in_chunks([1, 2, 3], [4, 5, 6, 7])
+        result = fit(START, noisy, chunks, rows(0.3), settings, advance=shares.append, checkpoint=kept)
+        return (result.params["level"].item(), result.epoch, result.train_loss, result.validation_loss), shares
+
+    whole, _ = fitted()
+    assert whole[1] == 1
+    (tmp_path / "a.model.training").unlink()
+    for moment in faults.killed_at_every_write(tmp_path, fitted):
+        if moment % 2 == 0 < moment:  # in the middle of writing a checkpoint, with an earlier one in place
+            assert fitted() == (whole, [moment / 8] + [1 / 4] * (4 - moment // 2))

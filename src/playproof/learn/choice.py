@@ -1,6 +1,7 @@
 """Choice models: a score for each option, a softmax over the allowed ones, and how well that predicts people."""
 
 import math
+from dataclasses import dataclass
 from types import ModuleType
 
 import numpy as np
@@ -41,20 +42,47 @@ def rescaled_log_loss(scores: Array, allowed: Array, chosen: Array) -> float:
     return float(choice_loss(low * scores, allowed, chosen).mean())
 
 
-def accuracy_interval(hits: ArrayLike, groups: ArrayLike) -> tuple[float, float]:
-    """A 95% interval for the share of hits, when those of one group may be alike (Korn and Graubard's method)."""
-    from scipy.special import betaincinv, stdtrit
+@dataclass
+class Hits:
+    """A tally of hits that come in groups, such as the picks of one run. Its size does not grow with their number."""
 
-    _, group_of = np.unique(np.asarray(groups), return_inverse=True)
-    sizes, totals = np.bincount(group_of), np.bincount(group_of, np.asarray(hits, np.float64))
-    count, rows = len(sizes), int(sizes.sum())
-    if count < 2:
-        return 0.0, 1.0
-    rate = float(totals.sum() / rows)
-    variance = float(((totals - rate * sizes) ** 2).sum()) / rows**2 * count / (count - 1)
-    effective = min(rows, rate * (1 - rate) / variance if variance else math.inf)
-    effective *= float(stdtrit(rows - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
-    wins, losses = effective * rate, effective * (1 - rate)
-    low = float(betaincinv(wins, losses + 1, 0.025)) if wins else 0.0
-    high = float(betaincinv(wins + 1, losses, 0.975)) if losses else 1.0
-    return low, high
+    groups: int = 0
+    rows: int = 0
+    hits: int = 0
+    _squared_rows: int = 0  # these three are sums over the groups
+    _squared_hits: int = 0
+    _products: int = 0
+
+    def add(self, hits: ArrayLike, groups: ArrayLike) -> None:
+        """Whole groups, none of which was added before."""
+        _, group_of, sizes = np.unique(np.asarray(groups), return_inverse=True, return_counts=True)
+        totals = np.bincount(group_of[np.asarray(hits, bool)], minlength=len(sizes))
+        self.groups += len(sizes)
+        self.rows += int(sizes.sum())
+        self.hits += int(totals.sum())
+        self._squared_rows += int(sizes @ sizes)
+        self._squared_hits += int(totals @ totals)
+        self._products += int(sizes @ totals)
+
+    def interval(self) -> tuple[float, float]:
+        """A 95% interval for the share of hits, when those of one group may be alike (Korn and Graubard's method)."""
+        from scipy.special import betaincinv, stdtrit
+
+        count, rows, hits = self.groups, self.rows, self.hits
+        if count < 2:
+            return 0.0, 1.0
+        scatter = rows**2 * self._squared_hits - 2 * rows * hits * self._products + hits**2 * self._squared_rows
+        rate, variance = hits / rows, scatter / rows**4 * count / (count - 1)
+        effective = min(rows, rate * (1 - rate) / variance if variance else math.inf)
+        effective *= float(stdtrit(rows - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
+        wins, losses = effective * rate, effective * (1 - rate)
+        low = float(betaincinv(wins, losses + 1, 0.025)) if wins else 0.0
+        high = float(betaincinv(wins + 1, losses, 0.975)) if losses else 1.0
+        return low, high
+
+
+def accuracy_interval(hits: ArrayLike, groups: ArrayLike) -> tuple[float, float]:
+    """`Hits.interval`, for hits that are all at hand."""
+    tally = Hits()
+    tally.add(hits, groups)
+    return tally.interval()

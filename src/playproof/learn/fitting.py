@@ -1,12 +1,13 @@
-"""The fitting loop: Adam over shuffled batches, with each epoch compiled as one scan."""
+"""The fitting loop: Adam over shuffled batches, with each chunk of rows compiled as one scan."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from playproof.base.errors import InputError
+from playproof.learn.checkpoint import Checkpoint
 from playproof.learn.dense import Array, Params
 
 Rows = Mapping[str, Array]
@@ -44,48 +45,120 @@ class Fit:
     """Empty without validation rows."""
 
 
+@dataclass(frozen=True)
+class Chunks:
+    """Training rows that need not fit in memory. Rows are shuffled within a chunk, so each should be a fair sample."""
+
+    count: int
+    most_rows: int
+    """Every chunk is filled up to this, so that one compilation serves them all."""
+    read: Callable[[int], Iterator[Rows]]
+    """Yields the chunks from the given one to the last, the same on every call."""
+
+
 def fit(
     params: Params,
     loss: Loss,
-    train: Rows,
+    train: Rows | Chunks,
     validation: Rows | None,
     settings: FitSettings,
     *,
     seed: int = 0,
     on_epoch: Callable[[int, Params], None] | None = None,
+    advance: Callable[[float], None] = lambda share: None,
+    checkpoint: Checkpoint | None = None,
 ) -> Fit:
-    """Minimise the mean of `loss` over `train`. `on_epoch` gets each epoch's number and NumPy parameters."""
+    """Minimise the mean of `loss` over `train`, on JAX's default device.
+
+    `on_epoch` gets each epoch's number and NumPy parameters, and `advance` each share of the work as it is done.
+    """
     import jax
 
-    rng = np.random.default_rng(seed)
-    rows, held_out = _count(train), _count(validation)
-    if not rows or settings.epochs < 1:
+    chunks, held_out = train if isinstance(train, Chunks) else _one_chunk(train), _count(validation)
+    if not chunks.most_rows or settings.epochs < 1:
         raise InputError("Nothing to fit. Give at least one training row and one epoch.")
-    optimiser = _optimiser(settings, steps=settings.epochs * math.ceil(rows / settings.batch_size))
-    run_epoch, validate = _compile(loss, optimiser, seed)
-    params, train, validation = jax.device_put((params, dict(train), dict(validation or {})))
-    state = jax.jit(optimiser.init)(params)
+    turns = settings.epochs * chunks.count
+    optimiser = _optimiser(settings, steps=turns * math.ceil(chunks.most_rows / settings.batch_size))
+    run_chunk, validate = _compile(loss, optimiser, seed)
+    params, validation = jax.device_put((params, dict(validation or {})))
     validation_batches = _batches(np.arange(held_out), _VALIDATION_BATCH)
 
-    train_loss: list[float] = []
-    validation_loss: list[float] = []
-    kept, kept_epoch, best_epoch = params, 0, 0
-    for epoch in range(1, settings.epochs + 1):
-        batches = _batches(rng.permutation(rows), settings.batch_size)
-        params, state, total = run_epoch(params, state, train, batches, epoch)
-        train_loss.append(float(total) / rows)
-        refuse_divergence(train_loss[-1], params)
-        if held_out:
-            validation_loss.append(float(validate(params, validation, validation_batches)) / held_out)
-        if not held_out or validation_loss[-1] <= min(validation_loss):
-            best_epoch = epoch
-        if best_epoch == epoch or not settings.keep_best:
-            kept, kept_epoch = params, epoch
-        if on_epoch:
-            on_epoch(epoch, jax.device_get(params))
-        if settings.patience is not None and epoch - best_epoch >= max(settings.patience, 1):
-            break
-    return Fit(jax.device_get(kept), kept_epoch, train_loss, validation_loss)
+    rng, at = np.random.default_rng(seed), _Place(params, jax.jit(optimiser.init)(params), kept=params)
+    if checkpoint and (saved := checkpoint.resumed()):
+        at.restore(saved)
+        advance(at.turn / turns)
+        for _ in range(at.turn):
+            rng.permutation(chunks.most_rows)
+
+    while at.turn < turns and not at.out_of_patience(settings.patience):
+        reader = chunks.read(at.turn % chunks.count)
+        rows: Rows | None = next(reader)
+        while rows is not None:
+            order, count = rng.permutation(chunks.most_rows), _count(rows)
+            batches = _batches(np.where(order < count, order, -1), settings.batch_size)
+            at.turn += 1
+            at.params, at.optimiser, total = run_chunk(
+                at.params, at.optimiser, _filled(rows, chunks.most_rows), batches, at.turn
+            )
+            rows = next(reader, None)  # JAX does not wait for the device, so this is made while that trains
+            at.loss_sum, at.rows_done = at.loss_sum + float(total), at.rows_done + count
+            refuse_divergence(at.loss_sum, at.params)
+            if rows is None:
+                measured = float(validate(at.params, validation, validation_batches)) / held_out if held_out else None
+                at.end_epoch(measured, keep_best=settings.keep_best)
+                if on_epoch:
+                    on_epoch(len(at.train_loss), jax.device_get(at.params))
+            advance(1 / turns)
+            if checkpoint:
+                checkpoint.offer(at.arrays)
+    epoch = at.best_epoch if settings.keep_best else len(at.train_loss)
+    return Fit(jax.device_get(at.kept), epoch, at.train_loss, at.validation_loss)
+
+
+@dataclass
+class _Place:
+    """How far fitting has come: all that it needs to go on."""
+
+    params: Params
+    optimiser: Array
+    kept: Params
+    turn: int = 0  # the chunks done, in all epochs
+    loss_sum: float = 0.0  # in this epoch
+    rows_done: int = 0
+    best_epoch: int = 0
+    train_loss: list[float] = field(default_factory=list)
+    validation_loss: list[float] = field(default_factory=list)
+
+    _NUMBERS = ("turn", "loss_sum", "rows_done", "best_epoch", "train_loss", "validation_loss")
+
+    def end_epoch(self, validation_loss: float | None, *, keep_best: bool) -> None:
+        self.train_loss.append(self.loss_sum / self.rows_done)
+        self.loss_sum, self.rows_done = 0.0, 0
+        if validation_loss is not None:
+            self.validation_loss.append(validation_loss)
+        if best := validation_loss is None or validation_loss <= min(self.validation_loss):
+            self.best_epoch = len(self.train_loss)
+        if best or not keep_best:
+            self.kept = self.params
+
+    def out_of_patience(self, patience: int | None) -> bool:
+        return patience is not None and len(self.train_loss) - self.best_epoch >= max(patience, 1)
+
+    def arrays(self) -> Params:
+        import jax
+
+        leaves = jax.tree.leaves((self.params, self.optimiser, self.kept))
+        numbers = {name: np.array(getattr(self, name)) for name in self._NUMBERS}
+        return numbers | {str(place): leaf for place, leaf in enumerate(leaves)}
+
+    def restore(self, arrays: Params) -> None:
+        import jax
+
+        leaves, shape = jax.tree.flatten((self.params, self.optimiser, self.kept))
+        leaves = jax.device_put([arrays[str(place)] for place in range(len(leaves))])
+        self.params, self.optimiser, self.kept = jax.tree.unflatten(shape, leaves)
+        for name in self._NUMBERS:
+            setattr(self, name, arrays[name].tolist())
 
 
 def refuse_divergence(loss: float, params: Params) -> None:
@@ -95,6 +168,21 @@ def refuse_divergence(loss: float, params: Params) -> None:
 
 def _count(rows: Rows | None) -> int:
     return len(next(iter(rows.values()))) if rows else 0
+
+
+def _one_chunk(rows: Rows) -> Chunks:
+    """Rows that fit in memory go to the device once."""
+    import jax
+
+    on_device = jax.device_put(dict(rows))
+    return Chunks(1, _count(rows), lambda first: iter([on_device]))
+
+
+def _filled(rows: Rows, count: int) -> Params:
+    """With the last row repeated. No loss counts the copies, but zeros could make one that is not a number."""
+    if _count(rows) == count:
+        return dict(rows)
+    return {name: array.take(np.arange(count), axis=0, mode="clip") for name, array in rows.items()}
 
 
 def _batches(order: Array, size: int) -> Array:
@@ -123,20 +211,20 @@ def _compile(loss: Loss, optimiser: Array, seed: int) -> tuple[Callable[..., Arr
     def batch_loss(params: Params, rows: Rows, batch: Array, key: Array | None) -> tuple[Array, Array]:
         losses = loss(params, {name: array[batch] for name, array in rows.items()}, key)
         total = jnp.where(batch >= 0, losses, 0).sum()
-        return total / (batch >= 0).sum(), total
+        return total / jnp.maximum((batch >= 0).sum(), 1), total
 
-    def run_epoch(params: Params, state: Array, rows: Rows, batches: Array, epoch: Array) -> Array:
+    def run_chunk(params: Params, state: Array, rows: Rows, batches: Array, turn: Array) -> Array:
         def step(carry: tuple[Params, Array], batch_and_key: tuple[Array, Array]) -> Array:
             params, state = carry
             gradients, total = jax.grad(batch_loss, has_aux=True)(params, rows, *batch_and_key)
             updates, state = optimiser.update(gradients, state, params)
             return (optax.apply_updates(params, updates), state), total
 
-        keys = jax.random.split(jax.random.fold_in(jax.random.key(seed), epoch), len(batches))
+        keys = jax.random.split(jax.random.fold_in(jax.random.key(seed), turn), len(batches))
         (params, state), totals = jax.lax.scan(step, (params, state), (batches, keys))
         return params, state, totals.sum()
 
     def validate(params: Params, rows: Rows, batches: Array) -> Array:
         return jax.lax.map(lambda batch: batch_loss(params, rows, batch, None)[1], batches).sum()
 
-    return jax.jit(run_epoch), jax.jit(validate)
+    return jax.jit(run_chunk), jax.jit(validate)

@@ -16,45 +16,51 @@ _RESAMPLES = 200
 @dataclass(frozen=True)
 class Logistic:
     weights: Floats
-    errors: Floats
-    """Standard errors, clustered by group. A weight that no row informs keeps the spread of its prior."""
+    curvature: Floats
+    """Of minus the log of the posterior, at `weights`."""
+    scatter: Floats
+    """Of the groups' slopes, and the prior's."""
+
+    @classmethod
+    def prior(cls, spread: ArrayLike, mean: ArrayLike = 0) -> "Logistic":
+        """The fit to no rows: a normal prior, with a standard deviation for each weight."""
+        precision = np.diag(np.asarray(spread, np.float64) ** -2)
+        return cls(np.full(len(precision), mean, np.float64), precision, precision)
+
+    @property
+    def errors(self) -> Floats:
+        """Standard errors, clustered by group. A weight that no row informs keeps the spread of its prior."""
+        inverse = np.linalg.inv(self.curvature)
+        return np.asarray(np.sqrt(np.diag(inverse @ self.scatter @ inverse)))
 
 
 def sigmoid(log_odds: ArrayLike) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0.0, -np.asarray(log_odds, np.float64))))
 
 
-def fit_logistic(
-    inputs: NDArray[np.float32],
-    labels: ArrayLike,
-    groups: ArrayLike,
-    prior_spread: ArrayLike,
-    prior_mean: ArrayLike = 0,
-) -> Logistic:
-    """Newton's method under a normal prior, whose standard deviations are `prior_spread`.
+def fit_logistic(inputs: NDArray[np.float32], labels: ArrayLike, groups: ArrayLike, prior: Logistic) -> Logistic:
+    """Newton's method. `inputs` is [rows, weights] and includes any constant.
 
-    `inputs` is [rows, weights] and includes any constant. Rows of a group share their evidence, so against the prior
-    the data counts as many observations as it has groups.
+    Rows of a group share their evidence, so against the prior the data counts as many observations as it has groups.
+    The fit to one chunk of groups may be the `prior` of the next: with large chunks, that is nearly the fit to all.
     """
     outcomes = np.asarray(labels, np.float64)
     _, group_of = np.unique(np.asarray(groups), return_inverse=True)
     share = (group_of.max() + 1) / len(outcomes)
-    precision = np.broadcast_to(np.asarray(prior_spread, np.float64) ** -2, inputs.shape[1:])
-    centre = np.broadcast_to(np.asarray(prior_mean, np.float64), inputs.shape[1:])
     blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(outcomes), _ROWS_AT_ONCE)]
 
     def log_odds(weights: Floats) -> Floats:
         return np.concatenate([inputs[block] @ weights for block in blocks])
 
     def cost(weights: Floats) -> float:
-        odds = log_odds(weights)
-        return float(share * (np.logaddexp(0, odds) - outcomes * odds).sum() + precision @ (weights - centre) ** 2 / 2)
+        odds, shift = log_odds(weights), weights - prior.weights
+        return float(share * (np.logaddexp(0, odds) - outcomes * odds).sum() + shift @ prior.curvature @ shift / 2)
 
-    weights = centre.copy()
+    weights = prior.weights
     for _ in range(_MAX_STEPS):
         chances = sigmoid(log_odds(weights))
         residuals, spread = share * (outcomes - chances), np.sqrt(share * chances * (1 - chances))
-        slope, curvature = precision * (centre - weights), np.diag(precision)
+        slope, curvature = prior.curvature @ (prior.weights - weights), prior.curvature
         for block in blocks:
             scaled = inputs[block] * spread[block, None]
             slope, curvature = slope + residuals[block] @ inputs[block], curvature + scaled.T @ scaled
@@ -67,9 +73,7 @@ def fit_logistic(
         weights = weights + step
 
     by_group = np.stack([np.bincount(group_of, residuals * column) for column in inputs.T], axis=1)
-    inverse = np.linalg.inv(curvature)
-    covariance = inverse @ (by_group.T @ by_group + np.diag(precision)) @ inverse
-    return Logistic(weights, np.sqrt(np.diag(covariance)))
+    return Logistic(weights, curvature, by_group.T @ by_group + prior.scatter)
 
 
 def auc(scores: ArrayLike, labels: ArrayLike) -> float | None:

@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof.base.errors import InputError
-from playproof.learn.logistic import CalibrationBin, Floats, auc, auc_interval, calibration, fit_logistic, sigmoid
+from playproof.learn.logistic import (
+    CalibrationBin,
+    Floats,
+    Logistic,
+    auc,
+    auc_interval,
+    calibration,
+    fit_logistic,
+    sigmoid,
+)
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.characters import Character
@@ -108,7 +117,7 @@ def fit_decks(decks: Decks, *, adjusted: bool = False, around: DeckFit | None = 
     inputs = decks.inputs(adjusted=adjusted)
     is_card = np.arange(inputs.shape[1]) < decks.counts.shape[1]
     spread, mean = np.where(is_card, _CARD_PRIOR, _WIDE_PRIOR), around.weights if around else 0
-    fit = fit_logistic(inputs, decks.won, decks.run, spread, mean)
+    fit = fit_logistic(inputs, decks.won, decks.run, Logistic.prior(spread, mean))
     return DeckFit(decks, adjusted, fit.weights, fit.errors)
 
 
