@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import MutableSequence, Sequence
+from functools import lru_cache
 from typing import Self, TypeVar
 
 from playproof.base.errors import InputError
@@ -20,6 +21,7 @@ def float32(value: float) -> float:
     return rounded
 
 
+@lru_cache(maxsize=4096)
 def times(amount: float, factor: float) -> float:
     """Java's `amount * factor`, where the factor is a `float` literal."""
     return float32(amount * float32(factor))

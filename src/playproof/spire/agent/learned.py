@@ -53,6 +53,13 @@ class LearnedPolicy(RulePolicy):
         self.engine, self.phases = engine, frozenset(phases)
         self.trust = _MOST_TRUST * engine.summary.runs / (engine.summary.runs + _HALF_TRUSTED_RUNS)
         self.plans: dict[object, Plan] = {}
+        self._latest: Valuation | None = None
+
+    def valuation_of(self, position: Position) -> Valuation:
+        """A room's screens often leave the position as it was, as when a rest site asks which card to upgrade."""
+        if self._latest is None or self._latest.position != position:
+            self._latest = Valuation(self.engine, position)
+        return self._latest
 
     def _appraise(self, view: View) -> Appraisal:
         if len(self.plans) > _PLANS_KEPT:
@@ -148,7 +155,7 @@ class _LearnedAppraisal(Appraisal):
 
     @cached_property
     def _valuation(self) -> Valuation:
-        return Valuation(self._policy.engine, position_of(self.view))
+        return self._policy.valuation_of(position_of(self.view))
 
     def _price(self, outcome: Outcome) -> float | None:
         """None where the rules know better. The first call prices all that is on offer, in one pass of the network."""

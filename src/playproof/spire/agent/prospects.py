@@ -19,7 +19,8 @@ def healing(after: Prospects, amount: int) -> Prospects:
 def fighting(after: Prospects, mean_damage: float, spread: float) -> Prospects:
     if mean_damage < 1:
         return after
-    return np.convolve(after, _damage_chances(round(mean_damage), spread)[: len(after)])[: len(after)]
+    size = len(after)
+    return np.correlate(after, _damage_chances(round(mean_damage), spread, size), "full")[:size]
 
 
 @lru_cache(maxsize=4096)
@@ -29,10 +30,10 @@ def _levels_after(size: int, change: int) -> NDArray[np.intp]:
     return levels
 
 
-@lru_cache(maxsize=1024)
-def _damage_chances(mean: int, spread: float) -> Prospects:
-    """A gamma distribution: never negative, and with the long tail of a bad draw."""
+@lru_cache(maxsize=4096)
+def _damage_chances(mean: int, spread: float, size: int) -> Prospects:
+    """Of each damage below `size`, highest first. A gamma distribution has the long tail of a bad draw."""
     shape = spread**-2
     damage = (np.arange(round(mean * (1 + 6 * spread)) + 1) + 0.5) / (mean + 0.5)
     chances: Prospects = damage ** (shape - 1) * np.exp(-shape * damage)
-    return chances / float(chances.sum())
+    return (chances / float(chances.sum()))[:size][::-1].copy()

@@ -1,7 +1,7 @@
 """Planning over the whole visible map: the prospects in every room, at every level of HP, if the best route follows."""
 
 import math
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from playproof.spire.agent.prospects import Prospects, fighting, healing
 from playproof.spire.agent.ratings import strength, upgrade_rating
 from playproof.spire.agent.settings import PolicySettings
 from playproof.spire.combat.setup import Stakes
+from playproof.spire.content.deck import DeckCard
 from playproof.spire.run.deck import can_upgrade
 from playproof.spire.run.map import ROWS, Map, Node, Room
 from playproof.spire.run.state import Key
@@ -48,7 +49,6 @@ def plan_for(view: View, settings: PolicySettings) -> "Plan":
 
 def outlook_of(view: View, settings: PolicySettings) -> Outlook:
     climbed = view.node.y + 1 if view.node else 0
-    upgrades = sorted((upgrade_rating(card) for card in view.deck if can_upgrade(card)), reverse=True)
     usual = settings.usual_strength[0] + settings.usual_strength[1] * view.floor
     lead = round((strength(view.deck, view.relics) - usual) / _STRENGTH_STEP) * _STRENGTH_STEP
     harder = 1 + settings.damage_per_ascension * view.ascension
@@ -58,7 +58,7 @@ def outlook_of(view: View, settings: PolicySettings) -> Outlook:
         view.ascension,
         view.max_hp,
         round((view.gold - settings.income * climbed) / _GOLD_STEP) * _GOLD_STEP,
-        round(sum(upgrades[:3]) / 3 / _UPGRADE_STEP) * _UPGRADE_STEP * settings.upgrade,
+        round(_next_upgrades(view.deck) / _UPGRADE_STEP) * _UPGRADE_STEP * settings.upgrade,
         harder * 0.5 ** max(-1, min(lead / settings.strength_to_halve, 1)),
         settings.last_life if view.act == view.acts else settings.life,
         _ROUTE_RELICS.intersection(view.relics),
@@ -66,8 +66,39 @@ def outlook_of(view: View, settings: PolicySettings) -> Outlook:
     )
 
 
+@lru_cache(maxsize=256)
+def _next_upgrades(deck: tuple[DeckCard, ...]) -> float:
+    """The mean rating of the three best."""
+    return sum(sorted(map(upgrade_rating, filter(can_upgrade, deck)))[-3:]) / 3
+
+
 def easy_fights_left(view: View) -> int:
     return max(0, (3 if view.act == 1 else 2) - len(view.monsters_met))
+
+
+class _Future(NamedTuple):
+    """What lies from a room up to the boss, which tells a plan what it need not work out twice."""
+
+    kind: int  # the same for rooms that are alike and lead to like rooms
+    exits: list[Node]  # one of each kind
+    monsters: int  # the most on any route
+    has_shop: bool
+
+
+@lru_cache(maxsize=256)
+def _futures(act_map: Map) -> dict[Node | None, _Future]:
+    futures: dict[Node | None, _Future] = {}
+    kinds: dict[object, int] = {}
+    for node in [*reversed(list(act_map.nodes())), None]:
+        exits = {futures[above].kind: above for above in act_map.after(node)}
+        onward, room = [futures[above] for above in exits.values()], node and node.room
+        futures[node] = _Future(
+            kinds.setdefault((room, node and node.burning, frozenset(exits)), len(kinds)),
+            list(exits.values()),
+            (room is Room.MONSTER) + max((future.monsters for future in onward), default=0),
+            room is Room.SHOP or any(future.has_shop for future in onward),
+        )
+    return futures
 
 
 class Plan:
@@ -75,22 +106,25 @@ class Plan:
 
     def __init__(self, outlook: Outlook, settings: PolicySettings) -> None:
         self._outlook, self._settings, self._act = outlook, settings, outlook.act - 1
-        self._known: dict[tuple[int, int, int, bool], Prospects] = {}
+        self._known: dict[tuple[int, int, bool], Prospects] = {}
+        self._futures = _futures(outlook.map)
         self.life = outlook.life
         self._recovery = sum(hp for relic, hp in _HEALING_AFTER_FIGHTS.items() if relic in outlook.relics)
 
     def leaving(self, node: Node | None, easy: int, spent: bool = False) -> Prospects:
         """The prospects on leaving a room by its best exit."""
-        exits = self._outlook.map.after(node)
-        if not exits:
-            return self._after_boss()
-        return reduce(np.maximum, [self.entering(above, easy, spent) for above in exits])
+        best = None
+        for above in self._futures[node].exits:
+            prospects = self.entering(above, easy, spent)
+            best = prospects if best is None else np.maximum(best, prospects)
+        return self._after_boss() if best is None else best
 
     def entering(self, node: Node, easy: int, spent: bool = False) -> Prospects:
-        key = node.x, node.y, easy, spent
-        if key not in self._known:
-            self._known[key] = self._room(node, easy, spent)
-        return self._known[key]
+        future = self._futures[node]
+        key = future.kind, min(easy, future.monsters), spent and future.has_shop
+        if (known := self._known.get(key)) is None:
+            known = self._known[key] = self._room(node, easy, spent)
+        return known
 
     def at_boss_door(self) -> Prospects:
         outlook = self._outlook

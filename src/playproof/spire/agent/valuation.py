@@ -33,7 +33,7 @@ class Valuation:
         self._table = changes_for(engine.vocabulary, engine.character)
         self._row = encode([position], engine.vocabulary)
         self._numbers = np.concatenate([self._row[name][0] for name in ("cards", "relics", "vitals")], dtype="f")
-        self._selections: dict[Purpose, dict[DeckCard, float]] = {}
+        self._selections: dict[Purpose, dict[tuple[str, int], float]] = {}
 
     @cached_property
     def win_chance(self) -> float:
@@ -46,10 +46,10 @@ class Valuation:
     def after_change(self, purpose: Purpose, card: DeckCard) -> float:
         """The win chance after selecting this card of the deck."""
         if purpose not in self._selections:
-            held = list(dict.fromkeys(DeckCard(one.id, one.upgrades) for one in self.position.deck))
-            after = self.chances([self._table.selecting(purpose, one) for one in held])
+            held = {one[:2]: one for one in self.position.deck}  # the network sees only ids and upgrades
+            after = self.chances([self._table.selecting(purpose, one) for one in held.values()])
             self._selections[purpose] = dict(zip(held, after, strict=True))
-        return self._selections[purpose][DeckCard(card.id, card.upgrades)]
+        return self._selections[purpose][card[:2]]
 
     def can_value(self, outcome: Outcome) -> bool:
         try:
@@ -64,7 +64,7 @@ class Valuation:
     def chances(self, changes: Sequence[Array]) -> list[float]:
         """The win chance after each of these changes. The present one comes from the same pass at no cost."""
         rows = self._rows([*changes, self._table.nothing])
-        *after, self.win_chance = map(float, run_value.win_chances(self.engine.tables, rows))
+        *after, self.win_chance = run_value.win_chances(self.engine.tables, rows).tolist()
         return after
 
     def later(self, step: int, levels: Sequence[int]) -> Array:

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from playproof.base.words import capitalised
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.potions import POTIONS
@@ -10,7 +11,7 @@ from playproof.spire.run.state import Option, Outcome
 
 
 def card_name(card: DeckCard) -> str:
-    return CARDS[card.id].name + ("" if not card.upgrades else "+" if card.upgrades == 1 else f"+{card.upgrades}")
+    return CARDS[card.id].name + card.marks
 
 
 def in_words(outcomes: tuple[Outcome, ...]) -> str:
@@ -44,8 +45,7 @@ class Take(Option, frozen=True):
     forgoes: Outcome | None = None  # a chest's relic and the Sapphire Key exclude each other
 
     def __str__(self) -> str:
-        text = str(self.reward)
-        return text[0].upper() + text[1:] + (f" (rather than {self.forgoes})" if self.forgoes else "")
+        return capitalised(str(self.reward)) + (f" (rather than {self.forgoes})" if self.forgoes else "")
 
 
 class Buy(Option, frozen=True):

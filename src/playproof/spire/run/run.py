@@ -6,6 +6,7 @@ from typing import Self
 
 from playproof.base.errors import InputError, unknown_name
 from playproof.spire.combat.setup import Ending, FightResult, FightSetup
+from playproof.spire.content.acts import ACT_FLOORS, LAST_ACT, TOP_ASCENSION
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.content.deck import DeckCard
@@ -65,11 +66,9 @@ class Run(RunState):
         start: Start | None = None,
     ) -> None:
         if character not in SIMULATED:
-            raise InputError(
-                f"The simulator cannot play the {character.name.title()}. Choose the Silent or the Ironclad."
-            )
-        _check_range("ascension", ascension, 0, 20)
-        _check_range("number of acts", acts, 1, 4)
+            raise InputError(f"The simulator cannot play the {character.label}. Choose the Silent or the Ironclad.")
+        _check_range("ascension", ascension, 0, TOP_ASCENSION)
+        _check_range("number of acts", acts, 1, LAST_ACT)
         _check_known("card", [profile.note_card], SIMULATED_CARDS)
         super().__init__(Character(character), signed(seed), ascension, acts, profile)
         self._listed: tuple[Option, ...] = ()
@@ -163,13 +162,13 @@ class Run(RunState):
             potion_chance=self.potion_chance_seen,
             unknown_room_odds=self.unknown_room_odds,
             removal_price=removal_price(self),
-            phase=self.phase,
+            phase=screen.phase if screen else Phase.OVER,
             options=self.options(),
             event=self.event,
             encounter=screen.fight.encounter if isinstance(screen, Battle) else None,
             wares=tuple(screen.wares(self)) if isinstance(screen, Shop) else (),
             rewards=screen.items if isinstance(screen, Rewards) else (),
-            situation=self.situation(),
+            situation=screen.situation(self) if isinstance(screen, CardOffer) else None,
         )
 
     def copy(self) -> Self:
@@ -227,7 +226,7 @@ class Run(RunState):
 
         self.keys = frozenset(Key) if start.act == 4 else start.keys
         self.acts_cleared = start.act - 1
-        self.floor = 17 * self.acts_cleared + (start.act == 4 and self.ascension >= 20)
+        self.floor = ACT_FLOORS * self.acts_cleared + (start.act == 4 and self.ascension >= 20)
         for act, seen in zip(ACTS[: self.acts_cleared], self.profile.bosses_seen, strict=False):
             act.roll(self.streams.monster, seen)
         begin_act(self, start.act)

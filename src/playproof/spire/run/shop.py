@@ -90,7 +90,8 @@ def removal_price(run: RunState) -> int:
     """The two discounts do not add up here, and Ascension 16 does not apply."""
     if "Smiling Mask" in run.relics:
         return 50
-    return round_half_up(times(75 + 25 * run.removals_bought, min(_discounts(run), default=1)))
+    price, discounts = 75 + 25 * run.removals_bought, _discounts(run)
+    return round_half_up(times(price, min(discounts))) if discounts else price
 
 
 def _discounts(run: RunState) -> list[float]:
