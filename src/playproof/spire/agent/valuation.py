@@ -64,7 +64,7 @@ class Valuation:
     def chances(self, changes: Sequence[Array]) -> list[float]:
         """The win chance after each of these changes. The present one comes from the same pass at no cost."""
         rows = self._rows([*changes, self._table.nothing])
-        *after, self.win_chance = run_value.win_chances(self.engine.tables, rows).tolist()
+        *after, self.win_chance = map(float, run_value.win_chances(self.engine.tables, rows))
         return after
 
     def later(self, step: int, levels: Sequence[int]) -> Array:
