@@ -62,6 +62,9 @@ def test_workbooks_and_endless_lines_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MAX_LINE_LENGTH", 10)
     with pytest.raises(InputError, match="line 2: longer than 10"):
         parse("card\n" + "x" * 11)
+    monkeypatch.setattr(tables, "MAX_LINES", 10)
+    with pytest.raises(InputError, match="more lines than the limit of 10"):
+        parse("\n" * 11)
 
 
 @given(st.lists(st.sampled_from(["card", "sep=", '"', ",", ";", "|", "\t", " ", "\n", "-", "x"])).map("".join))

@@ -11,6 +11,7 @@ from playproof.base.errors import InputError
 from playproof.base.files import read_text
 
 MAX_LINE_LENGTH = 16_000_000  # Room for a few million spins on one line.
+MAX_LINES = 40_000_000  # Each takes memory, even a blank one.
 MAX_TITLE_ROWS = 20
 
 _SEPARATORS = "\t;|,\N{FULLWIDTH SEMICOLON}\N{FULLWIDTH COMMA}"  # On a tie the first wins: commas also occur in cells.
@@ -60,6 +61,8 @@ def parse_table(text: str, columns: Collection[str], *, source: str) -> Table:
     """Like `read_table`, for text that `read_text` returned. Messages call it `source`."""
     if "\0" in text or text.startswith("PK\3\4"):
         raise InputError(f"{source}: this is not a text file. If it is a workbook, save the sheet as CSV.")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{source}: more lines than the limit of {MAX_LINES:,}. Split it into smaller files.")
     lines = text.removesuffix("\n").split("\n")
     if "```" in text:  # Pasted from a chat or a README.
         lines = ["" if line.startswith("```") else line for line in lines]

@@ -1,4 +1,4 @@
-"""Showing results: the HTML page, its charts and terminal tables. No game lives here.
+"""Internal. Showing results: the HTML page, its charts and terminal tables. No game lives here.
 
 Charts are in `playproof.report.charts`, which loads Matplotlib.
 """

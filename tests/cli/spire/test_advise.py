@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import playproof
-from playproof.spire.advice.captured import read_message
+from playproof.spire.live.messages import read_message
 
 OFFER = ("spire", "advise", "--deck", "starter, 2x Deadly Poison", "--offer", "Catalyst, Footwork+, Slice")
 

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from playproof.base.errors import InputError
 from playproof.spire.content import names
-from playproof.spire.content.cards import CARDS
+from playproof.spire.content.cards import CARDS, OF_CHARACTER
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
+from playproof.spire.content.typed_lists import copies
 
 SILENT = Character.SILENT
 COMMA, SEMICOLON, PLUS, TIMES = "\uff0c", "\uff1b", "\uff0b", "\u00d7"  # full-width forms, and the sign for "times"
@@ -35,6 +36,7 @@ def spelled(text, character=SILENT, ascension=0):
         (names.potion_id, "ElixirPotion", ["Elixir", "万灵药水"]),
         (names.encounter_id, "The Guardian", ["guardian", "守护者"]),
         (names.encounter_id, "Automaton", ["Bronze Automaton", "铜制机械人偶"]),
+        (names.encounter_id, "3 Louse", ["3 Lice"]),
         (names.character_named, SILENT, ["silent", "The Silent", "THE_SILENT", "静默猎手"]),
     ],
 )
@@ -83,6 +85,17 @@ def test_a_list_has_a_starter_deck_counts_and_upgrades():
         f"2{TIMES}残影{PLUS}{COMMA}冲刺",
         f"残影+*2{SEMICOLON}冲刺",
         "2张残影+、冲刺",
+        f"残影+ 2张{COMMA}冲刺。",
+        "1、残影+\n2、残影+\n3、冲刺",
+        "①残影+ ②残影+ ③冲刺",
+        "1. Blur+\r2. Blur+\r3. Dash",
+        "1) 2x Blur+\n2) Dash",
+        "\ufeff- 2x Blur+\r\n- Dash\u200b",
+        "Blur+\t2\r\nDash\t1\r\n",
+        '["Blur+1", "Blur+1", "Dash"]',
+        "“Blur+” / “Blur+” / “Dash”",
+        "x2 Blur+, and Dash.",
+        "Blur+ (2x) | Dash 1x",
     ],
 )
 def test_a_list_may_be_typed_in_many_ways(text):
@@ -120,9 +133,35 @@ def test_a_bad_list_says_why(text, cause):
 def test_relic_lists():
     assert names.parse_relics(f"Snecko Skull{COMMA}苦无") == ("Snake Skull", "Kunai")
     assert names.parse_relics(" ") == ()
+    assert names.parse_relics("1. starter\n2. Kunai", SILENT) == ("Ring of the Snake", "Kunai")
 
 
-@given(st.lists(st.sampled_from(["Dash", "starter", "x", "2", "+", ",", " "]) | st.text(max_size=2)).map("".join))
+def test_potions_may_have_counts():
+    assert names.parse_potions("2x Fire Potion") == ("Fire Potion", "Fire Potion")
+
+
+def test_every_name_survives_being_an_item_of_a_list():
+    for kind in ("card", "relic", "potion"):
+        for name, id_ in names._names(kind):
+            (item,) = copies(name, 1)
+            assert id_ in names._lookup(kind, item)
+
+
+@given(st.lists(st.sampled_from(["Dash", "starter", *"x2+,. \t\n)'、①"]) | st.text(max_size=2)).map("".join))
 def test_any_text_is_a_list_of_real_cards_or_a_clear_error(text):
     with suppress(InputError):
         assert all(card.id in CARDS for card in names.parse_cards(text, SILENT))
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(sorted(OF_CHARACTER[SILENT])), st.integers(1, 12), st.booleans()), max_size=8),
+    st.sampled_from(["{count}x {name}", "{name} x{count}", "{name} ({count})", "{place}. {count} {name}"]),
+    st.sampled_from([", ", ";", "\n", "\r\n", "\r", COMMA]),
+)
+def test_a_deck_reads_back_however_it_is_written(deck, form, separator):
+    items = [
+        form.format(place=place, count=count, name=CARDS[card].name + "+" * upgraded)
+        for place, (card, count, upgraded) in enumerate(deck, 1)
+    ]
+    meant = [DeckCard(card, upgraded) for card, count, upgraded in deck for _ in range(count)]
+    assert list(names.parse_cards(separator.join(items), SILENT)) == meant

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from playproof.base.errors import InputError
+from playproof.base.privacy import without_home
 from playproof.spire.arena.contestants import fingerprint
-from playproof.spire.host.bots import load_bot, without_home
+from playproof.spire.host.bots import load_bot
 
 PYTHON = f'"{sys.executable}"'
 

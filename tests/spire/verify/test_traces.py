@@ -18,7 +18,7 @@ def entries(shared):
 
 def checked(entries):
     findings = Findings()
-    assert check_trace("trace", "\n".join(map(json.dumps, entries)), findings)
+    check_trace("trace", "\n".join(map(json.dumps, entries)), findings)
     return findings.checks["traces"]
 
 

@@ -24,8 +24,8 @@ def _text(flag: str, metavar: str, text: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=text)
 
 
-def _number(flag: str, low: int, high: int, text: str) -> Any:
-    return typer.Option(flag, metavar="N", min=low, max=high, help=text)
+def _number(flag: str, low: int, high: int, text: str, metavar: str = "N") -> Any:
+    return typer.Option(flag, metavar=metavar, min=low, max=high, help=text)
 
 
 def advise(
@@ -37,19 +37,19 @@ def advise(
     remove: Annotated[bool, typer.Option("--remove", help="Rank the deck's removals.")] = False,
     state: Annotated[str | None, _text("--state", "FILE", "Read all from a message of CommunicationMod.")] = None,
     engine: Annotated[
-        str | None, _text("--engine", "E", "Any ENGINE. [default: champion, or human for the Defect and Watcher]")
+        str | None, _text("--engine", "ENGINE", "Any ENGINE. [default: champion, or human for the Defect and Watcher]")
     ] = None,
-    relics: Annotated[Names, _text("--relics", "R", "All the relics held. [default: starter]")] = None,
+    relics: Annotated[Names, _text("--relics", "RELICS", "All the relics held. [default: starter]")] = None,
     floor: Annotated[int | None, _number("--floor", 0, 56, "The floor. [default: guessed from the deck]")] = None,
-    hp: Annotated[str | None, _text("--hp", "H", "Such as 40, or 40/70. [default: full]")] = None,
+    hp: Annotated[str | None, _text("--hp", "HP", "The HP, such as 40 or 40/70. [default: full]")] = None,
     gold: Annotated[
         int | None, _number("--gold", 0, 99_999, "Gold held. [default: 99, or enough for any ware]")
     ] = None,
-    boss: Annotated[str | None, _text("--boss", "B", "This act's boss. [default: any]")] = None,
+    boss: Annotated[str | None, _text("--boss", "BOSS", "This act's boss. [default: any]")] = None,
     character: Annotated[
         str | None, _text("--character", "NAME", "Any of the four. [default: whose cards they are]")
     ] = None,
-    ascension: Annotated[int | None, _number("--ascension", 0, 20, "Ascension level. [default: 0]")] = None,
+    ascension: Annotated[int | None, _number("--ascension", 0, 20, "Ascension level. [default: 0]", "LEVEL")] = None,
     acts: Annotated[int | None, _number("--acts", 1, 4, "Acts that a win takes; 4 is the Heart. [default: 3]")] = None,
     as_json: Json = False,
 ) -> None:
@@ -108,7 +108,8 @@ def _refuse_mixed(typed: "Typed", state: str | None) -> None:
 
 def _on_state(state: str, adviser: "Adviser") -> "Advice":
     from playproof.spire.advice.answer import Advice
-    from playproof.spire.advice.captured import read_message, why_not
+    from playproof.spire.advice.captured import why_not
+    from playproof.spire.live.messages import read_message
 
     path, *others = expand([state])
     if others:

@@ -30,9 +30,12 @@ def live(
         str | None, typer.Option("--engine", metavar="ENGINE", help="Who advises or plays. [default: champion]")
     ] = None,
     acts: Annotated[
-        int | None, typer.Option("--acts", min=1, max=4, help="The goal; 4 goes for the Heart. [default: 3]")
+        int | None,
+        typer.Option("--acts", metavar="N", min=1, max=4, help="The goal; 4 goes for the Heart. [default: 3]"),
     ] = None,
-    port: Annotated[int, typer.Option("--port", min=0, max=65535, help="Of the advice page; 0 is any.")] = 7755,
+    port: Annotated[
+        int, typer.Option("--port", metavar="PORT", min=0, max=65535, help="Of the advice page; 0 is any.")
+    ] = 7755,
     open_page: Annotated[bool, typer.Option("--open", help="Open the advice page in the browser.")] = False,
     character: CharacterName = "silent",
     ascension: Ascension = 0,
@@ -46,7 +49,9 @@ def live(
     ] = None,
     timeout: Annotated[
         float,
-        typer.Option("--timeout", metavar="S", min=0.01, max=3600, help="Seconds of silence before asking again."),
+        typer.Option(
+            "--timeout", metavar="SECONDS", min=0.01, max=3600, help="Seconds of silence before asking again."
+        ),
     ] = 10,
 ) -> None:
     """Advise on the real game as you play it, or play it."""

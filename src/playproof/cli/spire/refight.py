@@ -1,11 +1,11 @@
 """`playproof spire refight`"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from playproof.base.files import refuse_overwrite
+from playproof.base.files import expand, refuse_overwrite
+from playproof.base.words import tallied
 from playproof.cli.common import Jobs, Json, ReportOutput, Strict, print_json
 from playproof.cli.groups import typed_words
 from playproof.cli.spire.filters import Sources, with_filters
@@ -35,18 +35,19 @@ def refight(
     from playproof.spire.verify import refight_report, refights
 
     if output:
-        refuse_overwrite(output, map(Path, sources))
+        refuse_overwrite(output, expand(sources))
     counts = Counts()
     history = stream_runs(sources, filters, jobs=jobs, strict=strict, counts=counts)
     result = refights.refight(history, fights, search.value, jobs=jobs)
     notes = refight_report.left_out(result)
     if counts.skipped:
-        notes.append(f"Runs skipped: {', '.join(f'{count:,} {reason}' for reason, count in counts.skipped.items())}.")
+        notes.append(f"Runs skipped: {tallied(counts.skipped)}.")
     if output:
         refight_report.report(result, search.value, typed_words(context)).write(output)
         notes.append(f"The report is {output}.")
     if as_json:
-        print_json(refight_report.as_json(result) | ({"report": str(output)} if output else {}))
+        skipped = {"skipped": dict(counts.skipped.most_common())}
+        print_json(refight_report.as_json(result) | skipped | ({"report": str(output)} if output else {}))
     else:
         show(refight_report.table(result.rows), refight_report.verdict(result))
     show(*notes, stderr=as_json)

@@ -32,7 +32,13 @@ def review(
     ] = None,
     acts: Annotated[
         int | None,
-        typer.Option("--acts", min=3, max=4, help="Acts that a win takes; 4 is the Heart. [default: as the runs show]"),
+        typer.Option(
+            "--acts",
+            metavar="N",
+            min=3,
+            max=4,
+            help="Acts that a win takes; 4 is the Heart. [default: as the runs show]",
+        ),
     ] = None,
     filters: Filters,
     strict: Strict = False,

@@ -34,4 +34,4 @@ def verify(
     if as_json:
         print_json(summary.as_json(findings))
     elif explain is None:
-        show(*(block for section in summary.sections(findings) for block in section.blocks))
+        show(*summary.blocks(findings))

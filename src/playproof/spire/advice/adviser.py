@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from playproof.spire.advice import captured, people, typed, wording
 from playproof.spire.advice.answer import Advice, Ranked, Reason, Topic, Unit, too_much_unknown
+from playproof.spire.advice.engines import default_engine
 from playproof.spire.advice.picking import card_scores
 from playproof.spire.advice.question import Candidate, Move, Question
 from playproof.spire.advice.scores import Score
 from playproof.spire.advice.valuing import valuation_of, value_scores
 from playproof.spire.content.characters import Character
 from playproof.spire.live.messages import Message
-from playproof.spire.picks.loading import BUILT_IN, CHAMPION, HUMAN, TRIAL, covers, load_engine
+from playproof.spire.picks.loading import BUILT_IN, CHAMPION, HUMAN, TRIAL, load_engine
 from playproof.spire.picks.models import ChoiceModel, RunValue, TrainedEngine
 from playproof.spire.situation import PickEngine
 
@@ -36,7 +37,7 @@ class Adviser:
 
     def on(self, question: Question) -> Advice:
         situation = question.situation
-        name = HUMAN if self._spec == CHAMPION and not covers(CHAMPION, situation.character) else self._spec
+        name = default_engine(situation.character) if self._spec == CHAMPION else self._spec
         if situation.character not in self._engines:
             self._engines[situation.character] = load_engine(name, situation.character)
         engine = self._engines[situation.character]
@@ -86,7 +87,7 @@ class Adviser:
 def _in_order(question: Question, scores: dict[Candidate, Score], win_chance: float | None) -> tuple[Ranked, ...]:
     if all(one.move is Move.PASS or score.value is None for one, score in scores.items()):
         scores = {one: score for one, score in scores.items() if score.value is None}  # passing beats nothing
-    shares = people.shares(question)
+    shares = people.option_shares(question)
     options = [
         _ranked(question, one, scores.get(one, _unscored(one)), win_chance, shares.get(one))
         for one in dict.fromkeys((*scores, *question.candidates))

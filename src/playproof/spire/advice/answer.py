@@ -1,11 +1,14 @@
 """Advice as a plain value. Its fields are the keys of `advise --json`, and all its text is plain, never markup."""
 
+import math
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
 
 SKIP = "Skip"
 _MOST_UNKNOWN = 1 / 3  # of the deck
+_MOST_REASONS = 3
 
 
 class Topic(StrEnum):
@@ -78,6 +81,18 @@ def too_much_unknown(unknown: int, deck_size: int) -> str:
     if unknown <= _MOST_UNKNOWN * deck_size:
         return ""
     return f"No advice: {unknown} of the deck's {deck_size} cards are unknown, which is too many to ignore."
+
+
+def strongest(effects: Iterable[tuple[str, float]], least: float = 0) -> tuple[tuple[str, float], ...]:
+    """The few that are worth giving as reasons."""
+    telling = [(held, effect) for held, effect in effects if abs(effect) >= least]
+    return tuple(sorted(telling, key=lambda one: -abs(one[1]))[:_MOST_REASONS])
+
+
+def shares(log_odds: Sequence[float]) -> list[float]:
+    """The share of people who would take each option."""
+    odds = [math.exp(one - max(log_odds)) for one in log_odds]
+    return [one / sum(odds) for one in odds]
 
 
 def decimals(win_chance: float | None) -> int:

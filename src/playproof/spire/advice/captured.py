@@ -1,12 +1,10 @@
 """From a message of CommunicationMod to a question. It goes by ids, since names are localised."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 
-from playproof.base.errors import InputError, unknown_name
+from playproof.base.errors import unknown_name
 from playproof.spire.advice.answer import Topic, Unknown
 from playproof.spire.advice.question import (
     LEAVING,
@@ -22,22 +20,22 @@ from playproof.spire.advice.question import (
     upgrades,
 )
 from playproof.spire.content import names
+from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
+from playproof.spire.content.typed_lists import MAX_NAME_LENGTH
 from playproof.spire.live import holdings
 from playproof.spire.live.messages import (
-    MAX_MESSAGE_BYTES,
     Card,
     GameState,
     Message,
     Potion,
     Relic,
     ScreenType,
-    parse_message,
 )
 from playproof.spire.situation import OfferSource, Situation
 
@@ -64,13 +62,6 @@ _AT_CAMPFIRES = {
 }
 _LIBRARY_SIZE = 20
 _ADVISED = "Advice covers card rewards, boss relics, shops, campfires, upgrades and removals."
-
-
-def read_message(path: Path) -> Message:
-    if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
-        raise InputError(f"{path}: this is a folder. Give a file that holds one message of CommunicationMod.")
-    with path.open("rb") as file:
-        return parse_message(file.read(MAX_MESSAGE_BYTES + 1), str(path))
 
 
 def question_from(message: Message, acts: int | None = None) -> Question | None:
@@ -130,19 +121,19 @@ class _Reading:
         topic, candidates = self._options(deck)
         if topic is None or all(candidate.move is Move.PASS for candidate in candidates):
             return None
-        assumed = []
+        act, assumed = min(max(game.act, 1), LAST_ACT), []
         if acts is None:
-            acts = 4 if game.act >= 4 or holdings.keys(game) else 3
-            assumed.append(goal(acts) + " (a key is held)" * (acts == 4 and game.act < 4))
+            acts = LAST_ACT if act == LAST_ACT or holdings.keys(game) else 3
+            assumed.append(goal(acts) + " (a key is held)" * (act < acts == LAST_ACT))
         boss = game.act_boss if game.act_boss in ENCOUNTERS else None
         if boss is None:
             assumed.append("any boss")
         is_library = topic is Topic.CARD and SKIPPING not in candidates
         situation = Situation(
             character=Character(game.character),
-            ascension=min(max(game.ascension_level, 0), 20),
-            act=game.act,
-            acts=max(acts, min(game.act, 4)),
+            ascension=game.ascension,
+            act=act,
+            acts=max(acts, act),
             floor=max(game.floor, 0),
             deck=deck,
             relics=tuple(filter(None, map(self._id, game.relics))),
@@ -218,7 +209,7 @@ class _Reading:
     def _id(self, thing: Card | Relic | Potion) -> str | None:
         id_ = _by_folded_id(type(thing)).get(thing.id.casefold())
         if id_ is None:
-            self.unknown.append(_unknown(type(thing), thing.id[: names.MAX_NAME_LENGTH]))
+            self.unknown.append(_unknown(type(thing), thing.id[:MAX_NAME_LENGTH]))
         elif name := local_name(thing.name):
             self.local_names[id_] = name
         return id_

@@ -1,9 +1,7 @@
 """What people tend to choose: cards by the `human` engine, and the rest by their habits."""
 
-import math
-
 from playproof.spire.advice import habits
-from playproof.spire.advice.answer import Topic
+from playproof.spire.advice.answer import Topic, shares
 from playproof.spire.advice.picking import card_scores
 from playproof.spire.advice.question import Candidate, Move, Question
 from playproof.spire.advice.scores import Score
@@ -26,7 +24,7 @@ def habit_scores(question: Question) -> dict[Candidate, Score]:
     return scores | {one: Score(0.0) for one in question.candidates if one.move is Move.PASS}
 
 
-def shares(question: Question) -> dict[Candidate, float]:
+def option_shares(question: Question) -> dict[Candidate, float]:
     """Among the options that are known. There are none for a shop, whose shelves no run file records."""
     if question.topic is Topic.SHOP:
         return {}
@@ -34,5 +32,5 @@ def shares(question: Question) -> dict[Candidate, float]:
         scores = card_scores(load_engine(HUMAN, question.situation.character), question)
     else:
         scores = habit_scores(question)
-    odds = {one: math.exp(score.value) for one, score in scores.items() if score.value is not None}
-    return {one: value / sum(odds.values()) for one, value in odds.items()}
+    log_odds = {one: score.value for one, score in scores.items() if score.value is not None}
+    return dict(zip(log_odds, shares(list(log_odds.values())), strict=True))

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from playproof.learn.dense import Array
+from playproof.spire.advice.answer import strongest
 from playproof.spire.advice.question import Candidate, Move, Question
-from playproof.spire.advice.scores import NOT_LEARNT, Score, has_learnt, holdings, strongest
+from playproof.spire.advice.scores import NOT_LEARNT, Score, has_learnt, holdings
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks.choosing import checked_scores
 from playproof.spire.picks.ranked import RankedList

@@ -63,7 +63,7 @@ class Question:
     def name(self, id_: str, upgrades: int = 0) -> str:
         """Of a card, a relic or a potion. Anything else is its own name."""
         known = CARDS.get(id_) or RELICS.get(id_) or POTIONS.get(id_)
-        marks = "" if not upgrades else "+" if upgrades == 1 else f"+{upgrades}"
+        marks = DeckCard(id_, upgrades).marks
         english = (known.name if known else id_) + marks
         return f"{self.local_names[id_]}{marks} ({english})" if id_ in self.local_names else english
 

@@ -1,6 +1,5 @@
 """What an engine makes of one option, and which of the things held make it so."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from playproof.spire.advice.question import Candidate, Move
@@ -12,7 +11,6 @@ from playproof.spire.content.relics import RELICS, Tier
 from playproof.spire.picks.models import TrainedEngine
 from playproof.spire.situation import PickEngine, Situation
 
-_MOST_REASONS = 3
 _NEVER_BOUGHT = "PrismaticShard"  # in the simulator
 NOT_LEARNT = "the model has not learnt it"
 
@@ -34,11 +32,6 @@ def holdings(situation: Situation) -> dict[str, list[DeckCard]]:
         if card.id not in held or CARDS[card.id].rarity is not Rarity.BASIC:
             held.setdefault(card.id, []).append(card)
     return held | {relic: [] for relic in situation.relics}
-
-
-def strongest(effects: Iterable[tuple[str, float]], least: float) -> tuple[tuple[str, float], ...]:
-    telling = [(held, effect) for held, effect in effects if abs(effect) >= least]
-    return tuple(sorted(telling, key=lambda one: -abs(one[1]))[:_MOST_REASONS])
 
 
 def has_learnt(engine: PickEngine, candidate: Candidate) -> bool:

@@ -1,11 +1,9 @@
 """From what a player types to a question. What is left out is guessed, and every guess is listed."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TypeVar
 
@@ -25,11 +23,13 @@ from playproof.spire.advice.question import (
     upgrades,
 )
 from playproof.spire.content import names
+from playproof.spire.content.acts import ACT_3_BOSS_FLOOR, ACT_FLOORS, TOP_ASCENSION
 from playproof.spire.content.cards import CARDS, OF_CHARACTER
 from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.characters import STARTING_GOLD, Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.relics import RELICS, Tier
+from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, copies, is_starter, plain, split_count, split_list
 from playproof.spire.run.dungeon import ACTS, THE_ENDING
 from playproof.spire.situation import OfferSource, Situation
 
@@ -39,9 +39,9 @@ MAX_OPTIONS = 40  # the Library has 20
 _FLOORS_PER_CARD, _FLOORS_PER_UPGRADE = 1.35, 0.96
 _FIRST_FLOORS = (1, 18, 35, 52)
 _LAST_ROOMS = (15, 32, 49, 54)
-_ACT_3_BOSS, _HEART = 50, 55  # Ascension 20's second boss puts the Heart a floor later
+_HEART = 55  # Ascension 20's second boss puts the Heart a floor later
 _TREASURE = 9  # the floor by which every run has had a second relic
-_BOSS_CHESTS = (17, 34)
+_BOSS_CHESTS = (ACT_FLOORS, 2 * ACT_FLOORS)
 _BOSSES = (*(act.bosses for act in ACTS), THE_ENDING.bosses)
 _FEW_RELICS = "A run holds more relics than this by now. Give --relics for truer figures."
 _BANE = DeckCard("AscendersBane")
@@ -77,7 +77,7 @@ class Typed:
 
 def parse_hp(text: str) -> tuple[int, int | None]:
     """`40` or `40/70`."""
-    found = _HP.fullmatch(unicodedata.normalize("NFKC", text).strip())
+    found = _HP.fullmatch(plain(text))
     if not found or not int(found[1]):
         raise InputError(f"--hp {text[:40]}: not an amount of HP. Write it like 40, or 40/70 with the max HP.")
     hp, max_hp = int(found[1]), int(found[2]) if found[2] else None
@@ -87,53 +87,48 @@ def parse_hp(text: str) -> tuple[int, int | None]:
 
 
 def refuse_empty_deck(deck: str | None) -> None:
-    if deck is not None and not names.split_list(deck):
+    if deck is not None and not split_list(deck):
         raise InputError("--deck is empty. List its cards, like 'starter, 2x Deadly Poison, Footwork+'.")
 
 
 def options_in(text: str) -> list[str]:
     """Without Skip, which is always ranked."""
-    return [item for item in names.split_list(text) if item.casefold() not in _PASSING]
+    return [item for item in split_list(text) if item.casefold() not in _PASSING]
 
 
 def shown_character(typed: Typed) -> Character | None:
     """Whose cards most of the deck is, or failing that the starting relic, or most of the options."""
     wares = ",".join(_PRICED.sub(r"\1", item, count=1) for item in _short_items(typed.shop))
-    for owners in (_owners(typed.deck), _starters(typed.relics), _owners(typed.offer or wares)):
-        if votes := Counter(owners):
+    for votes in (_owners(typed.deck), _starters(typed.relics), _owners(typed.offer or wares)):
+        if votes:
             return votes.most_common(1)[0][0]
     return None
 
 
 def _short_items(text: str | None) -> list[str]:
-    return [item for item in names.split_list(text or "") if len(item) <= names.MAX_NAME_LENGTH]
+    return [item for item in split_list(text or "") if len(item) <= MAX_NAME_LENGTH]
 
 
-def _owners(text: str | None) -> Iterator[Character]:
-    for item in _short_items(text):
-        with suppress(InputError):  # `starter` and Strike are anyone's, and a mistake is reported later
-            for card in names.parse_cards(item):
-                yield from (character for character, cards in OF_CHARACTER.items() if card.id in cards)
+def _owners(text: str | None) -> Counter[Character]:
+    """`starter` and Strike are anyone's, and a mistake is reported later."""
+    votes: Counter[Character] = Counter()
+    for count, name in map(split_count, _short_items(text)):
+        card = names.known_id("card", name.partition("+")[0])
+        votes.update({character: count for character, cards in OF_CHARACTER.items() if card in cards})
+    return votes
 
 
-def _starters(text: str | None) -> Iterator[Character]:
-    for item in _short_items(text):
-        with suppress(InputError):
-            relic = names.relic_id(item)
-            yield from (character for character in Character if character.starting_relic == relic)
+def _starters(text: str | None) -> Counter[Character]:
+    relics = [names.known_id("relic", item) for item in _short_items(text)]
+    return Counter(character for relic in relics for character in Character if character.starting_relic == relic)
 
 
 def question_from(typed: Typed, fallback: Callable[[], Character]) -> Question:
     """`fallback` gives the character where nothing typed shows one."""
     refuse_empty_deck(typed.deck)
-    for flag, text in (
-        ("--deck", typed.deck),
-        ("--relics", typed.relics),
-        ("--offer", typed.offer),
-        ("--shop", typed.shop),
-    ):
-        if len(names.split_list(text or "")) > names.MAX_CARDS:
-            raise InputError(f"{flag} passes the limit of {names.MAX_CARDS} names. Check the list.")
+    for flag, text in {"--deck": typed.deck, "--relics": typed.relics, "--offer": typed.offer}.items():
+        if sum(split_count(item)[0] for item in split_list(text or "")) > names.MAX_CARDS:
+            raise InputError(f"{flag} passes the limit of {names.MAX_CARDS} names. Check the list and its counts.")
     if typed.character is not None:
         return _Reading(typed, names.character_named(typed.character)).question()
     shown = shown_character(typed)
@@ -166,7 +161,7 @@ class _Reading:
             raise InputError(
                 f"Floor {floor} is in Act {act}, and --acts {typed.acts} ends the run before it. Leave out --acts."
             )
-        if floor >= (heart := _HEART + (ascension == 20)):
+        if floor >= (heart := _HEART + (ascension == TOP_ASCENSION)):
             raise InputError(f"The run ends with the Heart on floor {heart}, so no choice is left. Correct --floor.")
         hp, max_hp = self._hp(ascension)
         dearest = max((candidate.price or 0 for candidate in candidates), default=0)
@@ -174,7 +169,7 @@ class _Reading:
         gold = self._given(typed.gold, usual_gold, f"{usual_gold} gold" + " (enough for any one ware)" * (dearest > 0))
         if boss is None:
             self.assumed.append("any boss")
-        usual_acts = 4 if floor >= _ACT_3_BOSS else 3
+        usual_acts = 4 if floor >= ACT_3_BOSS_FLOOR else 3
         situation = Situation(
             character=self.character,
             ascension=ascension,
@@ -209,8 +204,8 @@ class _Reading:
 
     def _deck(self) -> tuple[DeckCard, ...]:
         known = []
-        for item in names.split_list(self._given(self.typed.deck, "starter", "the starting deck")):
-            count, name = names.counted(item)
+        for item in split_list(self._given(self.typed.deck, "starter", "the starting deck")):
+            count, name = split_count(item)
             try:
                 cards = names.parse_cards(name, self.character)
             except UnknownNameError as error:
@@ -226,9 +221,9 @@ class _Reading:
     def _relics(self) -> tuple[str, ...]:
         starter = RELICS[self.character.starting_relic]
         held = []
-        for item in names.split_list(self._given(self.typed.relics, "starter", f"no relic but {starter.name}")):
+        for item in copies(self._given(self.typed.relics, "starter", f"no relic but {starter.name}"), names.MAX_CARDS):
             try:
-                held.append(starter.id if names.is_starter(item) else self._relic(item).id)
+                held.append(starter.id if is_starter(item) else self._relic(item).id)
             except UnknownNameError as error:
                 self.unknown.append(_unknown("relic", item, error))
         if starter.id not in held and all(RELICS[relic].tier is not Tier.BOSS for relic in held):
@@ -240,10 +235,9 @@ class _Reading:
             return None
         known, word = [boss for bosses in _BOSSES for boss in bosses], self.typed.boss.strip().casefold()
         meant = [boss for boss in known if word in boss.casefold().split()]  # as players say: Donu, Slime
-        with suppress(UnknownNameError):
-            meant = [boss for boss in known if boss == names.encounter_id(word)] or meant
+        meant = [boss for boss in known if boss == names.known_id("encounter", word)] or meant
         if len(meant) != 1:
-            shown = self.typed.boss[: names.MAX_NAME_LENGTH]
+            shown = self.typed.boss[:MAX_NAME_LENGTH]
             raise InputError(f"--boss {shown}: this is no boss. Choose from {', '.join(known)}.")
         return meant[0]
 
@@ -294,15 +288,13 @@ class _Reading:
         return candidates
 
     def _offered(self, item: str) -> Candidate:
-        offered = self._named(names.counted(item)[1], {"card": self._card, "relic": self._relic})
-        if offered.move is Move.UNKNOWN:
-            with suppress(UnknownNameError):
-                names.potion_id(offered.id)
-                raise InputError(f"--offer: {offered.id} is a potion, not a card or relic. Use --shop, with its price.")
+        offered = self._named(split_count(item)[1], {"card": self._card, "relic": self._relic})
+        if offered.move is Move.UNKNOWN and names.known_id("potion", offered.id):
+            raise InputError(f"--offer: {offered.id} is a potion, not a card or relic. Use --shop, with its price.")
         return offered
 
     def _ware(self, item: str) -> Candidate:
-        priced = _PRICED.fullmatch(item) if len(item) <= names.MAX_NAME_LENGTH else None
+        priced = _PRICED.fullmatch(item) if len(item) <= MAX_NAME_LENGTH else None
         if not priced:
             raise InputError(f"--shop: {item[:40]!r} has no price. Write it like 'Footwork 75, Kunai 250, removal 75'.")
         name, price = priced[1], int(priced[2])
@@ -319,9 +311,7 @@ class _Reading:
                 return read(name)
             except UnknownNameError as error:
                 nearest += error.nearest
-        self.unknown.append(
-            _unknown(" or ".join(readers), name, unknown_name("", name[: names.MAX_NAME_LENGTH], nearest))
-        )
+        self.unknown.append(_unknown(" or ".join(readers), name, unknown_name("", name[:MAX_NAME_LENGTH], nearest)))
         return unknown_candidate(self.unknown[-1])
 
     def _card(self, name: str) -> Candidate:
@@ -341,7 +331,7 @@ class _Reading:
 
 
 def _unknown(kind: str, name: str, error: UnknownNameError) -> Unknown:
-    return Unknown(kind, name[: names.MAX_NAME_LENGTH], error.nearest)
+    return Unknown(kind, name[:MAX_NAME_LENGTH], error.nearest)
 
 
 def _act_of(floor: int) -> int:

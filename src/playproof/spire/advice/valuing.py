@@ -3,10 +3,10 @@
 import numpy as np
 
 from playproof.learn.dense import Array
-from playproof.spire.advice.answer import Topic, decimals
+from playproof.spire.advice.answer import Topic, decimals, strongest
 from playproof.spire.advice.picking import card_scores
 from playproof.spire.advice.question import Candidate, Move, Question, removals
-from playproof.spire.advice.scores import NOT_LEARNT, Score, has_learnt, holdings, strongest
+from playproof.spire.advice.scores import NOT_LEARNT, Score, has_learnt, holdings
 from playproof.spire.agent.valuation import Valuation
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks.models import RunValue

@@ -162,6 +162,18 @@ _BY_ACT: dict[int, dict[str, Lineup]] = {
     4: {"Shield and Spear": _fixed("SpireShield", "SpireSpear"), "The Heart": _fixed("CorruptHeart")},
 }
 ENCOUNTERS = {name: Encounter(act, lineup) for act, lineups in _BY_ACT.items() for name, lineup in lineups.items()}
+EVENT_ELITES = ("Lagavulin Event", "Colosseum Nobs")  # fought in an event, and for an elite's stakes
+NAMES_IN_PLAY = {  # where players know another name than the id
+    "Automaton": "Bronze Automaton",
+    "Champ": "The Champ",
+    "Collector": "The Collector",
+    "Maw": "The Maw",
+    "Mind Bloom Boss Battle": "Mind Bloom's boss",
+    "Shell Parasite": "Shelled Parasite",
+    "The Heart": "The Corrupt Heart",
+    "2 Louse": "2 Lice",
+    "3 Louse": "3 Lice",
+}
 
 
 _QUARTER = MAX_HP.of(Who.TARGET) // 4

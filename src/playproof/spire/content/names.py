@@ -4,8 +4,7 @@ Letter case, spaces, punctuation and full-width forms make no difference. An unk
 """
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -13,28 +12,18 @@ from playproof.base.errors import InputError, unknown_name
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.content.encounters import ENCOUNTERS
+from playproof.spire.content.encounters import ENCOUNTERS, NAMES_IN_PLAY
 from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
+from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, copies, folded, is_starter, plain, too_many
 from playproof.spire.content.vocabulary import Kind
 from playproof.spire.series import refuse_sequel_character
 
 MAX_CARDS = 200  # the largest of 13,000 real final decks has under 100
-MAX_NAME_LENGTH = 100
 
-_SEPARATOR = re.compile(r"[,;、\n\t]")
-_COUNT_FIRST = re.compile(r"(?P<count>\d+)\s*[x×*张]?\s*(?P<name>\D.*)", re.IGNORECASE)  # noqa: RUF001
-_COUNT_LAST = re.compile(r"(?P<name>.*?)\s*(?:[×*]|(?<![a-z])x)\s*(?P<count>\d+)", re.IGNORECASE)  # noqa: RUF001
-_COUNT_IN_BRACKETS = re.compile(r"(?P<name>.*?)\s*\([x×]?(?P<count>\d+)\)", re.IGNORECASE)  # noqa: RUF001
-_PLURAL = re.compile(r"^(strike|defend)s\b", re.IGNORECASE)  # any other could be the name of a mod's card
 _UPGRADES = re.compile(r"(.*?)\s*\+(\d{0,3})")
-_STARTER = frozenset({"starter", "starterdeck", "初始", "初始牌组", "初始卡组", "初始遗物"})
-_OTHER_ENCOUNTER_NAMES = {
-    "Bronze Automaton": "Automaton",
-    "Corrupt Heart": "The Heart",
-    "Sentries": "3 Sentries",
-    "Shelled Parasite": "Shell Parasite",
-    "Taskmaster": "Slavers",
+_OTHER_ENCOUNTER_NAMES = {"Sentries": "3 Sentries", "Taskmaster": "Slavers"} | {
+    name: id_ for id_, name in NAMES_IN_PLAY.items()
 }
 
 
@@ -60,6 +49,12 @@ def encounter_id(name: str) -> str:
     return _lookup("encounter", name)[0]
 
 
+def known_id(kind: str, name: str) -> str | None:
+    """For a caller that only asks: None where the name is unknown, or each character has its own."""
+    ids = _index(kind).get(folded(name), ())
+    return ids[0] if len(ids) == 1 else None
+
+
 def character_named(name: str) -> Character:
     refuse_sequel_character(name)
     return Character(_lookup("character", name)[0])
@@ -67,7 +62,7 @@ def character_named(name: str) -> Character:
 
 def parse_card(text: str, character: Character | None = None) -> DeckCard:
     """One card, such as `Footwork`, `Footwork+` or `Searing Blow+3`."""
-    text = _plain(text)
+    text = plain(text)
     marked = _UPGRADES.fullmatch(text) if len(text) <= MAX_NAME_LENGTH else None
     name, upgrades = (marked[1], int(marked[2] or 1)) if marked else (text, 0)
     card = CARDS[card_id(name, character)]
@@ -81,64 +76,31 @@ def parse_card(text: str, character: Character | None = None) -> DeckCard:
 def parse_cards(text: str, character: Character | None = None, ascension: int = 0) -> tuple[DeckCard, ...]:
     """A list such as `starter, 2x Deadly Poison, Footwork+`. `starter` is the character's deck at that ascension."""
     cards: list[DeckCard] = []
-    for item in split_list(text):
-        count, name = counted(item)
-        if not is_starter(name):
-            group: tuple[DeckCard, ...] = (parse_card(name, character),)
-        elif character is None:
-            raise InputError(f"{name!r} is a different deck for each character. Give the character.")
-        else:
-            group = character.starting_deck(ascension)
-        if len(cards) + count * len(group) > MAX_CARDS:
-            raise InputError(f"With {item!r} the list passes the limit of {MAX_CARDS} cards. Check the counts.")
-        cards += group * count
+    for name in copies(text, MAX_CARDS):
+        cards += _whose(name, character).starting_deck(ascension) if is_starter(name) else [parse_card(name, character)]
+        if len(cards) > MAX_CARDS:
+            raise too_many(name, MAX_CARDS)
     return tuple(cards)
 
 
-def parse_relics(text: str) -> tuple[str, ...]:
-    """A list such as `Ring of the Snake, Kunai`."""
-    return _parse_ids(text, relic_id)
+def parse_relics(text: str, character: Character | None = None) -> tuple[str, ...]:
+    """A list such as `starter, Kunai`."""
+    names = copies(text, MAX_CARDS)
+    return tuple(_whose(name, character).starting_relic if is_starter(name) else relic_id(name) for name in names)
 
 
 def parse_potions(text: str) -> tuple[str, ...]:
-    return _parse_ids(text, potion_id)
+    return tuple(map(potion_id, copies(text, MAX_CARDS)))
 
 
-def _parse_ids(text: str, resolve: Callable[[str], str]) -> tuple[str, ...]:
-    return tuple(map(resolve, split_list(text)))
-
-
-def split_list(text: str) -> list[str]:
-    text = _plain(text)
-    for name in _names_with_commas():
-        text = text.replace(name, name.replace(",", ""))
-    return [item.strip() for item in _SEPARATOR.split(text) if item.strip()]
-
-
-def counted(item: str) -> tuple[int, str]:
-    forms = (_COUNT_FIRST, _COUNT_LAST, _COUNT_IN_BRACKETS) if len(item) <= MAX_NAME_LENGTH else ()
-    if not (found := next(filter(None, (form.fullmatch(item) for form in forms)), None)):
-        return 1, item
-    if not int(found["count"]):
-        raise InputError(f"{item!r}: the count is zero. Leave the card out, or give a count of 1 or more.")
-    return int(found["count"]), _PLURAL.sub(r"\1", found["name"])
-
-
-def is_starter(name: str) -> bool:
-    """Whether this stands for what a character starts with."""
-    return _folded(name) in _STARTER
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).strip()
-
-
-def _folded(name: str) -> str:
-    return "".join(filter(str.isalnum, _plain(name).casefold().removeprefix("the ").replace("&", "and")))
+def _whose(starter: str, character: Character | None) -> Character:
+    if character is None:
+        raise InputError(f"{starter!r} is different for each character. Give the character.")
+    return character
 
 
 def _lookup(kind: str, name: str) -> list[str]:
-    if "+" not in name and (ids := _index(kind).get(_folded(name))):  # folding would lose an upgrade silently
+    if "+" not in name and (ids := _index(kind).get(folded(name))):  # folding would lose an upgrade silently
         return ids
     shown = [spelling for spelling, _ in _names(kind)]
     raise unknown_name(kind, name[:MAX_NAME_LENGTH], dict.fromkeys(shown))
@@ -148,10 +110,10 @@ def _lookup(kind: str, name: str) -> list[str]:
 def _index(kind: str) -> dict[str, list[str]]:
     index: dict[str, list[str]] = {}
     for spelling, id_ in _names(kind):
-        if id_ not in (ids := index.setdefault(_folded(spelling), [])):
+        if id_ not in (ids := index.setdefault(folded(spelling), [])):
             ids.append(id_)
     for _, id_ in _names(kind):
-        index.setdefault(_folded(id_), [id_])
+        index.setdefault(folded(id_), [id_])
     return index
 
 
@@ -187,8 +149,3 @@ def _chinese() -> dict[str, list[tuple[str, str]]]:
             id_, _, name = line.partition("=")
             section.append((id_, name))
     return sections
-
-
-@cache
-def _names_with_commas() -> list[str]:
-    return [name for _, spelling in _chinese()["card"] if "," in (name := _plain(spelling))]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
-from playproof.report import public_path
+from playproof.base.privacy import public_path, without_home
 
 PREFIX = "bot:"
 TIMEOUT = 60.0
@@ -50,15 +50,6 @@ def load_bot(spec: str, timeout: float = TIMEOUT) -> Bot:
     name = PREFIX + " ".join(map(_public, words)) + (f"+folder={public_path(given)}" if given else "")
     program, *arguments = (str(user_path(word)) if word[:2] in ("~/", "~\\") else word for word in words)
     return Bot(name, (_find(program, folder, spec), *arguments), folder, timeout)
-
-
-def without_home(text: str) -> str:
-    """However the path to the home folder is spelt."""
-    steps = Path.home().parts
-    if len(steps) < 2:
-        return text
-    home = r"[\\/]+".join(re.escape(step.rstrip("\\/")) for step in steps)
-    return re.sub(rf"(?<![\w.]){home}(?![\w.-])", "~", text, flags=re.IGNORECASE)
 
 
 def _split(command: str, spec: str) -> list[str]:

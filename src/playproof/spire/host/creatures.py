@@ -7,26 +7,28 @@ from typing import Any
 from playproof.spire.combat.fight import Fight, desk
 from playproof.spire.combat.kernel.requests import Request
 from playproof.spire.combat.kernel.state import NONE, PLAYER, SLOTS, Status
-from playproof.spire.combat.rulebook import MONSTER_KEYS, MOVE_NAMES
+from playproof.spire.combat.rulebook import MOVE_NAMES
 from playproof.spire.content.glossary import power_name
-from playproof.spire.content.monsters import MONSTERS
 from playproof.spire.content.monsters.monster import Move
 from playproof.spire.content.powers import POWERS
 from playproof.spire.content.vocabulary import Perk, Place, Power
 from playproof.spire.host.pages import Json
+from playproof.spire.live.holdings import BOMBS, PANACHE_CARDS
+from playproof.spire.live.messages import BACK_ATTACK
+from playproof.spire.live.pilot.creatures import declared_in
 
 CardAt = Callable[[int], Json]
 """From a card's index in the fight to its JSON."""
 
 _NO_AMOUNT = _NO_DAMAGE = -1
-_PANACHE_CARDS, _NIGHTMARE_COPIES = 5, 3
+_NIGHTMARE_COPIES = 3
 _MONSTER_NAMES = {
     **dict.fromkeys(("FuzzyLouseNormal", "FuzzyLouseDefensive"), "Louse"),
     **dict.fromkeys(("SlaverBlue", "SlaverRed"), "Slaver"),
     "BronzeOrb": "Orb",
 }
 _POWER_NAMES = {Power.WEAK: "Weakened", Power.CONFUSED: "Confusion", Power.REGENERATION: "Regen"}
-_FUSES = {Power.BOMB_IN_1: 1, Power.BOMB_IN_2: 2, Power.BOMB_IN_3: 3}
+_FUSES = {bomb: fuse for fuse, bomb in enumerate(BOMBS, 1)}
 _SITTING_OUT = frozenset(
     {Power.WEAK, Power.VULNERABLE, Power.FRAIL, Power.RITUAL, Power.DOUBLE_DAMAGE, Power.DRAW_REDUCTION}
 )
@@ -111,7 +113,7 @@ def _attacks(fight: Fight) -> list[tuple[int, int, int]]:
 
 def _monster(fight: Fight, slot: int, attack: tuple[int, int, int], card_at: CardAt) -> Json:
     creature = fight.state["creatures"][slot]
-    declared = MONSTERS[MONSTER_KEYS[creature["kind"]]]
+    declared = declared_in(fight, slot)
     half_dead = int(creature["status"]) in (Status.DOWN, Status.DORMANT)
     shown: Json = _body(fight, slot, card_at) | {
         "id": declared.id,
@@ -121,7 +123,7 @@ def _monster(fight: Fight, slot: int, attack: tuple[int, int, int], card_at: Car
         "intent": "NONE",
     }
     if fight.state["creatures"][PLAYER]["powers"][Power.SURROUNDED] and fight.state["facing"] != slot:
-        shown["powers"].append({"id": "BackAttack", "name": "Back Attack", "amount": _NO_AMOUNT})
+        shown["powers"].append({"id": BACK_ATTACK, "name": "Back Attack", "amount": _NO_AMOUNT})
 
     def move(field: str) -> Move | None:
         return None if creature[field] == NONE else declared.moves[MOVE_NAMES[creature[field]][1]]
@@ -161,7 +163,7 @@ def _power(fight: Fight, creature: Any, power: Power, card_at: CardAt) -> Json:
         case Power.WRAITH_FORM:
             return shown | {"amount": -amount}
         case Power.PANACHE:
-            return shown | {"amount": _PANACHE_CARDS - int(amounts[Power.TALLY]), "damage": amount}
+            return shown | {"amount": PANACHE_CARDS - int(amounts[Power.TALLY]), "damage": amount}
         case Power.STASIS:
             return shown | {"amount": _NO_AMOUNT, "card": card_at(amount - 1)}
         case Power.NIGHTMARE if dreamt := fight.pile(Place.DREAM):

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from playproof.base.words import capitalised
 from playproof.spire.content.relics import RELICS
 from playproof.spire.host.pages import Json
+from playproof.spire.live.messages import NEOW_EVENT
 from playproof.spire.run.events import EVENTS
 from playproof.spire.run.neow import Neow
 from playproof.spire.run.options import Choice, Flip, in_words
@@ -14,7 +16,7 @@ from playproof.spire.run.relics import LoseRelic
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Option
 
-NEOW, HEART = "Neow Event", "Spire Heart"
+NEOW, HEART = NEOW_EVENT, "Spire Heart"
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,7 @@ def _button(run: Run, choice: Choice, first_page: bool) -> Button:
         case _:
             label = script(run.event or "").labels.get(choice.name, choice.name)
     words = in_words(choice.outcomes)
-    return Button(label, f"[{label}] {words[0].upper()}{words[1:]}" if choice.outcomes else f"[{label}]", choice)
+    return Button(label, f"[{label}] {capitalised(words)}" if choice.outcomes else f"[{label}]", choice)
 
 
 def _blessing(choice: Choice, cost: str) -> Button:

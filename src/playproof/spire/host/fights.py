@@ -15,11 +15,11 @@ from playproof.spire.content.vocabulary import Perk, Picking, Place, Price, Tag,
 from playproof.spire.host.creatures import Lineup, player_json
 from playproof.spire.host.pages import Json, Overlay, Page, RefusedError, grid_state, offer_state, showing, toggled
 from playproof.spire.host.things import card_json, uuid_of
+from playproof.spire.live.holdings import RELICS_COUNTING_PLAYS, RELICS_COUNTING_THIRDS
 from playproof.spire.live.messages import ScreenType
+from playproof.spire.live.plays import PASS
 
-_PASS = Action("pass")
 _ANY_NUMBER = 99  # the game's `max_cards` where there is no limit
-_COUNTING_PLAYS = ("Kunai", "Letter Opener", "Ornamental Fan", "Shuriken")
 _ACTING_ON_TURN = {"HornCleat": 2, "CaptainsWheel": 3}
 
 
@@ -71,7 +71,7 @@ class HostedFight:
         self._take(Action("discard", potion=slot))
 
     def end_turn(self) -> None:
-        self._take(_PASS)
+        self._take(PASS)
 
     def _aimed(self, actions: list[Action], target: int | None) -> Action | None:
         slot = None if target is None else self._lineup.slot_of(target)
@@ -112,9 +112,9 @@ class HostedFight:
         state, turn = self.fight.state, self.view.turn
         counters = dict(state["relics"][: state["relic_count"]].tolist())
         return {
-            **{relic: counters.get(RELIC_ROW[relic], 0) for relic in _COUNTING_PLAYS},
+            **{relic: counters.get(RELIC_ROW[relic], 0) for relic in RELICS_COUNTING_THIRDS},
             **{relic: turn for relic, due in _ACTING_ON_TURN.items() if turn < due},
-            **dict.fromkeys(("Pocketwatch", "Velvet Choker"), int(state["cards_played"])),
+            **dict.fromkeys(RELICS_COUNTING_PLAYS, int(state["cards_played"])),
             "StoneCalendar": turn,
         }
 
@@ -154,7 +154,7 @@ class HostedFight:
         pile = self._draw_pile() if source is Place.DRAW else self.fight.pile(source)
         # The game also lets one choose to retain a card that cannot be retained.
         cards = {c.serial: self._card(c) for c in pile if c.serial in pickable or step["subject"] == Verb.RETAIN}
-        optional, action = _PASS in self.view.actions, _action_name(step)
+        optional, action = PASS in self.view.actions, _action_name(step)
         chosen = [cards[serial] for serial in selected]
 
         if source is Place.HAND:
@@ -183,7 +183,7 @@ class HostedFight:
                 self._take(action)
                 wanted -= 1
         if wanted:
-            self._take(_PASS)
+            self._take(PASS)
         return None
 
 

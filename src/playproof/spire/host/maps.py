@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.host.pages import Json
 from playproof.spire.run.map import ROWS, Map, Node, Room
 from playproof.spire.run.state import RunState
 
 _BOSS_ROW = ROWS + 1  # the game leaves a row empty below the boss
 _FLOOR_POINTS, _MONSTER_POINTS, _ELITE_POINTS, _BOSS_POINTS = 5, 2, 10, 50
-_FLOORS_AN_ACT = 17
 
 
 @lru_cache(maxsize=4)
@@ -42,6 +42,6 @@ def score(run: RunState) -> int:
     return (
         _FLOOR_POINTS * run.floor
         + _MONSTER_POINTS * sum(room is Room.MONSTER for _, room in rooms)
-        + _ELITE_POINTS * sum(floor // _FLOORS_AN_ACT + 1 for floor, room in rooms if room is Room.ELITE)
+        + _ELITE_POINTS * sum(floor // ACT_FLOORS + 1 for floor, room in rooms if room is Room.ELITE)
         + _BOSS_POINTS * bosses * (bosses + 1) // 2
     )

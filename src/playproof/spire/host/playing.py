@@ -6,8 +6,9 @@ from enum import StrEnum
 
 from playproof.base.errors import InputError
 from playproof.base.files import decode
+from playproof.base.privacy import without_home
 from playproof.spire.content.characters import Character
-from playproof.spire.host.bots import Bot, without_home
+from playproof.spire.host.bots import Bot
 from playproof.spire.host.game import HostedGame
 from playproof.spire.host.process import MAX_LINE_BYTES, Child, LineTooLongError
 from playproof.spire.run.run import Run

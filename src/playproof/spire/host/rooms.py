@@ -13,6 +13,7 @@ from playproof.spire.host.climb import Climb, Doorway
 from playproof.spire.host.maps import map_state, score
 from playproof.spire.host.pages import Json, Overlay, Page, Press, grid_state, offer_state, showing, toggled
 from playproof.spire.host.things import potion_json, relic_json
+from playproof.spire.live.holdings import CHEST_TYPES
 from playproof.spire.live.messages import ScreenType
 from playproof.spire.run.campfire import Campfire
 from playproof.spire.run.chests import BossChest, Chest
@@ -69,7 +70,7 @@ class Rooms:
             case Shop() as shop:
                 return self._shop(shop) if self._climb.browsing else self._shop_room()
             case Chest(size) as chest:
-                self._chest = f"{size.name.title()}Chest"
+                self._chest = CHEST_TYPES[size]
                 return self._chest_room(partial(self._take, chest.options(run)[0]))
             case BossChest(relics):
                 self._chest = "BossChest"

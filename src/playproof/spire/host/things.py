@@ -11,18 +11,18 @@ from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.content.vocabulary import Kind, Tag
 from playproof.spire.host.pages import Json
-from playproof.spire.live.holdings import COUNTED_RELICS, EMPTY_SLOT
+from playproof.spire.live.holdings import (
+    COUNTED_RELICS,
+    EMPTY_SLOT,
+    RITUAL_DAGGER_DAMAGE,
+    SPENT_AND_CHARGED,
+    UNCOUNTED,
+    USED_UP,
+)
 from playproof.spire.run.options import card_name
 
-_RITUAL_DAGGER_DAMAGE = 15
 _THROWN = frozenset({"Explosive Potion", "FearPotion", "Fire Potion", "Poison Potion", "SmokeBomb", "Weak Potion"})
-_UNCOUNTED, _USED_UP = -1, -2
 _SPENT_AT_ZERO = frozenset({"Matryoshka", "NeowsBlessing", "NlothsMask", "WingedGreaves"})
-_SPENT_AND_CHARGED = {
-    "Ancient Tea Set": (_UNCOUNTED, _USED_UP),
-    "Lizard Tail": (_USED_UP, _UNCOUNTED),
-    "MawBank": (_USED_UP, _UNCOUNTED),
-}
 
 
 @lru_cache(maxsize=4096)
@@ -81,17 +81,17 @@ def _printed(card: DeckCard) -> Json:
         "exhausts": bool(tags & Tag.EXHAUSTS),
         "ethereal": bool(tags & Tag.ETHEREAL),
     }
-    return shown | {"misc": _RITUAL_DAGGER_DAMAGE + card.misc} if card.id == "RitualDagger" else shown
+    return shown | {"misc": RITUAL_DAGGER_DAMAGE + card.misc} if card.id == "RitualDagger" else shown
 
 
 def relic_json(relic: str, count: int) -> Json:
     """`count` is the run's, which has no special values."""
-    if relic in _SPENT_AND_CHARGED:
-        counter = _SPENT_AND_CHARGED[relic][count > 0]
+    if relic in SPENT_AND_CHARGED:
+        counter = SPENT_AND_CHARGED[relic][count > 0]
     elif relic in _SPENT_AT_ZERO:
-        counter = count or _USED_UP
+        counter = count or USED_UP
     else:
-        counter = count if relic in COUNTED_RELICS else _UNCOUNTED
+        counter = count if relic in COUNTED_RELICS else UNCOUNTED
     return {"id": relic, "name": RELICS[relic].name, "counter": counter}
 
 

@@ -50,5 +50,7 @@ class Channel:
             while line := self._messages.readline(_LONGEST_LINE):
                 if line.strip():
                     self._lines.put(line)
+                while len(line) == _LONGEST_LINE and not line.endswith(b"\n"):  # the rest of it would fill the memory
+                    line = self._messages.readline(_LONGEST_LINE)
         self._ended = True
         self._lines.put(b"")

@@ -8,7 +8,8 @@ from playproof.spire.content.powers import POWERS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.content.vocabulary import Power
 from playproof.spire.live import messages
-from playproof.spire.live.messages import Card, GameState, Relic
+from playproof.spire.live.messages import BACK_ATTACK, Card, GameState, Relic
+from playproof.spire.run import chests
 from playproof.spire.run.relics import FIRST_COUNTERS
 from playproof.spire.run.state import Key
 
@@ -18,19 +19,26 @@ COUNTED_RELICS = frozenset(
 )
 """Those whose counters last from floor to floor."""
 
-_RITUAL_DAGGER_DAMAGE = 15
-_CHARGED_AT = {"Ancient Tea Set": -2, "Lizard Tail": -1, "MawBank": -1}  # the game's counter while they are charged
+RELICS_COUNTING_THIRDS = ("Kunai", "Letter Opener", "Ornamental Fan", "Shuriken")  # in a fight, as are the next
+RELICS_COUNTING_PLAYS = ("Pocketwatch", "Velvet Choker")
+UNCOUNTED, USED_UP = -1, -2  # what the game sends in place of a relic's counter
+SPENT_AND_CHARGED = {
+    "Ancient Tea Set": (UNCOUNTED, USED_UP),
+    "Lizard Tail": (USED_UP, UNCOUNTED),
+    "MawBank": (USED_UP, UNCOUNTED),
+}
+RITUAL_DAGGER_DAMAGE = 15
+CHEST_TYPES = {size: f"{size.name.title()}Chest" for size in (chests.SMALL, chests.MEDIUM, chests.LARGE)}
 
-_BOMBS = (Power.BOMB_IN_1, Power.BOMB_IN_2, Power.BOMB_IN_3)
-_PANACHE_CARDS = 5
+BOMBS = (Power.BOMB_IN_1, Power.BOMB_IN_2, Power.BOMB_IN_3)
+PANACHE_CARDS = 5
 _BY_ID = {rule.id: power for power, rule in POWERS.items() if rule.id} | {"Intangible": Power.INTANGIBLE}
-_IMPLIED = {"BackAttack"}  # by where the player faces
 HOLDING_A_CARD = frozenset({Power.NIGHTMARE, Power.STASIS})
 
 
 def deck_card(card: Card) -> DeckCard:
     """Messages do not say which card is bottled."""
-    grown = max(0, card.misc - _RITUAL_DAGGER_DAMAGE) if card.id == "RitualDagger" else 0
+    grown = max(0, card.misc - RITUAL_DAGGER_DAMAGE) if card.id == "RitualDagger" else 0
     return DeckCard(card.id, card.upgrades, grown)
 
 
@@ -43,8 +51,8 @@ def relics(game: GameState) -> dict[str, int]:
 
 
 def _counter(relic: Relic) -> int:
-    if relic.id in _CHARGED_AT:
-        return int(relic.counter == _CHARGED_AT[relic.id])
+    if relic.id in SPENT_AND_CHARGED:
+        return int(relic.counter == SPENT_AND_CHARGED[relic.id][True])
     return max(relic.counter, 0) if relic.id in COUNTED_RELICS else 0
 
 
@@ -63,9 +71,9 @@ def powers(shown: Iterable[messages.Power]) -> dict[Power, int]:
     for one in shown:
         power = _BY_ID.get(one.id)
         if one.id.startswith("TheBomb"):  # each bomb has an id of its own, and shows its fuse
-            held[_BOMBS[min(max(one.amount, 1), len(_BOMBS)) - 1]] += one.damage
+            held[BOMBS[min(max(one.amount, 1), len(BOMBS)) - 1]] += one.damage
         elif power is Power.PANACHE:
-            held[power], held[Power.TALLY] = one.damage, _PANACHE_CARDS - one.amount
+            held[power], held[Power.TALLY] = one.damage, PANACHE_CARDS - one.amount
         elif power is Power.WRAITH_FORM:
             held[power] = abs(one.amount)
         elif power is not None:
@@ -75,4 +83,4 @@ def powers(shown: Iterable[messages.Power]) -> dict[Power, int]:
 
 
 def unknown_powers(shown: Iterable[messages.Power]) -> list[str]:
-    return [one.id for one in shown if not (one.id in _BY_ID or one.id in _IMPLIED or one.id.startswith("TheBomb"))]
+    return [one.id for one in shown if not (one.id in _BY_ID or one.id == BACK_ATTACK or one.id.startswith("TheBomb"))]

@@ -34,8 +34,8 @@ def allows(message: Message, command: Command) -> bool:
 
 
 def targets(game: GameState) -> list[int]:
-    monsters = game.combat_state.monsters if game.combat_state else ()
-    return [index for index, monster in enumerate(monsters) if monster.standing and not monster.half_dead]
+    standing = game.combat_state.standing if game.combat_state else {}
+    return [index for index, monster in standing.items() if not monster.half_dead]
 
 
 def _aims(game: GameState, target: int | None, *, needed: bool) -> bool:

@@ -2,15 +2,28 @@
 
 import codecs
 import locale
+import os
 from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from playproof.base.errors import InputError
 from playproof.base.files import decode
+from playproof.spire.content.acts import TOP_ASCENSION
 
 MAX_MESSAGE_BYTES = 8 * 2**20  # a real one is under 100 kB
+NEOW_EVENT = "Neow Event"
+BACK_ATTACK = "BackAttack"  # the power of the monster that the player does not face
+
+# Numbers are Java's. No list of a real game comes near these lengths, and the time to answer grows with them.
+T = TypeVar("T")
+Int = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
+Long = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+Many = Annotated[tuple[T, ...], Meta(max_length=2_000)]
+Few = Annotated[tuple[T, ...], Meta(max_length=100)]
 
 
 class ScreenType(StrEnum):
@@ -36,23 +49,23 @@ class Card(Struct, frozen=True):
     id: str
     name: str = ""
     uuid: str = ""
-    upgrades: int = 0
-    cost: int = 0  # this turn's; -1 for X and -2 for unplayable
+    upgrades: Int = 0
+    cost: Int = 0  # this turn's; -1 for X and -2 for unplayable
     type: str = ""
     rarity: str = ""
     has_target: bool = False
     exhausts: bool = False
     ethereal: bool = False
     is_playable: bool | None = None
-    misc: int = 0
-    price: int = 0
+    misc: Int = 0
+    price: Int = 0
 
 
 class Relic(Struct, frozen=True):
     id: str
     name: str = ""
-    counter: int = -1
-    price: int = 0
+    counter: Int = -1
+    price: Int = 0
 
 
 class Potion(Struct, frozen=True):
@@ -61,15 +74,15 @@ class Potion(Struct, frozen=True):
     can_use: bool = False
     can_discard: bool = False
     requires_target: bool = False
-    price: int = 0
+    price: Int = 0
 
 
 class Power(Struct, frozen=True):
     id: str
     name: str = ""
-    amount: int = -1
-    damage: int = 0
-    misc: int = 0
+    amount: Int = -1
+    damage: Int = 0
+    misc: Int = 0
     just_applied: bool = False
     card: Card | None = None
 
@@ -77,20 +90,20 @@ class Power(Struct, frozen=True):
 class Orb(Struct, frozen=True):
     id: str = ""
     name: str = ""
-    evoke_amount: int = 0
-    passive_amount: int = 0
+    evoke_amount: Int = 0
+    passive_amount: Int = 0
 
 
 class Creature(Struct, frozen=True):
-    current_hp: int
-    max_hp: int
-    block: int = 0
-    powers: tuple[Power, ...] = ()
+    current_hp: Int
+    max_hp: Int
+    block: Int = 0
+    powers: Many[Power] = ()
 
 
 class Player(Creature, frozen=True):
-    energy: int = 0
-    orbs: tuple[Orb, ...] = ()
+    energy: Int = 0
+    orbs: Few[Orb] = ()
 
 
 class Monster(Creature, frozen=True, kw_only=True):
@@ -99,17 +112,21 @@ class Monster(Creature, frozen=True, kw_only=True):
     is_gone: bool = False
     half_dead: bool = False
     intent: str = "NONE"
-    move_id: int | None = None  # absent under Runic Dome
-    move_base_damage: int = -1
-    move_adjusted_damage: int = -1
-    move_hits: int = 1
-    last_move_id: int | None = None
-    second_last_move_id: int | None = None
+    move_id: Int | None = None  # absent under Runic Dome
+    move_base_damage: Int = -1
+    move_adjusted_damage: Int = -1
+    move_hits: Int = 1
+    last_move_id: Int | None = None
+    second_last_move_id: Int | None = None
 
     @property
     def standing(self) -> bool:
         """Whether it is still in the fight, if only waiting to come back to life."""
         return self.half_dead or (not self.is_gone and self.current_hp > 0)
+
+    @property
+    def behind(self) -> bool:
+        return any(power.id == BACK_ATTACK for power in self.powers)
 
     @property
     def shows_intent(self) -> bool:
@@ -121,36 +138,46 @@ class CombatState(Struct, frozen=True):
     """The draw pile comes in its true order, top last, which no agent may see."""
 
     player: Player
-    monsters: tuple[Monster, ...]  # with the dead
-    hand: tuple[Card, ...] = ()
-    draw_pile: tuple[Card, ...] = ()
-    discard_pile: tuple[Card, ...] = ()
-    exhaust_pile: tuple[Card, ...] = ()
-    limbo: tuple[Card, ...] = ()
+    monsters: Few[Monster]  # with the dead
+    hand: Many[Card] = ()
+    draw_pile: Many[Card] = ()
+    discard_pile: Many[Card] = ()
+    exhaust_pile: Many[Card] = ()
+    limbo: Many[Card] = ()
     card_in_play: Card | None = None
-    turn: int = 1
-    cards_discarded_this_turn: int = 0
-    times_damaged: int = 0
+    turn: Int = 1
+    cards_discarded_this_turn: Int = 0
+    times_damaged: Int = 0
+
+    @property
+    def standing(self) -> dict[int, Monster]:
+        """By the index that a command aims with."""
+        return {index: monster for index, monster in enumerate(self.monsters) if monster.standing}
+
+    @property
+    def powers(self) -> list[Power]:
+        """The player's and the monsters'."""
+        return [power for creature in (self.player, *self.monsters) for power in creature.powers]
 
 
 class MapNode(Struct, frozen=True):
-    x: int
-    y: int
+    x: Int
+    y: Int
     symbol: str = ""
-    children: "tuple[MapNode, ...]" = ()
-    parents: "tuple[MapNode, ...]" = ()
+    children: "Few[MapNode]" = ()
+    parents: "Few[MapNode]" = ()
 
 
 class EventOption(Struct, frozen=True):
     text: str = ""
     label: str = ""
     disabled: bool = False
-    choice_index: int | None = None
+    choice_index: Int | None = None
 
 
 class Reward(Struct, frozen=True):
     reward_type: str
-    gold: int = 0
+    gold: Int = 0
     relic: Relic | None = None
     potion: Potion | None = None
     link: Relic | None = None  # the relic that the Sapphire Key stands against
@@ -159,48 +186,48 @@ class Reward(Struct, frozen=True):
 class ScreenState(Struct, frozen=True):
     """The fields of every screen together. Each screen sends only its own."""
 
-    cards: tuple[Card, ...] = ()  # CARD_REWARD, GRID and SHOP_SCREEN
-    relics: tuple[Relic, ...] = ()  # BOSS_REWARD and SHOP_SCREEN
+    cards: Many[Card] = ()  # CARD_REWARD, GRID and SHOP_SCREEN
+    relics: Many[Relic] = ()  # BOSS_REWARD and SHOP_SCREEN
 
     skip_available: bool = False
     bowl_available: bool = False
 
-    rewards: tuple[Reward, ...] = ()
+    rewards: Few[Reward] = ()
 
     current_node: MapNode | None = None
-    next_nodes: tuple[MapNode, ...] = ()
+    next_nodes: Few[MapNode] = ()
     first_node_chosen: bool = False
     boss_available: bool = False
 
     event_id: str = ""
     event_name: str = ""
     body_text: str = ""
-    options: tuple[EventOption, ...] = ()
+    options: Few[EventOption] = ()
 
     has_rested: bool = False
-    rest_options: tuple[str, ...] = ()
+    rest_options: Few[str] = ()
 
     chest_type: str = ""
     chest_open: bool = False
 
-    potions: tuple[Potion, ...] = ()
+    potions: Few[Potion] = ()
     purge_available: bool = False
-    purge_cost: int = 0
+    purge_cost: Int = 0
 
-    selected_cards: tuple[Card, ...] = ()
-    num_cards: int = 0
+    selected_cards: Many[Card] = ()
+    num_cards: Int = 0
     any_number: bool = False
     for_upgrade: bool = False
     for_transform: bool = False
     for_purge: bool = False
     confirm_up: bool = False
 
-    hand: tuple[Card, ...] = ()
-    selected: tuple[Card, ...] = ()
-    max_cards: int = 0
+    hand: Many[Card] = ()
+    selected: Many[Card] = ()
+    max_cards: Int = 0
     can_pick_zero: bool = False
 
-    score: int = 0
+    score: Int = 0
     victory: bool = False
 
 
@@ -212,19 +239,19 @@ class Keys(Struct, frozen=True):
 
 class GameState(Struct, frozen=True, kw_only=True):
     character: str = field(name="class")
-    ascension_level: int
-    seed: int = 0
-    act: int
-    floor: int
+    ascension_level: Int
+    seed: Long = 0
+    act: Int
+    floor: Int
     act_boss: str | None = None
-    current_hp: int
-    max_hp: int
-    gold: int
+    current_hp: Int
+    max_hp: Int
+    gold: Int
     keys: Keys | None = None
-    deck: tuple[Card, ...]
-    relics: tuple[Relic, ...]
-    potions: tuple[Potion, ...] = ()
-    map: tuple[MapNode, ...] = ()
+    deck: Many[Card]
+    relics: Many[Relic]
+    potions: Few[Potion] = ()
+    map: Many[MapNode] = ()
 
     screen_type: str
     screen_state: ScreenState = ScreenState()
@@ -234,8 +261,13 @@ class GameState(Struct, frozen=True, kw_only=True):
     room_phase: str = ""
     action_phase: str = "WAITING_ON_USER"
     current_action: str = ""
-    choice_list: tuple[str, ...] = ()
+    choice_list: Many[str] = ()
     combat_state: CombatState | None = None
+
+    @property
+    def ascension(self) -> int:
+        """Within the unmodded game's levels."""
+        return min(max(self.ascension_level, 0), TOP_ASCENSION)
 
     @property
     def busy(self) -> bool:
@@ -248,7 +280,7 @@ class Message(Struct, frozen=True):
     """An error reply has only `error` and `ready_for_command`. The main menu has no `game_state`."""
 
     ready_for_command: bool
-    available_commands: tuple[str, ...] = ()
+    available_commands: Many[str] = ()
     in_game: bool = False
     game_state: GameState | None = None
     error: str | None = None
@@ -268,6 +300,13 @@ def decode_text(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
     return data.decode(locale.getencoding(), errors="replace")
+
+
+def read_message(path: Path) -> Message:
+    if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, it never raises)
+        raise InputError(f"{path}: this is a folder. Give a file that holds one message of CommunicationMod.")
+    with path.open("rb") as file:
+        return parse_message(file.read(MAX_MESSAGE_BYTES + 1), str(path))
 
 
 def parse_message(data: bytes | str, source: str = "The message") -> Message:

@@ -52,8 +52,7 @@ def counterparts(game: GameState, ours: Mapping[Place, Sequence[FightCard]]) -> 
 
 def targets(combat: CombatState, view: FightView) -> dict[int, int]:
     """Our slot for each standing monster, by the game's index. Both run from left to right."""
-    standing = (index for index, monster in enumerate(combat.monsters) if monster.standing)
-    return {index: monster.slot for index, monster in zip(standing, view.monsters, strict=False)}
+    return {index: monster.slot for index, monster in zip(combat.standing, view.monsters, strict=False)}
 
 
 def action_for(combat: CombatState, view: FightView, command: Command) -> Action | None:

@@ -13,9 +13,10 @@ from msgspec import Struct
 
 from playproof.base.errors import InputError
 from playproof.base.files import written_aside
-from playproof.spire.live.messages import Message, decode_text
+from playproof.spire.live.messages import MAX_MESSAGE_BYTES, Message, decode_text
 
 SCHEMA = 1
+MAX_ENTRIES = 200_000  # a whole run has a few thousand
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +35,7 @@ class Exchange(NamedTuple):
 
 
 _DECODER = msgspec.json.Decoder(Entry)
+_LINE = re.compile(r"\S[^\r\n]*")
 _ENTRY_TYPE = re.compile(r'"type"\s*:\s*"(?:metadata|action|state|error)"')
 
 
@@ -57,14 +59,18 @@ def exchanges(text: str, source: str) -> Iterator[Exchange]:
 
 
 def _entries(text: str, source: str) -> Iterator[tuple[int, Entry]]:
-    lines = re.split(r"\r\n?|\n", text)
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
+    """Lines are found one at a time, since a list of millions of blank ones would fill the memory."""
+    newline, number, start = "\n" if "\n" in text else "\r", 1, 0
+    for count, line in enumerate(_LINE.finditer(text), 1):
+        number, start = number + text.count(newline, start, line.start()), line.start()
+        if count > MAX_ENTRIES:
+            raise InputError(f"{source}: more lines than a trace's limit of {MAX_ENTRIES:,}. Split it by runs.")
+        if line.end() - start > MAX_MESSAGE_BYTES:
+            raise InputError(f"{source}, line {number}: past the limit of {MAX_MESSAGE_BYTES >> 20} MiB. Remove it.")
         try:
-            entry = _DECODER.decode(line)
+            entry = _DECODER.decode(line[0])
         except (msgspec.DecodeError, RecursionError) as error:
-            if number == len(lines) and "truncated" in str(error):
+            if line.end() == len(text) and "truncated" in str(error):
                 return
             raise InputError(f"{source}, line {number}: not a line of a trace ({error}). Mend or remove it.") from error
         if (entry.schema or SCHEMA) > SCHEMA:

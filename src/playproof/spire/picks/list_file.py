@@ -1,75 +1,122 @@
 """A user's ranked list: a CSV of cards from the best down, with optional caps and a SKIP line."""
 
 import difflib
+import math
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from playproof.base.errors import InputError
-from playproof.base.tables import Table, fold, read_table
+from playproof.base.errors import InputError, UnknownNameError
+from playproof.base.tables import Row, Table, fold, read_table
+from playproof.base.words import shortened
 from playproof.spire.content.cards import OF_CHARACTER
 from playproof.spire.content.characters import Character
 from playproof.spire.content.names import card_id, parse_relics
+from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, bare_item, plain
 from playproof.spire.picks.ranked import Rank, RankedList
 
-_CARD = ("card", "cards", "card name", "card id", "name", "id")
-_CAP = ("max_copies", "copies", "max", "cap", "limit")
+MAX_LIST_BYTES = 2**20  # a list of every card has under 10 kB
+
+_CARD = ("card", "cards", "card name", "card id", "name", "id", "卡牌", "卡名", "名称")
+_CAP = ("max_copies", "copies", "max", "cap", "limit", "上限")
 _RELICS = ("not_with_relic", "not_with_relics")
-_RANK = ("rank", "priority", "order")
-_SKIP = ("skip", "跳过")
-_NO_CAP = ("", "any", "none", "na", "nan", "null", "inf", "unlimited")
+_RANK = ("rank", "priority", "order", "排名")
+_SCORE = ("score", "评分")
+_TIER = ("tier", "评级")
+_HEADINGS = (*_CARD, *_CAP, *_RELICS, *_RANK, *_SCORE, *_TIER)
+
+_SKIP = "SKIP"
+_SKIP_NAMES = ("skip", "跳过")
+_NO_CAP = ("", "-", "any", "none", "na", "n/a", "nan", "null", "inf", "infinity", "∞", "unlimited")
+_GRADES = "SABCDEF"
+_GRADE = re.compile(rf"(S{{1,3}}|[{_GRADES}])([+-]?)(?: ?TIER)?")
+
+
+class _Columns(NamedTuple):
+    card: int
+    cap: int | None
+    relics: int | None
+    width: int
+
+
+class _Order(NamedTuple):
+    """A column that overrides the order of the rows."""
+
+    at: int
+    place: Callable[[str], float]  # of a cell; the lowest is the best
 
 
 def read_list(path: Path, character: Character | None = None) -> RankedList:
     """Without a header the columns are card, max_copies, not_with_relic. Without a SKIP line it comes last."""
-    table = read_table(path, (*_CARD, *_CAP, *_RELICS, *_RANK))
-    card_at, cap_at, relics_at = _columns(table)
-    wanted: list[Rank] = []
-    unwanted: list[str] = []
+    if path.is_file() and path.stat().st_size > MAX_LIST_BYTES:
+        raise InputError(f"{path}: larger than a list's limit of {MAX_LIST_BYTES >> 20} MiB. Give a list of cards.")
+    table = read_table(path, _HEADINGS)
+    rows = [row for row in table.rows() if not row[1][0].startswith("# ")]
+    columns, order = _layout(table, rows)
+    placed: list[tuple[float, Rank]] = []
     lines: dict[str, int] = {}
-    for line, cells in _in_order(table):
-        name, cap, relics = ("" if at is None or at >= len(cells) else cells[at] for at in (card_at, cap_at, relics_at))
+    for line, cells in rows:
         try:
-            card = "SKIP" if fold(name) in _SKIP else card_id(_given(name), character or Character.SILENT)
-            if card in lines:
-                raise InputError(f"{name!r} is already on line {lines[card]}. Keep one of the two.")
-            rank = Rank(card, _cap(cap), parse_relics(relics))
+            rank = _rank(cells, columns, character or Character.SILENT)
+            if rank.card in lines:
+                raise InputError(f"{cells[columns.card]!r} is already on line {lines[rank.card]}. Keep one of the two.")
+            placed.append((_place(order, cells, rank, placed[-1][0] if placed else None), rank))
         except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from error
-        if "SKIP" in lines:
-            unwanted.append(card)
-        elif card != "SKIP":
-            wanted.append(rank)
-        lines[card] = line
-    if not lines.keys() - {"SKIP"}:
+            is_title = isinstance(error, UnknownNameError) and not (lines or table.header or any(cells[1:]))
+            hint = " If it is a title, start the line with '# '." * is_title
+            raise InputError(f"{path}, line {line}: {error}{hint}") from error
+        lines[rank.card] = line
+    if not lines.keys() - {_SKIP}:
         raise InputError(f"{path}: lists no card. Write one card a row, the best first.")
     _refuse_other_character(path, set(lines), character)
-    return RankedList(wanted, unwanted)
+    ranks = [rank for _, rank in sorted(placed, key=lambda one: one[0])]
+    skip = next((at for at, rank in enumerate(ranks) if rank.card == _SKIP), len(ranks))
+    return RankedList(ranks[:skip], [rank.card for rank in ranks[skip + 1 :]])
 
 
-def _columns(table: Table) -> tuple[int, int | None, int | None]:
+def _layout(table: Table, rows: list[Row]) -> tuple[_Columns, _Order | None]:
     if not table.header:
-        return 0, 1, 2
+        if rows and all(len(cells) > 1 and cells[0].isdecimal() for _, cells in rows):
+            return _Columns(1, 2, 3, 4), _Order(0, _rank_place)
+        return _Columns(0, 1, 2, 3), None
     card = table.column(*_CARD)
     if card is None:
         raise InputError(f"{table.source}: no column is headed 'card'. Give that name to the column of cards.")
-    known = {fold(name): name for name in (*_CARD, *_CAP, *_RELICS, *_RANK)}
-    for name in table.header:
-        if fold(name) not in known and (near := difflib.get_close_matches(fold(name), known, n=1, cutoff=0.8)):
+    _refuse_doubtful_header(table)
+    orders = ((_RANK, _rank_place), (_SCORE, _score_place), (_TIER, _tier_place))
+    order = next((_Order(at, place) for names, place in orders if (at := table.column(*names)) is not None), None)
+    return _Columns(card, table.column(*_CAP), table.column(*_RELICS), len(table.header)), order
+
+
+def _refuse_doubtful_header(table: Table) -> None:
+    known, headings = {fold(name): name for name in _HEADINGS}, list(map(fold, table.header))
+    for name, heading in zip(table.header, headings, strict=True):
+        if heading not in known and (near := difflib.get_close_matches(heading, known, n=1, cutoff=0.8)):
             raise InputError(f"{table.source}: the column {name!r} would be ignored. Did you mean {known[near[0]]!r}?")
+        if heading in known and headings.count(heading) > 1:
+            raise InputError(f"{table.source}: two columns are headed {name!r}. Keep one of the two.")
     for line, cells in table.title:
         if cells and _is_card(cells[0]):
             raise InputError(f"{table.source}, line {line}: a card above the header. Move it below.")
-    return card, table.column(*_CAP), table.column(*_RELICS)
 
 
-def _in_order(table: Table) -> list[tuple[int, list[str]]]:
-    """The rows from the best down: as written, or by their rank column if there is one."""
-    rows, at = [row for row in table.rows() if not row[1][0].startswith("# ")], table.column(*_RANK)
-    if at is None:
-        return rows
-    for line, cells in rows:
-        if _whole_number(cells[at]) is None:
-            raise InputError(f"{table.source}, line {line}: the rank {cells[at]!r} is no whole number. 1 is the best.")
-    return sorted(rows, key=lambda row: _whole_number(row[1][at]) or 0)
+def _rank(cells: list[str], columns: _Columns, character: Character) -> Rank:
+    """Several relics that were typed without quotation marks run on past the last column."""
+    name, cap, relics = ("" if at is None or at >= len(cells) else cells[at] for at in columns[:3])
+    beyond = list(filter(None, cells[columns.width :]))
+    if beyond and columns.relics != columns.width - 1:
+        raise InputError(f"{_quoted(beyond[0])} is in no column. Give it a heading, or delete it.")
+    return Rank(_card(name, character), _cap(cap), parse_relics(",".join([relics, *beyond])))
+
+
+def _card(name: str, character: Character) -> str:
+    if not name:
+        raise InputError("the card's name is missing. Add it, or delete the row.")
+    if "+" in plain(name):
+        raise InputError(f"{_quoted(name)}: a rank holds for a card and its upgrade alike. Leave out the +.")
+    name = bare_item(plain(name))
+    return _SKIP if fold(name) in _SKIP_NAMES else card_id(name, character)
 
 
 def _is_card(name: str) -> bool:
@@ -79,34 +126,66 @@ def _is_card(name: str) -> bool:
         return False
 
 
-def _given(name: str) -> str:
-    if not name:
-        raise InputError("the card's name is missing. Add it, or delete the row.")
-    if "+" in name:
-        raise InputError(f"{name!r}: a rank holds for a card and its upgrade alike. Leave out the +.")
-    return name
-
-
 def _cap(text: str) -> int | None:
     cap = _whole_number(text)
-    if cap is None and fold(text) not in _NO_CAP:
-        raise InputError(f"max_copies is {text!r}. Write a whole number, or leave it empty for no cap.")
+    if cap is None and text.casefold() not in _NO_CAP:
+        remedy = "Write one card a row" if _is_card(text) else "Write a whole number, or leave it empty for no cap"
+        raise InputError(f"max_copies is {_quoted(text)}. {remedy}.")
     return cap
 
 
-def _whole_number(text: str) -> int | None:
+def _place(order: _Order | None, cells: list[str], rank: Rank, above: float | None) -> float:
+    """A tier that is merged down its cards is saved in the first row only, and Skip is often given none."""
+    if order is None:
+        return 0
+    if not cells[order.at] and above is not None and (rank.card == _SKIP or order.place is _tier_place):
+        return above
+    return order.place(cells[order.at])
+
+
+def _rank_place(text: str) -> float:
+    if (rank := _whole_number(text.removeprefix("#"))) is None:
+        raise InputError(f"the rank {_quoted(text)} is no whole number. 1 is the best.")
+    return rank
+
+
+def _score_place(text: str) -> float:
+    if (score := _number(text.removesuffix("%"))) is None:
+        raise InputError(f"the score {_quoted(text)} is no finite number. The highest is the best.")
+    return -score
+
+
+def _tier_place(text: str) -> float:
+    tier = plain(text).upper()
+    if grade := _GRADE.fullmatch(tier):
+        letters, sign = grade.groups()
+        return _GRADES.index(letters[0]) - len(letters) + {"+": -0.25, "-": 0.25}.get(sign, 0)
+    if (number := _number(tier.removeprefix("TIER").removeprefix("T"))) is None:
+        raise InputError(f"the tier {_quoted(text)} is not known. Write S, then A to F, or 1 for the best.")
+    return number
+
+
+def _number(text: str) -> float | None:
     try:
-        number = float(text.removeprefix("'").replace(",", "."))
+        number = float(plain(text).removeprefix("'").replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return None
-    return int(number) if number >= 0 and number.is_integer() else None
+    return number if math.isfinite(number) else None
+
+
+def _whole_number(text: str) -> int | None:
+    number = _number(text)
+    return int(number) if number is not None and number >= 0 and number.is_integer() else None
+
+
+def _quoted(text: str) -> str:
+    return repr(shortened(text, MAX_NAME_LENGTH))
 
 
 def _refuse_other_character(path: Path, cards: set[str], character: Character | None) -> None:
     owners = [owner for owner, own in OF_CHARACTER.items() if cards & own.keys()]
     if character and owners and character not in owners:
-        name = owners[0].name
         raise InputError(
-            f"{path}: ranks the {name.title()}'s cards and none of the {character.name.title()}'s."
-            f" Add --character {name.lower()}."
+            f"{path}: ranks the {owners[0].label}'s cards and none of the {character.label}'s."
+            f" Add --character {owners[0].name.lower()}."
         )

@@ -7,9 +7,8 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-import numpy as np
-
 from playproof.base.words import listed
+from playproof.spire.advice.answer import shares
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.history.record import BOWL, SKIP
@@ -63,7 +62,11 @@ class Choice:
 
     @property
     def cost(self) -> float:
-        return self.best.score - self.taken.score
+        return 0.0 if self.best is self.taken else self.best.score - self.taken.score  # both may be infinite
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.taken.name} over {self.best.name} on floor {self.floor}"
 
     @property
     def margin(self) -> float:
@@ -95,7 +98,7 @@ def card_choices(run: Run, acts: int, reviewer: Reviewer) -> list[Choice]:
     for situation, taken in picks:
         why = foreign(situation.cards, run.character)
         scores, chance = ([0.0] * len(situation.options), 0.0) if why else next(judged)
-        options = _alternatives(situation, _shares(scores) if reviewer.basis is Basis.PEOPLE else scores)
+        options = _alternatives(situation, shares(scores) if reviewer.basis is Basis.PEOPLE else scores)
         answer = options[situation.options.index(taken)]
         if not situation.can_skip and options.pop() is answer:
             why = "This offer cannot be skipped, and the file says that it was."
@@ -124,8 +127,3 @@ def _known_cards(character: Character) -> frozenset[str]:
 def _alternatives(situation: Situation, scores: Sequence[float]) -> list[Alternative]:
     cards = [Alternative(card.id, card_name(card), score) for card, score in zip(situation.cards, scores, strict=False)]
     return [*cards, Alternative(SKIP, BOWL if situation.bowl else "Skip", scores[-1])]
-
-
-def _shares(log_odds: Sequence[float]) -> list[float]:
-    odds = np.exp(np.subtract(log_odds, max(log_odds)))
-    return list(map(float, odds / odds.sum()))

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playproof.spire.content.acts import ACT_3_BOSS_FLOOR
 from playproof.spire.history.runs import Run
 
-_ACT_3_BOSS_FLOOR = 50
 _RUNS_OF_HABIT = 5
 
 
@@ -38,4 +38,4 @@ def _shown(run: Run) -> int | None:
     """The Ruby Key is the one key that the game logs, and the last chance to take it is before Act 3's boss."""
     if run.heart_kill or any(rest.key == "RECALL" for rest in run.record.campfire_choices):
         return 4
-    return 3 if run.victory or run.floor >= _ACT_3_BOSS_FLOOR else None
+    return 3 if run.victory or run.floor >= ACT_3_BOSS_FLOOR else None

@@ -6,11 +6,11 @@ from statistics import median
 
 import numpy as np
 
-from playproof.base.words import counted
+from playproof.base.words import capitalised, counted
 from playproof.report import Block, Chart, Entries, Entry, Figures, Fold, Section, Table
 from playproof.report.charts import Dot, Line, Scale, bars, dots, lines
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.history.runs import Run
-from playproof.spire.history.timeline import ACT_FLOORS
 from playproof.spire.review import words
 from playproof.spire.review.choices import Verdict, widest_differences
 from playproof.spire.review.habits import Habit
@@ -18,7 +18,7 @@ from playproof.spire.review.reviewers import Basis
 from playproof.spire.review.reviewing import Review
 from playproof.spire.review.tallies import Rate, Streaks, Use, grouped
 from playproof.spire.review.telling import on_counts, on_habits, on_record, on_reviewer
-from playproof.spire.review.words import capitalised, character_name, encounter_name, item_name
+from playproof.spire.review.words import encounter_name, item_name
 
 _COLOURS = {"Ironclad": "red", "Silent": "green", "Defect": "blue", "Watcher": "purple"}
 _MONTHS_DRAWN = 12
@@ -66,7 +66,7 @@ def _splits(review: Review) -> dict[str, dict[str, list[Run]]]:
     def by_level(runs: Sequence[Run], prefix: str = "") -> dict[str, list[Run]]:
         return {f"{prefix}A{level}": group for level, group in grouped(runs, lambda run: run.ascension).items()}
 
-    characters = {character_name(character): runs for character, runs in review.by_character.items()}
+    characters = {character.label: runs for character, runs in review.by_character.items()}
     splits = {"character": characters, "ascension": by_level(review.runs), "month": grouped(review.runs, words.month)}
     if len(characters) > 1 and len(splits["ascension"]) > 1:
         pairs = (by_level(runs, f"{name} ").items() for name, runs in characters.items())
@@ -113,7 +113,7 @@ def _rates_table(by: str, groups: Mapping[str, Sequence[Run]]) -> Table:
 
 
 def _streaks_table(review: Review) -> Table:
-    groups: dict[str, Sequence[Run]] = {character_name(one): runs for one, runs in review.by_character.items()}
+    groups: dict[str, Sequence[Run]] = {one.label: runs for one, runs in review.by_character.items()}
     if len(groups) > 1:
         groups["All"] = review.runs
     streaks = {name: Streaks.of(runs) for name, runs in groups.items()}
@@ -142,7 +142,7 @@ def _habits_section(review: Review) -> Section:
             inside += [_habits_chart(way, habits, whom) for way, habits in ways.items() if habits]
             inside.append(_habits_table(ordered, whom))
         inside.append(on_reviewer(reviewer, character))
-        title = f"{character_name(character)}: {'the latest ' * (judged < len(runs))}{counted(judged, 'run')}"
+        title = f"{character.label}: {'the latest ' * (judged < len(runs))}{counted(judged, 'run')}"
         blocks.append(Fold(title, inside, open=character is review.latest.run.character))
     return Section("Card habits", blocks)
 
@@ -220,7 +220,7 @@ def _ends_chart(runs: Sequence[Run]) -> Chart:
 def _tables_section(review: Review) -> Section:
     tallies = review.tallies
     tables = [
-        _uses_table(f"{character_name(one)} cards", "Card", tallies.cards[one], item_name, "Runs with it")
+        _uses_table(f"{one.label} cards", "Card", tallies.cards[one], item_name, "Runs with it")
         for one in review.by_character
     ]
     tables += [
@@ -268,13 +268,12 @@ def _run_entry(review: Review, run: Run) -> Entry:
     text = f"Agreed or close on {len(judged) - len(differences)} of {counted(len(judged), 'pick')}." * bool(judged)
     if differences:
         first = differences[0]
-        what = f"{first.taken.name} over {first.best.name} on floor {first.floor}"
         text += (
-            f" Costliest: {what}, {first.cost:.1f} points."
+            f" Costliest: {first.in_words}, {first.cost:.1f} points."
             if first.verdict is Verdict.COSTLY
-            else f" Most apart: {what}."
+            else f" Most apart: {first.in_words}."
         )
     text += " The deck could not be rebuilt exactly." * (not run.deck_exact)
-    title = f"{character_name(run.character)} A{run.ascension} {words.ending(run)}"
+    title = f"{run.character.label} A{run.ascension} {words.ending(run)}"
     remark = words.day(run) + f", {run.timestamp}.run" * bool(run.timestamp)
     return Entry("Won" if run.victory else str(run.floor), title, remark, [text], "green" if run.victory else "grey")

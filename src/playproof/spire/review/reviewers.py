@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from playproof.base.errors import InputError
-from playproof.report import public_path
+from playproof.base.privacy import public_path
+from playproof.spire.advice.engines import default_engine, engines_for
 from playproof.spire.content.characters import Character
-from playproof.spire.picks.loading import CHAMPION, HUMAN, covers, load_engine
+from playproof.spire.picks.loading import CHAMPION, load_engine
 from playproof.spire.picks.models import ChoiceModel, RunValue
 from playproof.spire.situation import PickEngine
 
@@ -40,19 +40,15 @@ class Reviewer:
 
 def choose_reviewers(spec: str | None, characters: Collection[Character]) -> dict[Character, Reviewer]:
     """`spec` for each character that it covers, and the default for the rest. Covering none is an error."""
-    chosen: dict[Character, Reviewer] = {}
-    if spec is not None and spec.casefold() != CHAMPION:
-        refusals = []
-        for character in characters:
-            try:
-                chosen[character] = Reviewer(public_path(spec), load_engine(spec, character))
-            except InputError as error:
-                refusals.append(error)
-        if not chosen:
-            raise refusals[0]
-    asked = public_path(spec) if spec and chosen else CHAMPION
-    for character in characters:
-        if character not in chosen:
-            name = CHAMPION if covers(CHAMPION, character) else HUMAN
-            chosen[character] = Reviewer(name, load_engine(name, character), stands_in=name != asked)
-    return chosen
+    if spec is None or spec.casefold() == CHAMPION:
+        asked, engines = CHAMPION, {}
+    else:
+        asked, engines = public_path(spec), engines_for(spec, characters)
+
+    def reviewer(character: Character) -> Reviewer:
+        if character in engines:
+            return Reviewer(asked, engines[character])
+        name = default_engine(character)
+        return Reviewer(name, load_engine(name, character), stands_in=name != asked)
+
+    return {character: reviewer(character) for character in characters}

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from playproof.base.words import counted, listed
+from playproof.base.words import capitalised, counted, listed
 from playproof.report import Block, Chart, Entries, Entry, Figures, Fold, Section, Tag, Tags
 from playproof.report.charts import Line, Marks, Scale, course
 from playproof.spire.advice.answer import decimals
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.history import vitals
 from playproof.spire.history.rebuilding import act_of
 from playproof.spire.history.record import EventChoice, RunRecord
 from playproof.spire.history.runs import Floor, Run
-from playproof.spire.history.timeline import ACT_FLOORS
 from playproof.spire.review.choices import Alternative, Choice, Kind, Verdict, widest_differences
 from playproof.spire.review.reviewers import Basis
 from playproof.spire.review.reviewing import RunReview
@@ -19,7 +19,6 @@ from playproof.spire.review.telling import MOST_CHOICES, doubts, on_engine, scor
 from playproof.spire.review.valuing import REST, VERBS
 from playproof.spire.review.words import (
     as_written,
-    capitalised,
     day,
     encounter_name,
     event_name,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from playproof.base.words import counted
+from playproof.base.words import capitalised, counted
 from playproof.report import Block, Report, Table
 from playproof.spire.content.characters import Character
 from playproof.spire.history.runs import Run
@@ -81,7 +81,7 @@ def summary(review: Review) -> list[Block]:
 def _differences_table(choices: Sequence[Choice]) -> Table:
     def shown(choice: Choice, option: Alternative) -> str:
         share = f" ({score_of(choice, option)})" * (choice.reviewer.basis is Basis.PEOPLE)
-        return words.capitalised(option.name) + share
+        return capitalised(option.name) + share
 
     widest = widest_differences(choices)[:MOST_CHOICES]
     costly = any(choice.verdict is Verdict.COSTLY for choice in widest)

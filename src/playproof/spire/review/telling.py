@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from playproof.base.words import counted, listed
+from playproof.base.words import counted, listed, tallied
 from playproof.spire.advice.answer import decimals
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.runs import Run
@@ -13,7 +13,7 @@ from playproof.spire.review.habits import Habit
 from playproof.spire.review.reviewers import Basis, Reviewer
 from playproof.spire.review.reviewing import Review, RunReview
 from playproof.spire.review.tallies import Rate
-from playproof.spire.review.words import character_name, ending
+from playproof.spire.review.words import ending
 
 MOST_CHOICES = 5
 _HABITS_NAMED = 3
@@ -23,7 +23,7 @@ _GOALS = {3: "beating Act 3", 4: "beating the Heart"}
 
 def verdict(review: Review) -> str:
     run, rate = review.latest.run, Rate.of(review.runs)
-    name, level = character_name(run.character), f"at Ascension {run.ascension}"
+    name, level = run.character.label, f"at Ascension {run.ascension}"
     if rate.runs == 1:
         return f"Your {name} run {level} {ending(run)}. {_on_choices(review.latest)}"
     whose, who = ("The", "these players") if review.crowd else ("Your", "you")
@@ -41,7 +41,7 @@ def _on_choices(review: RunReview) -> str:
     if not differences:
         return "No choice clearly cost win chance." if basis is Basis.WIN_CHANCE else "The engine made the same picks."
     first = differences[0]
-    what = f"{first.taken.name} over {first.best.name} on floor {first.floor}"
+    what = first.in_words
     if basis is Basis.WIN_CHANCE:
         return f"The costliest choice was {what}: about {first.cost:.1f} points of the built-in agent's win chance."
     if basis is Basis.PEOPLE:
@@ -90,7 +90,7 @@ def on_engine(review: RunReview) -> str:
 
 
 def on_reviewer(reviewer: Reviewer, character: Character) -> str:
-    name = character_name(character)
+    name = character.label
     engine = f"The engine for the {name} is “{reviewer.name}”"
     if reviewer.stands_in:
         engine += ", since " + (
@@ -139,7 +139,7 @@ def on_record(review: Review) -> str:
 
 
 def on_habits(review: Review, character: Character) -> str:
-    name, reviewer = character_name(character), review.reviewers[character]
+    name, reviewer = character.label, review.reviewers[character]
     settled = [habit for habit in review.habits[character] if habit.settled]
     if not settled:
         return f"As the {name}, no habit stands out from chance in these runs."
@@ -158,7 +158,7 @@ def on_habits(review: Review, character: Character) -> str:
 def on_counts(review: Review) -> list[str]:
     """All that was read and is no ordinary finished run."""
     counts = review.counts
-    left_out = [f"{count:,} {reason}" for reason, count in counts.skipped.most_common()]
+    left_out = [tallied(counts.skipped)] * bool(counts.skipped)
     left_out += [counted(counts.duplicates, "duplicate")] * bool(counts.duplicates)
     sentences = [f"Left out: {', '.join(left_out)}."] if left_out else []
     if Reason.SECOND_GAME in counts.skipped:

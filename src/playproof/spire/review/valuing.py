@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from playproof.base.words import listed
 from playproof.spire.agent.valuation import Valuation
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.history import vitals
 from playproof.spire.history.bosses import BOSSES, bosses_by_act
@@ -15,7 +16,6 @@ from playproof.spire.history.rebuilding import act_of
 from playproof.spire.history.record import SKIP, CampfireChoice, EventChoice
 from playproof.spire.history.runs import Floor, Run
 from playproof.spire.history.spelling import DECK_CARD, POTION_IDS, is_card
-from playproof.spire.history.timeline import ACT_FLOORS
 from playproof.spire.picks.models import RunValue
 from playproof.spire.picks.position import Position
 from playproof.spire.review.choices import Alternative, Choice, Kind, foreign

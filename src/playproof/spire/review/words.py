@@ -3,7 +3,8 @@
 import re
 from datetime import UTC, datetime
 
-from playproof.spire.content.characters import Character
+from playproof.base.words import shortened
+from playproof.spire.content.encounters import NAMES_IN_PLAY
 from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.history.runs import Run
@@ -13,17 +14,6 @@ from playproof.spire.run.options import card_name
 NO_DATE = "no date"
 _YEAR_3000 = 32_503_680_000  # Windows converts no later time
 _LONGEST_NAME = 60
-_ENCOUNTERS = {
-    "Automaton": "Bronze Automaton",
-    "Champ": "The Champ",
-    "Collector": "The Collector",
-    "Maw": "The Maw",
-    "Mind Bloom Boss Battle": "Mind Bloom's boss",
-    "Shell Parasite": "Shelled Parasite",
-    "The Heart": "The Corrupt Heart",
-    "2 Louse": "2 Lice",
-    "3 Louse": "3 Lice",
-}
 _NEOW = {
     "THREE_CARDS": "Choose a card",
     "ONE_RANDOM_RARE_CARD": "A random rare card",
@@ -60,7 +50,7 @@ def item_name(item: str) -> str:
 
 
 def encounter_name(encounter: str) -> str:
-    return _ENCOUNTERS.get(encounter) or as_written(encounter)
+    return NAMES_IN_PLAY.get(encounter) or as_written(encounter)
 
 
 def event_name(event: str) -> str:
@@ -72,12 +62,8 @@ def neow_name(bonus_or_cost: str) -> str:
     return _NEOW.get(bonus_or_cost) or as_written(bonus_or_cost)
 
 
-def character_name(character: Character) -> str:
-    return character.name.title()
-
-
 def as_written(text: str) -> str:
-    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+    return shortened(text, _LONGEST_NAME)
 
 
 def ending(run: Run) -> str:
@@ -98,7 +84,3 @@ def day(run: Run) -> str:
 
 def month(run: Run) -> str:
     return day(run).rsplit("-", 1)[0]
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -1,7 +1,6 @@
 """Advice on a typed card reward of Slay the Spire 2. Names are those that the model met in its runs."""
 
 import difflib
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,21 +8,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playproof.base import words
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
 from playproof.base.privacy import without_accounts
-from playproof.learn.choice import log_chances
-from playproof.spire.advice.answer import SKIP, Advice, Ranked, Reason, Topic, Unit, Unknown, too_much_unknown
+from playproof.base.words import counted
+from playproof.spire.advice.answer import (
+    SKIP,
+    Advice,
+    Ranked,
+    Reason,
+    Topic,
+    Unit,
+    Unknown,
+    shares,
+    strongest,
+    too_much_unknown,
+)
 from playproof.spire.advice.typed import options_in, refuse_empty_deck
-from playproof.spire.content.names import MAX_NAME_LENGTH, counted, is_starter, split_list
+from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, copies, folded, is_starter
 from playproof.spire.sequel.model import Estimate, SequelModel, read_model
-from playproof.spire.sequel.situation import Card, Situation, Start, folded, shown
+from playproof.spire.sequel.situation import Card, Situation, Start, shown
 
 MAX_CARDS = 1_000
-_COMMA_IN_A_NAME = re.compile(r"(?<=decisions)\s*,\s*(?=decisions)", re.IGNORECASE)
 _FLOORS_A_CARD, _FIRST_FIGHT, _LAST_REWARD = 2, 2, 46
-_REASONS_SHOWN = 3
 
 
 class _Typed(NamedTuple):
@@ -136,15 +143,14 @@ def _name(card: Card) -> str:
 
 
 def _typed(text: str) -> list[_Typed]:
-    typed: list[_Typed] = []
-    for count, name in map(counted, split_list(_COMMA_IN_A_NAME.sub(" ", text))):
-        if len(typed) + count > MAX_CARDS:
-            raise InputError(f"With {name[:MAX_NAME_LENGTH]!r} the list passes the limit of {MAX_CARDS:,}. Check it.")
-        plain, mark, times = name[:MAX_NAME_LENGTH].partition("+")
-        if times.strip() not in ("", "1"):
-            raise InputError(f"{name!r}: a card is upgraded once, and written {plain}+. For copies, write 2x {plain}+.")
-        typed += [_Typed(plain.strip(), bool(mark))] * count
-    return typed
+    return [_with_upgrade(name[:MAX_NAME_LENGTH]) for name in copies(text, MAX_CARDS)]
+
+
+def _with_upgrade(name: str) -> _Typed:
+    plain, mark, times = name.partition("+")
+    if times.strip() not in ("", "1"):
+        raise InputError(f"{name!r}: a card is upgraded once, and written {plain}+. For copies, write 2x {plain}+.")
+    return _Typed(plain.strip(), bool(mark))
 
 
 def _character_of(model: SequelModel, typed: Sequence[_Typed]) -> str:
@@ -169,12 +175,12 @@ def _start(model: SequelModel, character: str, ascension: int | None) -> Start:
 def _ranked(model: SequelModel, situation: Situation) -> tuple[list[Ranked], Estimate | None]:
     """The options, best first, and the lead of the first over the second."""
     encoded, scores = [model.vocabulary.encode(situation)], model.score(situation)
-    chances = np.exp(log_chances(scores, np.ones(len(scores), bool)))
+    chances = shares(scores.tolist())
     tiers = {tier.id: tier for tier in model.tiers(situation.character)}
     order = np.argsort(-scores, kind="stable").tolist()
     ranked = []
     for at in order:
-        people = float(chances[at]) if situation.cards else None
+        people = chances[at] if situation.cards else None
         if (card := situation.options[at]) is None:
             ranked.append(Ranked(id=SKIP, name=SKIP, score=0.0, people=people))
             continue
@@ -188,7 +194,7 @@ def _ranked(model: SequelModel, situation: Situation) -> tuple[list[Ranked], Est
                 interval=model.lead(encoded, at).interval,
                 people=people,
                 reasons=_reasons(model, replace(situation, cards=(card,))),
-                remark=f"Taken {tier.taken:,} of {words.counted(tier.offered, 'time')}."
+                remark=f"Taken {tier.taken:,} of {counted(tier.offered, 'time')}."
                 if tier
                 else "Never offered to this character.",
             )
@@ -201,14 +207,14 @@ def _reasons(model: SequelModel, situation: Situation) -> tuple[Reason, ...]:
     withouts = {card.id: replace(situation, deck=_blanked(situation.deck, card.id)) for card in situation.deck}
     withouts |= {id_: replace(situation, relics=tuple({*situation.relics} - {id_})) for id_ in situation.relics}
     keys, values = model.vocabulary.encode(situation)
-    reasons = []
+    effects = []
     for id_, without in withouts.items():
         its_keys, its_values = model.vocabulary.encode(without)
         terms = [(keys[0], values[0]), (keys[1], -values[1]), (its_keys[0], -its_values[0])]
         effect = model.total([*terms, (its_keys[1], its_values[1])])
         if abs(effect.value) > effect.error:
-            reasons.append(Reason(id_, shown(id_), effect.value))
-    return tuple(sorted(reasons, key=lambda reason: -abs(reason.effect))[:_REASONS_SHOWN])
+            effects.append((id_, effect.value))
+    return tuple(Reason(id_, shown(id_), effect) for id_, effect in strongest(effects))
 
 
 def _blanked(deck: Sequence[Card], id_: str) -> tuple[Card, ...]:

@@ -82,8 +82,3 @@ def shown(id_: str) -> str:
 
 
 _SMALL_WORDS = frozenset({"a", "and", "for", "in", "into", "of", "the", "to"})
-
-
-def folded(name: str) -> str:
-    """A typed name or an id, without what makes no difference between them."""
-    return "".join(filter(str.isalnum, name.casefold().replace("_", " ").replace("&", "and").removeprefix("the ")))

@@ -4,12 +4,13 @@ import gzip
 import io
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from playproof.base.errors import InputError
 from playproof.base.files import decode, expand
+from playproof.base.privacy import without_accounts
 from playproof.base.workers import progress, run_blocks
 from playproof.spire.history.decoding import GZIP_MARK, MAX_FILE_BYTES
 from playproof.spire.history.filters import Filters
@@ -19,6 +20,7 @@ from playproof.spire.history.runs import decode_record
 from playproof.spire.history.skips import Counts, nothing_usable
 from playproof.spire.history.tables import Batch
 from playproof.spire.live.messages import decode_text
+from playproof.spire.live.trace import is_trace
 from playproof.spire.verify.findings import Findings
 from playproof.spire.verify.runs.checks import check_runs
 from playproof.spire.verify.states import check_state
@@ -29,9 +31,6 @@ _MESSAGE_MARKS = ('"available_commands"', '"game_state"', '"ready_for_command"')
 _HEAD_BYTES = 2**16
 _UNPACKING_ERRORS = (OSError, EOFError, zlib.error)
 
-# Each takes a file's path and text, and says whether the file was of its kind. It raises InputError for a bad one.
-_MESSAGE_CHECKS: list[Callable[[str, str, Findings], bool]] = [check_trace, check_state]
-
 
 def verify(
     sources: Sequence[str | Path], filters: Filters | None = None, *, jobs: int | None = 1, strict: bool = False
@@ -40,14 +39,14 @@ def verify(
     filters, counts, findings = filters or Filters(), Counts(), Findings()
     paths = expand(sources)
     with progress("Checking", size_on_disk(paths)) as advance:
-        others = _check_messages(find(paths, advance), findings, counts, strict)
+        others = _check_messages(find(paths, advance), findings, strict)
         blocks = _blocks(new_runs(read_batches(others, filters, 1, strict), filters.last, counts))
         first = list(islice(blocks, 2))
         for found in run_blocks(_check_block, chain(first, blocks), jobs=jobs if len(first) > 1 else 1):
             findings.add(found)
     if not findings.checks:
-        raise nothing_usable(sources, counts)
-    findings.skipped += counts.skipped + Counter(duplicate=counts.duplicates)
+        raise InputError(findings.damaged[0]) if findings.damaged else nothing_usable(sources, counts)
+    findings.skipped += counts.skipped + Counter(damaged=len(findings.damaged), duplicate=counts.duplicates)
     return findings
 
 
@@ -61,9 +60,7 @@ def _check_block(runs: list[tuple[str, bytes]]) -> Findings:
     return check_runs((run_id, decode_record(record)) for run_id, record in runs)
 
 
-def _check_messages(
-    found: Iterable[RunFile | Path], findings: Findings, counts: Counts, strict: bool
-) -> Iterator[RunFile | Path]:
+def _check_messages(found: Iterable[RunFile | Path], findings: Findings, strict: bool) -> Iterator[RunFile | Path]:
     """Check the files of CommunicationMod's messages, and yield the rest."""
     for file in found:
         if not (isinstance(file, RunFile) and isinstance(file.content, bytes) and _has_messages(file.content)):
@@ -71,13 +68,11 @@ def _check_messages(
             continue
         try:
             text = decode_text(_whole(file.path, file.content))
-            if not any(check(file.path, text, findings) for check in _MESSAGE_CHECKS):
-                yield file
+            (check_trace if is_trace(text) else check_state)(file.path, text, findings)
         except InputError as error:
             if strict:
                 raise
-            counts.skipped["damaged"] += 1
-            counts.examples.setdefault("damaged", str(error))
+            findings.damaged.append(without_accounts(str(error)))
 
 
 def _has_messages(content: bytes) -> bool:

@@ -15,6 +15,10 @@ class Difference(NamedTuple):
     simulator: str
     whose: str = ""  # the monster that it concerns
 
+    @property
+    def row(self) -> tuple[str, str, str]:
+        return f"{self.what} of {self.whose}" if self.whose else self.what, self.game, self.simulator
+
 
 class MismatchError(Exception):
     """The simulator has parted from the game."""
@@ -26,6 +30,11 @@ class MismatchError(Exception):
 
 class UnfollowableError(Exception):
     """The game did what no seed or command can tell. The text says what."""
+
+
+def disallowed(deed: str) -> MismatchError:
+    """For what the game did, and the simulator would not let it do."""
+    return MismatchError(Difference("legal commands", deed, "does not allow it"))
 
 
 def differ(what: str, game: object, simulator: object, whose: str = "") -> Iterator[Difference]:

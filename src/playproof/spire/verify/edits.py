@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.content.amounts import number
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.monsters import MONSTERS
@@ -12,20 +13,17 @@ from playproof.spire.rng import Stream
 
 _ID_BY_NAME = {monster.name: monster.id for monster in MONSTERS.values()}
 _FOLDED_CARD_IDS = {card.lower() for card in CARDS}
-_FLOORS_AN_ACT = 17
 
 
 def signs_of_editing(game: GameState, combat: CombatState) -> Iterator[str]:
     """Those that concern the monsters come first."""
     for monster in combat.monsters:
         yield from _in_monster(monster, combat.turn)
-    if any(
-        power.amount == 0 and power.id == "Strength" for c in (combat.player, *combat.monsters) for power in c.powers
-    ):
+    if any(power.amount == 0 and power.id == "Strength" for power in combat.powers):
         yield "a creature holds 0 Strength, which the game removes"
     if (combat.player.current_hp, combat.player.max_hp) != (game.current_hp, game.max_hp):
         yield "the player's HP is given twice, differently"
-    if min(game.floor - 1, 3 * _FLOORS_AN_ACT) // _FLOORS_AN_ACT + 1 != game.act and game.act < 4:
+    if min(game.floor - 1, 3 * ACT_FLOORS) // ACT_FLOORS + 1 != game.act and game.act < 4:
         yield "the floor is not in the act"
     if _defies_seed(game, combat):
         yield "of three like monsters or more, all but one have the HP that the seed rolls"
@@ -37,7 +35,7 @@ def _defies_seed(game: GameState, combat: CombatState) -> bool:
     declared = MONSTERS.get(kinds.pop()) if len(kinds) == 1 else None
     if declared is None or len(combat.monsters) < 3:
         return False
-    low, high = (number(end, ascension=max(game.ascension_level, 0)) for end in declared.hp)
+    low, high = (number(end, ascension=game.ascension) for end in declared.hp)
     stream = Stream(game.seed + game.floor)
     return sum(monster.max_hp != stream.between(low, high) for monster in combat.monsters) == 1
 
@@ -51,7 +49,7 @@ def _in_cards(game: GameState, combat: CombatState) -> Iterator[str]:
         yield "a card has another id than the deck's card of the same uuid"
     if any(card.id not in CARDS and card.id.lower() in _FOLDED_CARD_IDS for card in cards):
         yield "a card's id is in another letter case than the game's"
-    held = (power.card for creature in (combat.player, *combat.monsters) for power in creature.powers if power.card)
+    held = (power.card for power in combat.powers if power.card)
     in_fight = {card.uuid for card in (*cards, *combat.limbo, *held)}
     at_rest = game.screen_type == ScreenType.NONE and not game.busy
     if at_rest and any(card.type != "POWER" and card.uuid not in in_fight for card in game.deck):

@@ -77,6 +77,7 @@ class Findings:
     # By character: its runs, and how many final decks each of DECK_METHODS rebuilds exactly.
     decks: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     skipped: Counter[str] = field(default_factory=Counter)  # files and runs, by import's reasons
+    damaged: list[str] = field(default_factory=list)  # what is wrong with each state or trace that was skipped
 
     def add(self, other: "Findings") -> None:
         for name, check in other.checks.items():
@@ -88,6 +89,7 @@ class Findings:
             self.decks[character] += counts
         self.unlocks |= other.unlocks
         self.skipped += other.skipped
+        self.damaged += other.damaged
 
     def in_order(self) -> dict[str, Check]:
         return {name: self.checks[name] for name in UNITS if name in self.checks}

@@ -10,6 +10,7 @@ from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.verify.refights import FEWEST_FIGHTS, Refights, Row
 
 _MEASURES = {"hp_lost": "HP lost", "turns": "turns"}
+_CELLS = {"hp_lost": ("HP lost", ".1f"), "turns": ("Turns", ".1f"), "died": ("Deaths", ".0%")}
 _OUTLIERS = 6
 
 
@@ -44,29 +45,12 @@ def as_json(refights: Refights) -> dict[str, Any]:
 
 
 def table(rows: Sequence[Row], title: str = "") -> Table:
-    columns = (
-        "Encounter",
-        "Fights",
-        "HP lost, real",
-        "simulated",
-        "Turns, real",
-        "simulated",
-        "Deaths, real",
-        "simulated",
-    )
-    cells = [
-        (
-            *(row.encounter, row.fights, f"{row.real.hp_lost:.1f}", f"{row.simulated.hp_lost:.1f}"),
-            *(
-                f"{row.real.turns:.1f}",
-                f"{row.simulated.turns:.1f}",
-                f"{row.real.died:.0%}",
-                f"{row.simulated.died:.0%}",
-            ),
-        )
-        for row in rows
-    ]
-    return Table(columns, cells, title)
+    columns = [heading for name, _ in _CELLS.values() for heading in (f"{name}, real", "simulated")]
+    return Table(["Encounter", "Fights", *columns], [[row.encounter, row.fights, *_cells(row)] for row in rows], title)
+
+
+def _cells(row: Row) -> list[str]:
+    return [format(getattr(toll, key), form) for key, (_, form) in _CELLS.items() for toll in (row.real, row.simulated)]
 
 
 def left_out(refights: Refights) -> list[Block]:
@@ -116,8 +100,7 @@ def _chart(refights: Refights, measure: str) -> Chart:
         x, y, reach = getattr(row.real, measure), getattr(row.simulated, measure), 1.96 * row.hp_lost_error
         interval = (max(0, y - reach), y + reach) if measure == "hp_lost" else None
         points.append(Point(row.encounter * (row in labelled), x, y, interval))
-    caption = "On the dashed line the two are equal." + " Bars are 95% intervals of the difference." * (
-        measure == "hp_lost"
-    )
+    on_bars = " Bars are 95% intervals of the difference." if measure == "hp_lost" else ""
+    caption = f"On the dashed line the two are equal.{on_bars}"
     scales = Scale(f"Real {name}"), Scale(f"Simulated {name}")
     return scatter(f"Mean {name} in each encounter", points, *scales, diagonal=True, caption=caption)

@@ -10,19 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from playproof.base.errors import InputError
-from playproof.base.workers import progress, run_blocks
+from playproof.base.workers import cut, progress, run_blocks
 from playproof.judge import hashed_seed
 from playproof.spire.combat.players import SearchPlayer, play_fight, warm_up
 from playproof.spire.combat.setup import Ending, FightSetup, FightStreams, Stakes
 from playproof.spire.content.characters import SIMULATED
-from playproof.spire.content.encounters import ENCOUNTERS
+from playproof.spire.content.encounters import ENCOUNTERS, EVENT_ELITES
 from playproof.spire.history import runs
 from playproof.spire.run.dungeon import usual_stakes
 
 FEWEST_FIGHTS = 10  # of an encounter, for its means to count in a correlation
 _BLOCK_SIZE = 50
 _LAMENT_FIGHTS = 3
-_EVENT_ELITES = ("Lagavulin Event", "Colosseum Nobs")
 
 
 class Toll(NamedTuple):
@@ -69,9 +68,7 @@ def refight(history: Iterable[runs.Run], per_encounter: int, effort: str, *, job
     player, left_out = SearchPlayer(effort), Counter[str]()
     chosen = sample(history, per_encounter, left_out)
     warm_up()
-    blocks = [
-        [one.setup for one in chosen[start : start + _BLOCK_SIZE]] for start in range(0, len(chosen), _BLOCK_SIZE)
-    ]
+    blocks = [[chosen[at].setup for at in block] for block in cut(range(len(chosen)), _BLOCK_SIZE)]
     tolls: list[Toll | None] = []
     with progress("Refighting", len(chosen)) as advance:
         for block in run_blocks(partial(_play, player), blocks, jobs=jobs):
@@ -128,7 +125,7 @@ def _setup(run: runs.Run, fight: runs.Fight, earlier_fights: int, lot: int) -> F
         relics={relic: counters.get(relic, 0) for relic in fight.relics},
         act=ENCOUNTERS[fight.encounter].act,
         floor=min(fight.floor, 99),
-        stakes=Stakes.ELITE if fight.encounter in _EVENT_ELITES else usual_stakes(fight.encounter),
+        stakes=Stakes.ELITE if fight.encounter in EVENT_ELITES else usual_stakes(fight.encounter),
     )
 
 

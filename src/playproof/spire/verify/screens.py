@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from playproof.spire.live import choices, holdings
-from playproof.spire.live.messages import GameState, ScreenType
+from playproof.spire.live.messages import NEOW_EVENT, GameState, ScreenType
 from playproof.spire.run.chests import BossChest, Chest
 from playproof.spire.run.deck import Selection
 from playproof.spire.run.map import Room
@@ -40,14 +40,14 @@ def screen_differences(game: GameState, run: Run) -> Iterator[Difference]:
     shown, options = game.screen_state, run.options()
     match game.screen_type, run.screen:
         case ScreenType.EVENT, _:
-            yield from differ("event", shown.event_id, run.event or "Neow Event")
+            yield from differ("event", shown.event_id, run.event or NEOW_EVENT)
             buttons = [option for option in options if isinstance(option, Choice | Flip)]
             if len(buttons) != choices.buttons(game):
                 yield from differ("event's choices", game.choice_list, buttons)
         case ScreenType.MAP, _:
             yield from _in_map(game, run)
         case ScreenType.CHEST, Chest(size):
-            yield from differ("chest", shown.chest_type, f"{size.name.title()}Chest")
+            yield from differ("chest", shown.chest_type, holdings.CHEST_TYPES[size])
         case ScreenType.REST, _:
             names = [option.name.lower() for option in options if isinstance(option, Choice)]
             yield from differ("rest site", list(shown.rest_options), names)

@@ -27,11 +27,11 @@ from playproof.spire.verify.move_order import History, next_moves
 _SLOT = 1
 
 
-def check_state(path: str, text: str, findings: Findings) -> bool:
+def check_state(path: str, text: str, findings: Findings) -> None:
     game, check = parse_message(text, path).game_state, findings.checks["states"]
     if game is None or game.combat_state is None:
         check.skip("no fight is under way")
-        return True
+        return
     combat = game.combat_state
     found = [difference for monster in combat.monsters for difference in impossibilities(game, combat, monster)]
     if not found:
@@ -46,9 +46,8 @@ def check_state(path: str, text: str, findings: Findings) -> bool:
     elif any(difference.what == "monster" for difference in found):
         check.skip("a monster's id is none of the game's, so the state is edited or modded")
     else:
-        rows = [(f"{one.what} of {one.whose}", one.game, one.simulator) for one in found]
+        rows = [difference.row for difference in found]
         check.mismatch(path, found[0].what, Table(("What", "The game", "The rules allow"), rows, "Differences"))
-    return True
 
 
 def impossibilities(game: GameState, combat: CombatState, monster: Monster) -> list[Difference]:
@@ -59,7 +58,7 @@ def impossibilities(game: GameState, combat: CombatState, monster: Monster) -> l
 
 
 def _against(declared: Declared, game: GameState, combat: CombatState, shown: Monster) -> Iterator[Difference]:
-    ascension = min(max(game.ascension_level, 0), 20)
+    ascension = game.ascension
     allowed = _max_hps(declared.key, ascension, burning=game.room_type == "MonsterRoomElite")
     if shown.max_hp not in allowed or shown.current_hp > shown.max_hp:
         hp = f"{shown.current_hp}/{shown.max_hp}"
@@ -77,7 +76,7 @@ def _against(declared: Declared, game: GameState, combat: CombatState, shown: Mo
         history = [shown.second_last_move_id, shown.last_move_id, shown.move_id]
         order = ", ".join(str(move) for move in history if move is not None)
         yield Difference("order of moves", order, "no such order", declared.name)
-    attacks = {attack for move in moves for attack in _attacks(declared, move, ascension, game, combat, shown)}
+    attacks = {attack for move in moves for attack in _attacks(declared, move, game, combat, shown)}
     attack = max(shown.move_base_damage, 0), shown.move_hits if shown.move_base_damage > 0 else 0
     damages = {damage for base, hits, damage in attacks if (base, hits) == attack}
     if not damages:
@@ -112,17 +111,14 @@ def _can_follow(declared: Declared, ascension: int, shown: Monster, moves: list[
 
 
 def _attacks(
-    declared: Declared, move: str, ascension: int, game: GameState, combat: CombatState, shown: Monster
+    declared: Declared, move: str, game: GameState, combat: CombatState, shown: Monster
 ) -> Iterator[tuple[int, int, int]]:
     """The base damage, hits and shown damage that the kernel gives the move, for each value of what is not sent."""
-    fight = _stage(game, ascension)
+    fight = _stage(game)
     player, monster = fight.state["creatures"][PLAYER], fight.state["creatures"][_SLOT]
-    monster["kind"], monster["move"], monster["status"] = (
-        MONSTER_ROW[declared.key],
-        MOVE_ROW[declared.key, move],
-        Status.ALIVE,
-    )
-    low, high = (number(end, ascension=ascension) for end in declared.secret)
+    monster["kind"], monster["move"] = MONSTER_ROW[declared.key], MOVE_ROW[declared.key, move]
+    monster["status"] = Status.ALIVE
+    low, high = (number(end, ascension=game.ascension) for end in declared.secret)
     for hidden in range(low, high + 1) if high else range(MOST_TALLY):
         player["powers"] = monster["powers"] = 0
         monster["secret"] = monster["powers"][Power.TALLY] = hidden
@@ -132,20 +128,20 @@ def _attacks(
             for record, creature in ((player, combat.player), (monster, shown)):
                 for power, amount in holdings.powers(creature.powers).items():
                     record["powers"][power] = bounded(amount)
-            fight.state["facing"] = _SLOT + any(power.id == "BackAttack" for power in shown.powers)
+            fight.state["facing"] = _SLOT + shown.behind
         yield base, hits, intended(fight, _SLOT)[0]
         if game.character == Character.WATCHER:  # messages leave out her stance, and Wrath doubles the damage
             monster["powers"][Power.STRENGTH] += monster["powers"][Power.STRENGTH] + base
             yield base, hits, intended(fight, _SLOT)[0]
 
 
-def _stage(game: GameState, ascension: int) -> Fight:
+def _stage(game: GameState) -> Fight:
     """An empty fight with the player's relics, some of which change the damage."""
     relics = {relic.id: 0 for relic in game.relics if relic.id in SIMULATED_RELICS}
     setup = FightSetup(
         encounter="Cultist",
         character=Character.SILENT,
-        ascension=ascension,
+        ascension=game.ascension,
         deck=(),
         hp=1,
         max_hp=1,

@@ -5,11 +5,13 @@ from collections import Counter
 from typing import Any
 
 from playproof.base.errors import InputError
-from playproof.report import Block, Section, Table
+from playproof.base.words import tallied
+from playproof.report import Block, Table
 from playproof.spire.verify.findings import DECK_METHODS, UNITS, Check, Findings
 from playproof.spire.verify.runs.profiles import levels_in_words
 
 _LEVELS_SHOWN = 5
+_DAMAGED_SHOWN = 3
 
 
 def rate(matched: int, checked: int) -> str:
@@ -26,20 +28,19 @@ def as_json(findings: Findings) -> dict[str, Any]:
     return {"checks": checks, "decks": decks, "unlocks": findings.unlocks, **counts}
 
 
-def sections(findings: Findings) -> list[Section]:
+def blocks(findings: Findings) -> list[Block]:
     checks = findings.in_order()
     rates = [
         (name, UNITS[name], f"{c.checked:,}", f"{c.matched:,}", rate(c.matched, c.checked), f"{c.unreached.total():,}")
         for name, c in checks.items()
     ]
-    overview: list[Block] = [Table(("Check", "Counts", "Checked", "Matched", "Rate", "Not reached"), rates)]
-    if skipped := findings.skipped:
-        overview.append(f"Skipped: {', '.join(f'{count:,} {reason}' for reason, count in skipped.most_common())}.")
     return [
-        Section("Checks", overview),
-        Section("Coverage", _coverage(findings)),
-        Section("Mismatches", _mismatches(checks)),
-        *([Section("Runs", _runs(findings))] if findings.decks else []),
+        Table(("Check", "Counts", "Checked", "Matched", "Rate", "Not reached"), rates),
+        *([f"Skipped: {tallied(findings.skipped)}."] if findings.skipped else []),
+        *findings.damaged[:_DAMAGED_SHOWN],
+        *_coverage(findings),
+        *_mismatches(checks),
+        *(_runs(findings) if findings.decks else []),
     ]
 
 
@@ -64,13 +65,13 @@ def _coverage(findings: Findings) -> list[Block]:
         for name, check in findings.in_order().items()
         for reason, count in check.unreached.most_common()
     ]
-    blocks: list[Block] = [Table(("Check", "Cases", "Why"), rows, "Not reached")] if rows else []
+    found: list[Block] = [Table(("Check", "Cases", "Why"), rows, "Not reached")] if rows else []
     for name in findings.in_order():
         if met := [_counted(len(things), kind) for (check, kind), things in findings.touched.items() if check == name]:
-            blocks.append(f"The {name} check met {', '.join(met)}.")
+            found.append(f"The {name} check met {', '.join(met)}.")
     if inferred := findings.inferred:
-        blocks.append(f"Inferred for traces: {'; '.join(f'{count:,} {what}' for what, count in inferred.items())}.")
-    return blocks
+        found.append(f"Inferred for traces: {'; '.join(f'{count:,} {what}' for what, count in inferred.items())}.")
+    return found
 
 
 def _counted(count: int, plural: str) -> str:

@@ -14,7 +14,7 @@ from playproof.spire.live.commands import Command, DiscardPotion
 from playproof.spire.live.messages import Card, CombatState, Creature, GameState, Monster, ScreenType
 from playproof.spire.live.pilot.creatures import declared_in
 from playproof.spire.rng import Stream
-from playproof.spire.verify.differences import Difference, MismatchError, differ, in_belongings
+from playproof.spire.verify.differences import Difference, MismatchError, differ, disallowed, in_belongings
 
 # While a choice of three new cards closes, the game rolls three more on every frame, and throws them away.
 MOST_WASTED_ROLLS = 150
@@ -36,7 +36,7 @@ class TracedFight:
         elif action := plays.action_for(combat, self.fight.view(), command):
             self._take(action)
         else:
-            raise MismatchError(Difference("legal commands", f"takes {command}", "does not allow it"))
+            raise disallowed(f"takes {command}")
 
     def pick(self, opened: GameState, cards: Sequence[Card]) -> None:
         """Take all the picks that were made on one screen, given the message that opened it."""
@@ -52,7 +52,7 @@ class TracedFight:
                 self._take(action)
                 wanted -= 1
             elif not (card.ethereal and self.fight.view().picking == "retain"):  # the game lets one try, to no effect
-                raise MismatchError(Difference("legal commands", f"picks {card.id}", "does not allow it"))
+                raise disallowed(f"picks {card.id}")
         if wanted > 0:
             if plays.PASS not in self.fight.options():
                 raise MismatchError(Difference("cards picked", str(len(cards)), f"wants {wanted} more"))
@@ -73,7 +73,7 @@ class TracedFight:
     def _take(self, event: Action | DiscardPotion) -> None:
         self._since.append(event)
         if not _happens(self.fight, event):
-            raise MismatchError(Difference("legal commands", f"takes {event}", "does not allow it"))
+            raise disallowed(f"takes {event}")
 
 
 def _happens(fight: Fight, event: _Event) -> bool:
@@ -113,7 +113,7 @@ def _differences(game: GameState, fight: Fight) -> Iterator[Difference]:
     yield from differ("energy", combat.player.energy, view.energy)
     yield from _in_powers(combat.player, fight, PLAYER, "")
     yield from _in_cards(game, combat, fight, view)
-    standing = [monster for monster in combat.monsters if monster.standing]
+    standing = combat.standing.values()
     yield from differ("monsters", [monster.id for monster in standing], [monster.id for monster in view.monsters])
     for shown, monster in zip(standing, view.monsters, strict=False):
         yield from _in_monster(shown, monster, fight)

@@ -17,7 +17,7 @@ from playproof.spire.run.potions import DRINKABLE, drink
 from playproof.spire.run.profile import Profile
 from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.state import Option, Phase
-from playproof.spire.verify.differences import Difference, MismatchError, UnfollowableError
+from playproof.spire.verify.differences import Difference, MismatchError, UnfollowableError, disallowed
 from playproof.spire.verify.screens import PHASES, screen_differences
 from playproof.spire.verify.traced_fight import TracedFight
 from playproof.spire.verify.watched_run import Moment, WatchedRun
@@ -163,7 +163,7 @@ class TracedRun:
         elif held in DRINKABLE:
             drink(self.run, command.slot)
         else:
-            raise MismatchError(Difference("legal commands", f"takes {command}", "does not allow it"))
+            raise disallowed(f"takes {command}")
         self.run.moments = tuple(moment._replace(potions=self.run.potions) for moment in self.run.moments)
 
 

@@ -10,7 +10,7 @@ from playproof.spire.content.characters import SIMULATED
 from playproof.spire.live import plays
 from playproof.spire.live.commands import Button, Choose, Command, Play, RawInput, Start, Wait, parse_command
 from playproof.spire.live.messages import GameState, Message, ScreenType
-from playproof.spire.live.trace import Exchange, exchanges, is_trace
+from playproof.spire.live.trace import Exchange, exchanges
 from playproof.spire.rng import parse_seed
 from playproof.spire.run.profile import Profile
 from playproof.spire.verify.differences import Difference, MismatchError, UnfollowableError, differ
@@ -33,9 +33,7 @@ class _Replay:
     guessed_frames: int = 0
 
 
-def check_trace(path: str, text: str, findings: Findings) -> bool:
-    if not is_trace(text):
-        return False
+def check_trace(path: str, text: str, findings: Findings) -> None:
     found = list(_without_echoes(exchanges(text, path)))
     check = findings.checks["traces"]
     for run in _runs(found):
@@ -49,7 +47,6 @@ def check_trace(path: str, text: str, findings: Findings) -> bool:
             for exchange in later:
                 cause = f"The run had parted from the game at line {first.line}."
                 check.mismatch(f"{path}, line {exchange.line}", "comes after a mismatch", cause)
-    return True
 
 
 def _without_echoes(found: Iterable[Exchange]) -> Iterator[Exchange]:
@@ -163,7 +160,7 @@ def _command(exchange: Exchange, before: GameState | None) -> Command | None:
 def _begun(game: GameState, command: Command | None, profile: Profile) -> TracedRun:
     if game.character not in SIMULATED:
         raise UnfollowableError("only the Silent and the Ironclad are simulated")
-    if game.floor or game.screen_type != ScreenType.EVENT or not 0 <= game.ascension_level <= 20:
+    if game.floor or game.screen_type != ScreenType.EVENT or game.ascension != game.ascension_level:
         raise UnfollowableError("the trace joins a run that had begun")
     if isinstance(command, Start) and command.seed and command.seed.isascii() and command.seed.isalnum():
         for difference in differ("seed", game.seed, parse_seed(command.seed)):
@@ -207,7 +204,7 @@ def _note_coverage(replay: _Replay, findings: Findings) -> None:
         met("events", filter(None, [game.screen_state.event_id]))
         if combat := game.combat_state:
             met("monsters", (monster.id for monster in combat.monsters))
-            met("powers", (power.id for creature in (combat.player, *combat.monsters) for power in creature.powers))
+            met("powers", (power.id for power in combat.powers))
         if before and before.combat_state and isinstance(command := _command(exchange, before), Play):
             met("cards played", (card.id for card in before.combat_state.hand[command.card : command.card + 1]))
     for setting in fields(Profile):
@@ -221,9 +218,7 @@ def _explanation(replay: _Replay, failed: Exchange) -> list[Block]:
     led_there = list(_states(replay))
     steps = [(exchange.line, _in_words(exchange, before)) for before, exchange, _ in led_there]
     steps.append((failed.line, _in_words(failed, led_there[-1][2] if led_there else None)))
-    rows = [
-        (f"{one.what} of {one.whose}" if one.whose else one.what, one.game, one.simulator) for one in replay.differences
-    ]
+    rows = [difference.row for difference in replay.differences]
     return [
         Table(("What", "The game", "The simulator"), rows, "Differences"),
         Table(("Line", "Command"), steps[-_COMMANDS_SHOWN:], "The commands that led there"),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.live import holdings
-from playproof.spire.live.messages import Card, EventOption, GameState, Potion, Relic
+from playproof.spire.live.messages import NEOW_EVENT, Card, EventOption, GameState, Potion, Relic
 from playproof.spire.live.pilot.blessings import blessing
 from playproof.spire.run.deck import LoseCard, RemoveCards, TransformCards, UpgradeCard, UpgradeRandom
 from playproof.spire.run.events import EVENTS
@@ -22,7 +22,7 @@ from playproof.spire.run.relics import GainRandomRelic, LoseRelic
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Option, Outcome
 
-NEOW, MATCH_AND_KEEP = "Neow Event", "Match and Keep!"
+MATCH_AND_KEEP = "Match and Keep!"
 _ROLLED_PRICES = ("World of Goop", "WeMeetAgain")
 _MOST_PAGES = 40
 _SAFE_BLESSING = 1  # the place of a gift that never has a price or asks for a card
@@ -68,7 +68,7 @@ def buttons(game: GameState, run: Run, expected: Sequence[Path]) -> dict[Option,
     """The choices of the first page that fits the screen, each with its index for `choose`. Empty if none fits."""
     shown = game.screen_state.options
     enabled = [button for button in shown if not button.disabled]
-    if game.screen_state.event_id == NEOW:
+    if game.screen_state.event_id == NEOW_EVENT:
         return _blessings(enabled, run)
     pages = [path.page for path in expected] or [path.page for path in first_pages(game.screen_state.event_id, run)]
     for page in islice(_and_later(pages, run), _MOST_PAGES):

@@ -25,8 +25,6 @@ from playproof.spire.live.pilot.lineups import lineup
 from playproof.spire.live.pilot.piles import Cards, NoRoomError, Serials, attacks_astray
 
 _TRIES = 24  # at imagining an outcome in which the right monsters fell, and the right cards were played
-_EVERY_THIRD = ("Kunai", "Shuriken", "Ornamental Fan", "Letter Opener")
-_COUNTING_PLAYS = ("Velvet Choker", "Pocketwatch")
 _SELECTIONS = {
     "DiscardAction": (Place.HAND, Verb.MOVE, Place.DISCARD),
     "GamblingChipAction": (Place.HAND, Verb.MOVE, Place.DISCARD),
@@ -54,7 +52,7 @@ class SeenFight:
 
 def first_sight(game: GameState, combat: CombatState) -> SeenFight | None:
     """From one message alone. None where the simulator has no such monster or selection, or no room."""
-    standing = _standing(combat)
+    standing = combat.standing.values()
     if not standing or any(monster.id not in MONSTER_ROW for monster in standing) or combat.player.current_hp <= 0:
         return None
     fight = _opened(game, combat)
@@ -65,16 +63,16 @@ def first_sight(game: GameState, combat: CombatState) -> SeenFight | None:
     if game.screen_type in plays.PICKING_SCREENS and not (fight.state["picks_left"] or _ask_for_pick(fight, game)):
         return None
     for relic in game.relics:
-        if relic.id in _EVERY_THIRD:
+        if relic.id in holdings.RELICS_COUNTING_THIRDS:
             _set_counter(fight, relic.id, relic.counter)
-        elif relic.id in _COUNTING_PLAYS:
+        elif relic.id in holdings.RELICS_COUNTING_PLAYS:
             fight.state["cards_played"] = max(0, bounded(relic.counter))
     return _written(SeenFight(fight, {}), game, combat, midway=True)
 
 
 def next_sight(seen: SeenFight, actions: Sequence[int], game: GameState, combat: CombatState) -> SeenFight | None:
     """After the actions taken since `seen`. None if the message cannot have come of them."""
-    standing, nearest, fewest = _standing(combat), None, (0, 0)
+    standing, nearest, fewest = combat.standing.values(), None, (0, 0)
     if any(monster.id not in MONSTER_ROW for monster in standing):
         return None
     for fight in _outcomes(seen.fight, actions, combat):
@@ -93,10 +91,6 @@ def next_sight(seen: SeenFight, actions: Sequence[int], game: GameState, combat:
     return _written(SeenFight(nearest, dict(seen.serials)), game, combat, midway=False)
 
 
-def _standing(combat: CombatState) -> list[Monster]:
-    return [monster for monster in combat.monsters if monster.standing]
-
-
 def _opened(game: GameState, combat: CombatState) -> Fight:
     """The fight as it may have begun. The monsters are kept from harm, so that all of them stand in it."""
     encounter, stakes, recruits = lineup(game, combat)
@@ -105,7 +99,7 @@ def _opened(game: GameState, combat: CombatState) -> Fight:
     setup = FightSetup(
         encounter=encounter,
         character=Character(game.character),
-        ascension=min(max(game.ascension_level, 0), 20),
+        ascension=game.ascension,
         deck=[card for card in holdings.deck(game) if card.id in CARD_ROW][:MAX_DECK],
         hp=min(combat.player.current_hp, max_hp),
         max_hp=max_hp,
@@ -139,7 +133,7 @@ def _outcomes(before: Fight, actions: Sequence[int], combat: CombatState) -> Ite
 
 def _intend_as_seen(fight: Fight, combat: CombatState) -> None:
     """Under Runic Dome, a move is known once it has been made."""
-    made = [monster for monster in _standing(combat) if monster.last_move_id is not None]
+    made = [monster for monster in combat.standing.values() if monster.last_move_id is not None]
     for slot in creatures.standing_slots(fight):
         monster = fight.state["creatures"][slot]
         who = creatures.declared_in(fight, slot).id, monster["max_hp"]
@@ -200,7 +194,7 @@ def _written(seen: SeenFight, game: GameState, combat: CombatState, *, midway: b
             _set_counter(fight, relic, counter)
 
     cards = Cards(fight, seen.serials)
-    monsters = dict(zip(creatures.standing_slots(fight), _standing(combat), strict=True))
+    monsters = dict(zip(creatures.standing_slots(fight), combat.standing.values(), strict=True))
     try:
         cards.write(game, combat)
         for slot, monster in monsters.items():
@@ -213,7 +207,7 @@ def _written(seen: SeenFight, game: GameState, combat: CombatState, *, midway: b
         unsent[Power.COMBUST_HP] = -(-holdings.powers(combat.player.powers).get(Power.COMBUST, 0) // 7)
     creatures.write_creature(fight, PLAYER, combat.player, unsent)
 
-    in_front = [slot for slot, monster in monsters.items() if all(p.id != "BackAttack" for p in monster.powers)]
+    in_front = [slot for slot, monster in monsters.items() if not monster.behind]
     if 0 < len(in_front) < len(monsters):
         state["facing"] = in_front[0]
     for slot, monster in monsters.items():

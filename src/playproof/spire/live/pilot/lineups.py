@@ -5,16 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from playproof.spire.combat.setup import Stakes
-from playproof.spire.content.encounters import ENCOUNTERS, UNUSED, Recruit
+from playproof.spire.content.encounters import ENCOUNTERS, EVENT_ELITES, UNUSED, Recruit
 from playproof.spire.content.monsters import MONSTERS
 from playproof.spire.live.messages import CombatState, GameState
 from playproof.spire.rng import Stream
-from playproof.spire.run.dungeon import ACTS, THE_ENDING
+from playproof.spire.run.dungeon import usual_stakes
 
 _LAST_SLOT = 5
 _SAMPLES = 24  # of each encounter, enough to meet every monster that it can hold
-_ELITES = {*THE_ENDING.elites, "Lagavulin Event", "Colosseum Nobs", *(e for act in ACTS for e in act.elites.weights)}
-_BOSSES = {*THE_ENDING.bosses, *(boss for act in ACTS for boss in act.bosses)}
 _SUMMONERS = ("GremlinLeader", "BronzeAutomaton", "TheCollector", "Reptomancer")
 
 
@@ -36,14 +34,18 @@ def lineup(game: GameState, combat: CombatState) -> Lineup:
 
     name, usual = max(_samples(), key=likeness)
     keys = {MONSTERS[recruit.monster].id: recruit.monster for recruit in usual}
-    standing = [keys.get(monster.id, monster.id) for monster in combat.monsters if monster.standing][:_LAST_SLOT]
+    standing = [keys.get(monster.id, monster.id) for monster in combat.standing.values()][:_LAST_SLOT]
     if len(usual) == len(met) and (len(met) == len(standing) or not set(met) & set(_SUMMONERS)):
         slots = [recruit.slot for recruit, monster in zip(usual, combat.monsters, strict=True) if monster.standing]
     else:
         slots = _around_leader(standing, usual)
-    boss, elite = game.room_type == "MonsterRoomBoss", game.room_type == "MonsterRoomElite"
-    stakes = Stakes.BOSS if boss or name in _BOSSES else Stakes.ELITE if elite or name in _ELITES else Stakes.NORMAL
-    return Lineup(name, stakes, tuple(map(Recruit, standing, slots)))
+    return Lineup(name, _stakes(name, game.room_type), tuple(map(Recruit, standing, slots)))
+
+
+def _stakes(encounter: str, room_type: str) -> Stakes:
+    if room_type == "MonsterRoomBoss" or (usual := usual_stakes(encounter)) is Stakes.BOSS:
+        return Stakes.BOSS
+    return Stakes.ELITE if room_type == "MonsterRoomElite" or encounter in EVENT_ELITES else usual
 
 
 @cache

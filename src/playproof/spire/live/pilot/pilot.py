@@ -86,5 +86,4 @@ def _unknown(game: GameState) -> Iterator[tuple[str, str]]:
     yield from (("potion", potion) for potion in holdings.potions(game) if potion and potion not in POTIONS)
     if combat:
         yield from (("monster", monster.id) for monster in combat.monsters if monster.id not in MONSTERS)
-        for creature in (combat.player, *combat.monsters):
-            yield from (("power", power) for power in holdings.unknown_powers(creature.powers))
+        yield from (("power", power) for power in holdings.unknown_powers(combat.powers))

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from playproof.spire.content.acts import ACT_FLOORS, LAST_ACT
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.potions import POTIONS
@@ -15,8 +16,6 @@ from playproof.spire.run.map import BOSS_COLUMN, COLUMNS, ROWS, THE_ENDING, Map,
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Key, Option
 
-_FLOORS_AN_ACT = 17
-_LAST_ACT = 4
 _IDLE_POTION = "SmokeBomb"  # fills the slot of one that the simulator lacks
 
 
@@ -24,9 +23,8 @@ class SeenRun(Run):
     """For asking the agent about the screen that is put on its agenda. It holds nothing of the game's seed."""
 
     def __init__(self, game: GameState, memory: Memory, goal: int) -> None:
-        act = min(max(game.act, 1), _LAST_ACT)
-        ascension = min(max(game.ascension_level, 0), 20)
-        self.__dict__ = _new_run(Character(game.character), ascension).copy().__dict__
+        act = min(max(game.act, 1), LAST_ACT)
+        self.__dict__ = _new_run(Character(game.character), game.ascension).copy().__dict__
         self.acts = max(goal, act)
         self.offered: tuple[Option, ...] = ()
 
@@ -40,16 +38,16 @@ class SeenRun(Run):
         self.potions = tuple(
             held if held is None or held in POTIONS else _IDLE_POTION for held in holdings.potions(game)
         )
-        self.keys = frozenset(Key) if act == _LAST_ACT else memory.keys
+        self.keys = frozenset(Key) if act == LAST_ACT else memory.keys
 
         # No message says which elite burns, so while its key is needed, any may.
-        seeking = self.acts == _LAST_ACT and act > 1 and Key.EMERALD not in self.keys
-        self.map = THE_ENDING if act == _LAST_ACT else _map(game.map, burning=seeking)
+        seeking = self.acts == LAST_ACT and act > 1 and Key.EMERALD not in self.keys
+        self.map = THE_ENDING if act == LAST_ACT else _map(game.map, burning=seeking)
         self.room, self.event = ROOMS.get(game.room_type), memory.floor.event if game.floor else None
         self.node = self._node(memory.act.place)
-        self.bosses_beaten = int(act == 3 and game.floor >= 3 * _FLOORS_AN_ACT)
+        self.bosses_beaten = int(act == 3 and game.floor >= 3 * ACT_FLOORS)
 
-        bosses = dungeon.THE_ENDING.bosses if act == _LAST_ACT else ACTS[act - 1].bosses
+        bosses = dungeon.THE_ENDING.bosses if act == LAST_ACT else ACTS[act - 1].bosses
         boss = game.act_boss if game.act_boss in bosses else bosses[0]
         self.hidden.encounters = Encounters(memory.act.monsters, memory.act.elites, (boss, boss))
         self.monsters_met, self.elites_met = len(memory.act.monsters), len(memory.act.elites)
@@ -61,12 +59,12 @@ class SeenRun(Run):
 
     def _node(self, place: tuple[int, int] | None) -> Node | None:
         """Where the run stands. In a run that was joined in a room, it is any such room on this floor."""
-        if self.room is Room.BOSS or (self.floor and self.floor == self.act * _FLOORS_AN_ACT):
+        if self.room is Room.BOSS or (self.floor and self.floor == self.act * ACT_FLOORS):
             return self.map.row(len(self.map.rows) - 1)[0]
         nodes = {(node.x, node.y): node for node in self.map.nodes()}
         if place in nodes:
             return nodes[place]
-        row = [node for node in nodes.values() if node.y == self.floor - 1 - _FLOORS_AN_ACT * (self.act - 1)]
+        row = [node for node in nodes.values() if node.y == self.floor - 1 - ACT_FLOORS * (self.act - 1)]
         return min(row, key=lambda node: node.room is not self.room, default=None) if self.room else None
 
 

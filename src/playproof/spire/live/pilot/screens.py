@@ -9,7 +9,7 @@ from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.live import choices, holdings
 from playproof.spire.live.commands import Button, Choose, Command
-from playproof.spire.live.messages import GameState, ScreenType
+from playproof.spire.live.messages import NEOW_EVENT, GameState, ScreenType
 from playproof.spire.live.pilot import events
 from playproof.spire.live.pilot.memory import Memory, selections
 from playproof.spire.live.pilot.runs import SeenRun, known_cards
@@ -27,7 +27,7 @@ from playproof.spire.run.shop import Shop, removal_price
 from playproof.spire.run.state import Key, Option, Outcome, RunState, Screen
 
 _MOST_REMOVALS = 40
-_CHESTS = {f"{size.name.title()}Chest": size for size in (chests.SMALL, chests.MEDIUM, chests.LARGE)}
+_CHESTS = {name: size for size, name in holdings.CHEST_TYPES.items()}
 
 
 class Decision:
@@ -130,7 +130,7 @@ class Decision:
         if event == events.MATCH_AND_KEEP:
             return self._ask(outcomes.Choose(()), events.flips(game, floor.face_up))
         return self._ask(
-            Neow(()) if event == events.NEOW else outcomes.Choose(()), events.buttons(game, self._run, expected)
+            Neow(()) if event == NEOW_EVENT else outcomes.Choose(()), events.buttons(game, self._run, expected)
         )
 
     def _rewards(self) -> Command | None:

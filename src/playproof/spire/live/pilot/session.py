@@ -144,11 +144,7 @@ class Session:
             ways: list[Command] = [start]
         elif game.busy or not (ways := legal.plain_commands(message)):
             return self._wait_for(message, game, given)
-        elif (
-            game.combat_state
-            and not given
-            and any(m.intent == "DEBUG" and m.standing for m in game.combat_state.monsters)
-        ):
+        elif not given and _awaits_intents(game):
             time.sleep(self._orders.timeout / 100)
             return Button.STATE
         elif command := self._pilot.command(message, given):
@@ -182,6 +178,12 @@ def _second_try(given: list[Command]) -> Command | None:
 
 def _only_asks(command: Command | None) -> bool:
     return command is Button.STATE or isinstance(command, Wait)
+
+
+def _awaits_intents(game: GameState) -> bool:
+    """In the first moments of a fight, the monsters' moves are sent without their damage."""
+    combat = game.combat_state
+    return combat is not None and any(monster.intent == "DEBUG" for monster in combat.standing.values())
 
 
 def _is_over(game: GameState | None) -> bool:

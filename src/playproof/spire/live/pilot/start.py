@@ -9,6 +9,7 @@ import platformdirs
 
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
+from playproof.spire.advice.engines import engines_for
 from playproof.spire.arena.contestants import load_contestants
 from playproof.spire.arena.playing import Agent
 from playproof.spire.combat.players import warm_up
@@ -17,7 +18,7 @@ from playproof.spire.content.names import character_named
 from playproof.spire.live.pilot.pilot import Pilot
 from playproof.spire.live.pilot.session import Line, Orders, Session
 from playproof.spire.live.trace import Traces
-from playproof.spire.picks.loading import CHAMPION, load_engine
+from playproof.spire.picks.loading import CHAMPION
 
 
 def playable(name: str) -> Character:
@@ -30,15 +31,8 @@ def check_engine(engine: str, playing: Character | None) -> None:
     """An adviser need only suit one character, since the player chooses theirs later."""
     if playing:
         load_contestants([engine], playing)
-        return
-    refusals = []
-    for character in Character:
-        try:
-            load_engine(engine, character)
-            return
-        except InputError as error:
-            refusals.append(error)
-    raise refusals[0]
+    else:
+        engines_for(engine, Character)
 
 
 def agent_for(character: Character, engine: str | None = None, search: str = "default") -> Agent:

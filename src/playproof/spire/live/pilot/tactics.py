@@ -64,8 +64,7 @@ class Tactics:
 
 
 def _command_for(game: GameState, combat: CombatState, fight: Fight, action: Action) -> Command:
-    standing = (index for index, monster in enumerate(combat.monsters) if monster.standing)
-    target = dict(zip(creatures.standing_slots(fight), standing, strict=True)).get(action.target or 0)
+    target = dict(zip(creatures.standing_slots(fight), combat.standing, strict=True)).get(action.target or 0)
     anyone = next(iter(legal.targets(game)), None)
     if action.potion is not None:
         # The game wants a target for some potions that hit every monster.

@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.history import vitals
 from playproof.spire.history.rebuilding import holdings_at
 from playproof.spire.history.record import CardChoice, EventChoice, RunRecord
 from playproof.spire.history.spelling import CARD_ID, DECK_CARD, RELIC_IDS
-from playproof.spire.history.timeline import ACT_FLOORS, LEAVING, NEOW_GIVES_RELIC, decisions, offered
+from playproof.spire.history.timeline import LEAVING, NEOW_GIVES_RELIC, decisions, offered
 from playproof.spire.rng import seed_text
 from playproof.spire.run.map import Room
+from playproof.spire.run.neow import Blessing
 from playproof.spire.verify.runs.route import Visit
 
 # The rules are those of this build, which later ones have kept.
@@ -43,6 +45,10 @@ class Case:
     @property
     def character(self) -> Character:
         return Character(self.record.character_chosen)
+
+    @property
+    def blessing(self) -> Blessing:
+        return Blessing(self.record.neow_bonus, self.record.neow_cost or "NONE")
 
     @property
     def is_old(self) -> bool:

@@ -45,7 +45,7 @@ def check_run(run_id: str, record: RunRecord, findings: Findings) -> None:
     cause = check_layout(case, findings)
     if case.character not in SIMULATED:
         _skip_following(case, findings, "the character is not simulated")
-    elif record.neow_bonus not in BONUSES or (record.neow_cost or "NONE") not in COSTS:
+    elif case.blessing.bonus not in BONUSES or case.blessing.cost not in COSTS:
         _skip_following(case, findings, "the choice at Neow is not logged")
     elif cause in (OLD_BUILD, OTHER_SEED):  # a profile that fitted better would do so by chance
         _count(case, follow(case, Profile()), cause, findings)

@@ -21,7 +21,7 @@ from playproof.spire.run.events import EVENTS, SHRINES, roll_event
 from playproof.spire.run.fights import Battle
 from playproof.spire.run.log import Cause
 from playproof.spire.run.map import BOSS_COLUMN, Node, Room
-from playproof.spire.run.neow import Blessing, Neow
+from playproof.spire.run.neow import Neow
 from playproof.spire.run.options import Buy, Choice, Purpose, Select
 from playproof.spire.run.outcomes import Choose, GainCard, GainPotion
 from playproof.spire.run.profile import Profile
@@ -114,8 +114,7 @@ class _Follower:
         return self.result
 
     def _meet_neow(self) -> None:
-        taken = Blessing(self.case.record.neow_bonus, self.case.record.neow_cost or "NONE")
-        self._replace_screen(Neow((taken,)))
+        self._replace_screen(Neow((self.case.blessing,)))
         self.run.step(self.run.options()[0])
 
     def _enter_room(self) -> None:
@@ -184,9 +183,6 @@ class _Follower:
         comparison = Comparison(check, self.floor, logged, simulated or "nothing", logged == simulated, suspect)
         self.result.comparisons.append(comparison)
 
-    def _guess(self, what: str, check: str) -> None:
-        self.guesses[check] = what
-
     def _lose(self, reason: str, *checks: str) -> None:
         for check in checks:
             self.result.lost.setdefault(check, (self.floor, reason))
@@ -198,7 +194,7 @@ class _Follower:
             case Rewards():
                 self._take_rewards(screen)
             case CardOffer():
-                self._see_offer(screen)
+                self.offers.append(tuple(map(str, screen.cards)))
                 self._replace_screen()
             case Selection():
                 self._select(screen)
@@ -245,9 +241,9 @@ class _Follower:
         has_rewards = self.log.offers or self.log.relics or gold > run.gold or escaped
         smoked = not has_rewards and run.room is not Room.BOSS and setup.encounter != "Colosseum Slavers"
         if not self.log.offers and run.room is not Room.BOSS:
-            self._guess(_NO_OFFER, REWARDS)
+            self.guesses[REWARDS] = _NO_OFFER
         if thieves and gold <= run.gold:
-            self._guess(_THIEF, RELICS_FOUND)
+            self.guesses[RELICS_FOUND] = _THIEF
         same = {name: getattr(setup, name) for name in ("max_hp", "gold", "deck", "relics", "potions", "streams")}
         ending = Ending.SMOKED if smoked else Ending.WON
         run.finish_fight(FightResult(ending=ending, hp=run.hp, all_escaped=escaped, **same))
@@ -260,15 +256,12 @@ class _Follower:
         offers = (reward for reward in rewards if isinstance(reward, CardOffer))
         self._replace_screen(*(reward for reward in relics if reward.relic in self.log.held), *offers)
 
-    def _see_offer(self, screen: CardOffer) -> None:
-        self.offers.append(tuple(map(str, screen.cards)))
-
     def _select(self, screen: Selection) -> None:
         """The deck is taken from the record on leaving, so this matters only for what a card's kind brings about."""
         named = self.log.event.cards_removed + self.log.event.cards_transformed if self.log.event else ()
         options = [option for option in screen.options(self.run) if isinstance(option, Select)]
         if options[0].purpose is Purpose.TRANSFORM and any(option.card.id in CURSES for option in options):
-            self._guess(_CURSE_AT_TRANSFORM, REWARDS)
+            self.guesses[REWARDS] = _CURSE_AT_TRANSFORM
         self._choose(next((option for option in options if option.card.id in named), options[0]))
 
     def _open_chest(self, screen: Chest) -> None:
@@ -278,7 +271,7 @@ class _Follower:
         if is_in_doubt and "Cursed Key" in run.relics:
             self._lose(_EMPTY_CHEST, REWARDS, RELICS_FOUND)
         elif is_in_doubt:
-            self._guess(_NO_RELIC, RELICS_FOUND)
+            self.guesses[RELICS_FOUND] = _NO_RELIC
         self._choose(screen.options(run)[0])
 
     def _shop(self, screen: Shop) -> None:

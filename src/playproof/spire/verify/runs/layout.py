@@ -8,7 +8,7 @@ from playproof.report import Block, Table
 from playproof.spire.rng import Stream
 from playproof.spire.run.dungeon import ACTS, ALL_BOSSES_SEEN, encounters_by_act
 from playproof.spire.run.map import CHEST_ROW, ROWS, Map, Node, Room, generate_map
-from playproof.spire.run.neow import SHORT_GREETING, Blessing, roll_blessings
+from playproof.spire.run.neow import SHORT_GREETING, roll_blessings
 from playproof.spire.run.relics import FIRST_COUNTERS
 from playproof.spire.verify.findings import Check, Findings
 from playproof.spire.verify.runs.case import RULES_BUILD, Case
@@ -54,7 +54,7 @@ def _is_a_row_late(visit: Visit) -> bool:
 
 
 def check_neow(case: Case, check: Check, cause: str | None) -> None:
-    taken = Blessing(case.record.neow_bonus, case.record.neow_cost or "NONE")
+    taken = case.blessing
     greeting = roll_blessings(Stream(case.seed))
     if not taken.bonus:
         check.skip("no bonus is logged")

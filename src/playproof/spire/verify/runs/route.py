@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.history.record import RunRecord
 from playproof.spire.run.map import ROWS, THE_ENDING, Room
 
 _ROOMS = {room.value: room for room in Room} | {"BOSS": Room.BOSS}
 _BEHIND_A_QUESTION_MARK = frozenset({Room.UNKNOWN, Room.MONSTER, Room.SHOP, Room.TREASURE})
-_LAST_ACT = 4
 _MOST_ROOMS = ROWS + 3  # with two bosses, and a floor that is logged twice
 
 
@@ -43,9 +43,9 @@ def route(record: RunRecord) -> list[Visit] | None:
 
 
 def _has_room_for(act: int, row: int, room: Room) -> bool:
-    if act == _LAST_ACT:
+    if act == LAST_ACT:
         return row < len(THE_ENDING.rows) and room is THE_ENDING.row(row)[0].room
-    return act < _LAST_ACT and row < _MOST_ROOMS
+    return act < LAST_ACT and row < _MOST_ROOMS
 
 
 def _can_hold(symbol: Room, room: Room) -> bool:
