@@ -15,6 +15,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """Tests that train the same network, in any process, compile it once. With a size set, JAX locks its cache."""
+    if cache := getattr(config, "cache", None):
+        os.environ["JAX_COMPILATION_CACHE_DIR"] = str(cache.mkdir("jax"))
+        os.environ["JAX_COMPILATION_CACHE_MAX_SIZE"] = str(2**28)
+        os.environ["JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS"] = "0.1"
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_assertrepr_compare():
     """Where it finds CI, pytest diffs failing values in full, and on a model's bytes that takes half an hour."""

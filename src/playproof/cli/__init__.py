@@ -37,6 +37,7 @@ def playproof(
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ.update(ONE_THREAD)
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or JAX takes three quarters of a GPU
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")

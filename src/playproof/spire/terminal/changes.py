@@ -81,5 +81,5 @@ def _vitals(before: int, after: int, unit: str) -> Iterator[str]:
 
 
 def _listed(verb: str, names: Iterable[str]) -> Iterator[str]:
-    if listed := words.counted(names):
+    if listed := words.with_copies(names):
         yield f"{verb} {listed}"

@@ -9,6 +9,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
+from playproof.base.words import counted
 from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.describe import card_text, potion_text, power_name, power_text
@@ -65,7 +66,7 @@ def card_list(title: str, cards: Sequence[DeckCard | FightCard], *, ordered: boo
     """Sorted with copies counted, unless `ordered`."""
     plain = [DeckCard(card.id, card.upgrades, card.bonus) if isinstance(card, FightCard) else card for card in cards]
     counts = [(card, 1) for card in plain] if ordered else sorted(Counter(plain).items())
-    yield Text(f"{title}: {len(cards)} card{'s' * (len(cards) != 1)}", "bold")
+    yield Text(f"{title}: {counted(len(cards), 'card')}", "bold")
     yield _grid(
         [f"{count}x" * (count > 1), _card(card).append(" (bottled)" * card.bottled), card_details(card)]
         for card, count in counts

@@ -35,12 +35,12 @@ def cost(energy: int) -> str:
     return {X_COST: "X", UNPLAYABLE: "-"}.get(energy, str(energy))
 
 
-def counted(names: Iterable[str]) -> str:
+def with_copies(names: Iterable[str]) -> str:
     return ", ".join(name if count == 1 else f"{count}x {name}" for name, count in Counter(names).items())
 
 
 def cards(pile: Iterable[DeckCard | FightCard]) -> str:
-    return counted(sorted(map(card_name, pile))) or "none"
+    return with_copies(sorted(map(card_name, pile))) or "none"
 
 
 def relic_name(relic: str, counter: int = 0) -> str:
@@ -109,7 +109,7 @@ def kind(card: str) -> str:
 
 def title(view: View, seed: str) -> str:
     goal = "going for the Heart" if view.acts == 4 else f"through Act {view.acts}"
-    return f"The {view.character.name.title()} at Ascension {view.ascension}, {goal}. Seed {seed}."
+    return f"The {view.character.label} at Ascension {view.ascension}, {goal}. Seed {seed}."
 
 
 def place(view: View) -> str:
