@@ -1,5 +1,6 @@
 import random
 import warnings
+from dataclasses import replace
 
 import gymnasium
 import numpy as np
@@ -7,10 +8,13 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from playproof.base.errors import InputError
+from playproof.spire.arena.trials import named_fight
 from playproof.spire.combat.fight import Fight
+from playproof.spire.combat.setup import FightStreams
 from playproof.spire.game import Game
 from playproof.spire.gym import FightEnv, RunEnv, numbering
-from playproof.spire.gym.observing import observation_space, observe
+from playproof.spire.gym.observing import RUN_SPACES, observe
+from playproof.spire.gym.watching import Watcher
 from playproof.spire.rng import Stream
 from playproof.spire.run.events import EVENTS
 from playproof.spire.run.options import Select
@@ -81,6 +85,16 @@ def test_a_card_outside_the_hand_is_picked_by_its_face():
         assert number == (91 + 2 * numbering.CARD[move.card.id] if move.card else 0)
 
 
+@pytest.mark.parametrize("encounter", ["Jaw Worm", "Gremlin Gang"])
+def test_a_reset_begins_the_fight_that_its_seed_gives(encounter):
+    env = FightEnv(encounter)
+    setup = named_fight(encounter, deck="starter", relics=None, potions="", hp=None, character="silent", ascension=0)
+    for seed in range(3):
+        env.reset(seed=seed)
+        streams = FightStreams.seeded(int(np.random.default_rng(seed).integers(2**63)))
+        assert env.view == Fight(replace(setup, streams=streams)).view()
+
+
 def test_a_masked_action_changes_nothing_and_says_so():
     env = FightEnv()
     before, _ = env.reset(seed=0)
@@ -92,29 +106,30 @@ def test_a_masked_action_changes_nothing_and_says_so():
 
 
 def test_observations_do_not_change_when_all_that_is_hidden_does():
-    space, dice = observation_space(fight=True, run=True), random.Random(0)
+    space, dice = gymnasium.spaces.Dict(RUN_SPACES), random.Random(0)
     game = Game(new_run(max_hp=500, hp=500))
     for step in range(150):
-        fight = game.fight and game.fight.imagine(step).view()
-        assert data_equivalence(
-            observe(space, *game.sight), observe(space, game.run.redrawn(Stream(step)).view(), fight)
-        )
+        assert data_equivalence(observe(space, game.sight.run), observe(space, game.run.redrawn(Stream(step)).view()))
+        if game.fight:
+            assert data_equivalence(Watcher(game.fight).look(), Watcher(game.fight.imagine(step)).look())
         game.step(dice.choice(game.sight.moves))
 
 
 def test_every_option_of_every_event_has_an_action_and_fits_the_space():
-    space = observation_space(fight=False, run=True)
+    space = gymnasium.spaces.Dict(RUN_SPACES)
     for event in EVENTS:
         run = meet(new_run("Golden Idol", "Kunai", potions=["Fruit Juice", "BloodPotion"]), event)
         for _ in zip(range(4), random_steps(run, random.Random(0)), strict=False):
             view = run.view()
-            moves = numbering.numbered_moves(view)
-            assert observe(space, view, None) in space
+            moves = numbering.numbered_options(view)
+            assert observe(space, view) in space
             assert max(moves, default=0) < numbering.RUN_ACTIONS
             kinds = {option.card if isinstance(option, Select) else option for option in view.options}
             assert len(moves) >= len(kinds)
             if run.phase is Phase.FIGHT:
-                assert numbering.PASS in numbering.numbered_moves(Fight(run.fight()).view())
+                watcher = Watcher(Fight(run.fight()))
+                watcher.look()
+                assert watcher.allowed[numbering.PASS]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
-"""One fight, and a whole run. What they give a learner is made from views alone."""
+"""One fight, and a whole run. A learner is given only what a player sees."""
 
+import copy
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import gymnasium
 import numpy as np
@@ -10,66 +12,83 @@ from numpy.typing import NDArray
 from playproof.spire.arena.match import Rules
 from playproof.spire.arena.trials import named_fight
 from playproof.spire.combat.fight import Fight
-from playproof.spire.combat.kernel.state import PLAYER
+from playproof.spire.combat.kernel.requests import Request
 from playproof.spire.combat.players import SearchPlayer
 from playproof.spire.combat.setup import Ending, FightStreams
-from playproof.spire.combat.view import Action, FightView
+from playproof.spire.combat.view import FightView
 from playproof.spire.content.names import character_named
 from playproof.spire.game import Game, Move
-from playproof.spire.gym.numbering import FIGHT_ACTIONS, RUN_ACTIONS, numbered_moves
-from playproof.spire.gym.observing import Observation, observation_space, observe
+from playproof.spire.gym.numbering import FIGHT_ACTIONS, RUN_ACTIONS, numbered_options
+from playproof.spire.gym.observing import RUN_SPACES, Observation, observe
+from playproof.spire.gym.watching import FIGHT_SPACES, Watcher
 from playproof.spire.run.run import Run
 from playproof.spire.run.view import View
 
 Info = dict[str, Any]
 
+_WHOLE_NUMBERS = int, np.int64
+_WON, _DIED = int(Ending.WON), int(Ending.DIED)
+
+
+class _Look(NamedTuple):
+    seen: Observation
+    allowed: NDArray[np.bool_]
+    over: bool
+    progress: int
+    """HP or floors: the reward is its change."""
+    facts: Info
+
 
 class _SpireEnv(gymnasium.Env[Observation, np.int64]):
-    """`moves` maps each allowed action to what it means, and `view` is what the observation was made from."""
-
-    view: View | FightView
-
-    def __init__(self, actions: int, space: gymnasium.spaces.Dict) -> None:
+    def __init__(self, actions: int, parts: dict[str, gymnasium.Space[Any]], full_progress: int) -> None:
+        self._space = copy.deepcopy(gymnasium.spaces.Dict(parts))  # a space has a generator, so it is not shared
         self.action_space = gymnasium.spaces.Discrete(actions)
-        self.observation_space = cast(gymnasium.Space[Observation], space)
-        self.moves: dict[int, Move] = {}
-        self._actions, self._space = actions, space
+        self.observation_space = cast(gymnasium.Space[Observation], self._space)
+        self._actions, self._full_progress = actions, full_progress
+        self._allowed, self._progress = np.zeros(actions, np.bool_), 0
+
+    @property
+    def view(self) -> View | FightView:
+        """What the observation shows."""
+        raise NotImplementedError
+
+    @property
+    def moves(self) -> Mapping[int, Move]:
+        """What each allowed action means."""
+        raise NotImplementedError
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each allowed action. sb3-contrib looks for this name."""
-        mask = np.zeros(self._actions, np.bool_)
-        mask[list(self.moves)] = True
-        return mask
+        return self._allowed.copy()
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)
         self._begin(int(self.np_random.integers(2**63)))
-        return self._report(allowed=True)
+        seen, *_, info = self._report(allowed=True)
+        return seen, info
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, Info]:
         """A masked action changes nothing, and is reported in the info. Gymnasium's own tools take them freely."""
-        if not self.action_space.contains(action):
+        plain = isinstance(action, _WHOLE_NUMBERS) and 0 <= int(action) < self._actions  # the space's check is slow
+        if not (plain or self.action_space.contains(action)):
             raise ValueError(f"{action!r} is not an action. Give a whole number from 0 to {self._actions - 1}.")
-        move = self.moves.get(int(action))
-        reward = 0.0 if move is None else self._take(move)
-        seen, info = self._report(allowed=move is not None)
-        return seen, reward, not self.moves, False, info
+        if allowed := self._allowed.item(number := int(action)):
+            self._take(number)
+        return self._report(allowed=allowed)
 
-    def _report(self, *, allowed: bool) -> tuple[Observation, Info]:
-        run, fight, facts = self._look()
-        view = fight or run
-        assert view is not None
-        self.view, self.moves = view, numbered_moves(view)
-        info = {"action_mask": self.action_masks().view(np.int8), "allowed": allowed, "hp": view.hp, **facts}
-        return observe(self._space, run, fight), info
+    def _report(self, *, allowed: bool) -> tuple[Observation, float, bool, bool, Info]:
+        seen, self._allowed, over, progress, facts = self._look()
+        reward = facts["won"] + (progress - self._progress) / self._full_progress if allowed else 0.0
+        self._progress = progress
+        return seen, reward, over, False, {"action_mask": self._allowed.astype(np.int8), "allowed": allowed, **facts}
 
     def _begin(self, seed: int) -> None:
         raise NotImplementedError
 
-    def _take(self, move: Move) -> float:
+    def _take(self, number: int) -> None:
         raise NotImplementedError
 
-    def _look(self) -> tuple[View | None, FightView | None, Info]:
+    def _look(self) -> _Look:
         raise NotImplementedError
 
 
@@ -87,24 +106,41 @@ class FightEnv(_SpireEnv):
         character: str = "silent",
         ascension: int = 0,
     ) -> None:
-        super().__init__(FIGHT_ACTIONS, observation_space(fight=True, run=False))
         self._setup = named_fight(
             encounter, deck=deck, relics=relics, potions=potions, hp=hp, character=character, ascension=ascension
         )
-        self._fight = Fight(self._setup)
+        super().__init__(FIGHT_ACTIONS, FIGHT_SPACES, self._setup.max_hp)
+        self._unbegun = Fight(self._setup, begun=False)
+        self._draws_monsters = self._unbegun.result().streams != self._setup.streams
+        self._begin(0)
+
+    @property
+    def view(self) -> FightView:
+        return self._watcher.fight.view()
+
+    @property
+    def moves(self) -> Mapping[int, Move]:
+        return self._watcher.moves()
 
     def _begin(self, seed: int) -> None:
-        self._fight = Fight(replace(self._setup, streams=FightStreams.seeded(seed)))
+        streams = FightStreams.seeded(seed)
+        if self._draws_monsters:
+            fight = Fight(replace(self._setup, streams=streams))
+        else:  # a copy is several times as quick
+            fight = self._unbegun.copy()
+            fight.state["streams"] = streams
+            fight.ask(Request.BEGIN)
+        self._watcher = Watcher(fight)
 
-    def _take(self, move: Move) -> float:
-        assert isinstance(move, Action)
-        self._fight.step(move)
-        ending = self._fight.ending
-        left = 0 if ending is Ending.DIED else int(self._fight.state["creatures"]["hp"][PLAYER])
-        return (ending is Ending.WON) + (left - self.view.hp) / self._setup.max_hp
+    def _take(self, number: int) -> None:
+        self._watcher.take(number)
 
-    def _look(self) -> tuple[None, FightView, Info]:
-        return None, self._fight.view(), {"won": self._fight.ending is Ending.WON}
+    def _look(self) -> _Look:
+        watcher = self._watcher
+        seen, hp, ending = watcher.look(), watcher.hp, watcher.ending
+        return _Look(
+            seen, watcher.allowed, bool(ending), 0 if ending == _DIED else hp, {"hp": hp, "won": ending == _WON}
+        )
 
 
 class RunEnv(_SpireEnv):
@@ -116,19 +152,37 @@ class RunEnv(_SpireEnv):
     def __init__(
         self, *, character: str = "silent", ascension: int = 0, acts: int = 3, search: str | None = None
     ) -> None:
-        super().__init__(RUN_ACTIONS, observation_space(fight=search is None, run=True))
         self._rules = Rules(character=character_named(character), ascension=ascension, acts=acts)
         self._fighter = None if search is None else SearchPlayer(search)
-        self._begin(0)
+        self._moves: Mapping[int, Move] = {}
+        self._begin(0)  # refuses bad settings
+        super().__init__(RUN_ACTIONS, RUN_SPACES | (FIGHT_SPACES if search is None else {}), self._rules.last_floor)
+
+    @property
+    def view(self) -> View | FightView:
+        return self._game.sight.player
+
+    @property
+    def moves(self) -> Mapping[int, Move]:
+        return self._moves
 
     def _begin(self, seed: int) -> None:
         rules = self._rules
         self._game = Game(Run(rules.character, seed, ascension=rules.ascension, acts=rules.acts), self._fighter)
 
-    def _take(self, move: Move) -> float:
-        run, floor = self._game.run, self._game.run.floor
-        self._game.step(move)
-        return run.won + (run.floor - floor) / self._rules.last_floor
+    def _take(self, number: int) -> None:
+        self._game.step(self._moves[number])
 
-    def _look(self) -> tuple[View, FightView | None, Info]:
-        return *self._game.sight, {"won": self._game.run.won, "floor": self._game.run.floor}
+    def _look(self) -> _Look:
+        game, run = self._game, self._game.run
+        seen, allowed = observe(self._space, game.sight.run), np.zeros(RUN_ACTIONS, np.bool_)
+        if game.fight:
+            watcher = Watcher(game.fight)
+            seen |= watcher.look()
+            self._moves = watcher.moves()
+        else:
+            self._moves = numbered_options(game.sight.run)
+        allowed[list(self._moves)] = True
+        return _Look(
+            seen, allowed, not self._moves, run.floor, {"hp": self.view.hp, "won": run.won, "floor": run.floor}
+        )

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from playproof.spire.combat.kernel.state import HAND_SIZE, POTION_SLOTS, SLOTS
 from playproof.spire.combat.rulebook import POTION_IDS
-from playproof.spire.combat.view import Action, FightCard, FightView
+from playproof.spire.combat.view import FightCard
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.monsters import MONSTERS
 from playproof.spire.content.powers import POWERS
 from playproof.spire.content.relics import RELICS
-from playproof.spire.game import Move
 from playproof.spire.run.events import EVENTS
 from playproof.spire.run.options import Select
+from playproof.spire.run.state import Option
 from playproof.spire.run.view import View
 
 
@@ -45,23 +45,10 @@ def face(card: DeckCard | FightCard) -> int:
     return 2 * CARD[card.id] + (card.upgrades > 0)
 
 
-def numbered_moves(view: View | FightView) -> dict[int, Move]:
-    """The legal moves by their action numbers. Of cards with one face in a pile or the deck, the first is meant."""
-    moves: dict[int, Move] = {}
-    if isinstance(view, FightView):
-        for action in view.actions:
-            moves.setdefault(_number(action, view), action)
-        return moves
+def numbered_options(view: View) -> dict[int, Option]:
+    """A run's options by their action numbers. Of cards with one face in the deck, the first is meant."""
+    numbered: dict[int, Option] = {}
     for slot, option in enumerate(view.options):
-        moves.setdefault(FIRST_FACE + face(option.card) if isinstance(option, Select) else FIRST_OPTION + slot, option)
-    return moves
-
-
-def _number(action: Action, view: FightView) -> int:
-    if action.potion is not None:
-        return FIRST_POTION + SLOTS * action.potion + (action.target or 0)
-    if action.card is None:
-        return PASS
-    if action.card in view.hand:
-        return FIRST_IN_HAND + SLOTS * view.hand.index(action.card) + (action.target or 0)
-    return FIRST_FACE + face(action.card)
+        number = FIRST_FACE + face(option.card) if isinstance(option, Select) else FIRST_OPTION + slot
+        numbered.setdefault(number, option)
+    return numbered
