@@ -50,12 +50,12 @@ Results = Iterator[Result]
 ByPart = Mapping[str, Sequence[Result]]
 
 
-def number(value: float) -> str:
+def number(value: float, unit: str = "") -> str:
     """To three significant figures, or whole."""
     if not isfinite(value):
         return "not measured"
     decimals = 0 if isinstance(value, int) or not value else max(0, 2 - floor(log10(abs(value))))
-    return f"{value:,.{decimals}f}"
+    return f"{value:,.{decimals}f} {unit}".strip()
 
 
 def with_interval(value: float, interval: Sequence[float], form: str = ".1%") -> str:
@@ -66,8 +66,7 @@ def as_markdown(results: ByPart) -> str:
     """All the ratios in one table, all the figures in another, then the parts' own tables, then their notes."""
     ratios = [[f"`{part}`", *_ratio_cells(one)] for part, one in _of_kind(Ratio, results)]
     figures = [
-        [f"`{part}`", one.name, f"{number(one.value)} {one.unit}".strip(), one.target]
-        for part, one in _of_kind(Figure, results)
+        [f"`{part}`", one.name, number(one.value, one.unit), one.target] for part, one in _of_kind(Figure, results)
     ]
     tables = [
         Table(["Part", "Work", "playproof", "Peer", "Its figure", "Times as fast", "Target"], ratios),

@@ -14,7 +14,7 @@ from playproof.tictactoe import score, train, training_arrays
 from playproof.tictactoe.matches import sample_games
 
 GAMES, EPOCHS, SEEDS = 1000, 50, 10
-TUNED_STEPS = 64  # the batches that Keras runs in one call, when it is told to
+TUNED_STEPS = 1000  # a whole epoch's batches in one call. XLA (`jit_compile`) adds nothing to that
 
 
 def fit_ours(epochs: int) -> Report:
@@ -30,10 +30,8 @@ def plain_fit(options: Options) -> Results:
     with scratch_folder() as folder, one_core():
         np.savez(folder / "arrays.npz", **training_arrays(sample_games(GAMES), "plain"))
         keras = partial(KERAS.side, options, folder / "arrays.npz", epochs, needs=("seconds",))
-        ours, tuned = interleaved(
-            partial(in_fresh_process, fit_ours, epochs), keras(TUNED_STEPS), rounds=options.rounds
-        )
-        (stock,) = interleaved(keras(1), rounds=options.rounds or 1)
+        sides = partial(in_fresh_process, fit_ours, epochs), keras(1), keras(TUNED_STEPS)
+        ours, stock, tuned = interleaved(*sides, rounds=options.rounds or 1)
     for setting, theirs, target in (("as it comes", stock, "10"), ("tuned", tuned, "")):
         yield Ratio(
             name="The `plain` fit",

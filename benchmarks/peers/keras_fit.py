@@ -18,9 +18,7 @@ model = keras.Sequential(
         keras.layers.Dense(9, kernel_initializer="he_uniform"),
     ]
 )
-model.compile(
-    keras.optimizers.Adam(0.001), keras.losses.Huber(), steps_per_execution=steps, jit_compile=steps > 1 or "auto"
-)
+model.compile(keras.optimizers.Adam(0.001), keras.losses.Huber(), steps_per_execution=steps)
 fit = model.fit(arrays["inputs"], arrays["targets"], epochs=epochs, batch_size=8, validation_split=0.2, verbose=0)
 seconds = time.process_time() - began
 print(json.dumps({"version": keras.__version__, "seconds": seconds, "loss": fit.history["val_loss"][-1]}))

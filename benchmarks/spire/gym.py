@@ -10,7 +10,7 @@ from benchmarks.peers.gym_play import play_after_warming_up
 from benchmarks.results import Ratio, Results
 from benchmarks.spire.combat import how_it_played, play_randomly
 
-FIGHTS = 1000
+FIGHTS = 2000
 KERNEL_FIGHTS = 50_000
 
 

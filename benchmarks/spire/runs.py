@@ -15,7 +15,7 @@ CASES = {  # by picks, policy, acts and search: how many seeds
     ("bottled", "rules", 1, "default"): 200,
     ("champion", "champion", 3, "fast"): 100,
     ("champion", "champion", 3, "default"): 50,
-    ("champion", "champion", 3, "strong"): 25,
+    ("champion", "champion", 3, "strong"): 20,
 }
 
 
