@@ -37,6 +37,7 @@ USUAL = {
     "start": Part("spire.starting:commands", "how soon commands answer in a new process"),
 }
 WHEN_NAMED = {
+    "import-growth": Part("spire.importing:growth", "importing 100,000 runs and a million (5 minutes, 3 GB of disk)"),
     "compile": Part("spire.starting:compiling", "compiling the simulator into an empty cache"),
     "advise": Part("spire.starting:advice", "how soon each kind of `spire advise` question is answered"),
     "outside-fights": Part("spire.outside_fights:costs", "what a run costs without its fights"),

@@ -1,7 +1,10 @@
 """Made-up run files, small enough to work out on paper."""
 
 import gzip
+import io
 import json
+import tarfile
+import zipfile
 from collections import Counter
 
 STARTER = 5 * ["Strike_G"] + 5 * ["Defend_G"] + ["Survivor", "Neutralize"]
@@ -74,3 +77,21 @@ def write_runs(folder, *ids, **fields):
 
 def piece(runs):
     return gzip.compress(json.dumps([{"event": run} for run in runs]).encode())
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()

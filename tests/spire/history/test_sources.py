@@ -1,9 +1,7 @@
 """The containers that runs come in, and the reasons that some are left out."""
 
 import gzip
-import io
 import json
-import zipfile
 from contextlib import suppress
 
 import pytest
@@ -11,24 +9,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from playproof.base.errors import InputError
-from playproof.spire.history import decoding, finding
+from playproof.spire.history import finding, splitting
+from playproof.spire.history.converting import read_files
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, source_label
 from playproof.spire.history.loading import load_history
-from playproof.spire.history.tables import read_files
-from tests.spire.history.made_up import event, found, offer, piece, run_file, smith, write_runs
+from tests.spire.history.made_up import event, found, offer, piece, run_file, smith, write_runs, zipped
 
 RUN = run_file(card_choices=[offer(1, "Dash")])
 OTHER = RUN | {"play_id": "run-2"}
 TEXT = json.dumps(RUN)
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 @pytest.fixture
@@ -176,7 +166,7 @@ def test_other_files_are_counted_and_are_no_fault(beside_a_good_run):
     ids=["plain", "gzip", "zip"],
 )
 def test_a_file_over_the_limit_is_refused(beside_a_good_run, monkeypatch, content):
-    for module in (decoding, finding):
+    for module in (splitting, finding):
         monkeypatch.setattr(module, "MAX_FILE_BYTES", 2**16)
     assert beside_a_good_run(content).counts.skipped == {"too-large": 1}
 

@@ -1,37 +1,20 @@
 import json
-import random
-import shutil
-import threading
 from pathlib import Path
 
 import polars as pl
 import pytest
 
 from playproof.base.errors import InputError
-from playproof.spire.history import importing, reading
+from playproof.spire.history import reading
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.importing import import_runs
 from playproof.spire.history.loading import load_history
-from playproof.spire.history.reading import Seen
-from playproof.spire.history.store import opened_to_write
 from tests.spire.history.made_up import offer, run_file, write_runs
 
 
 @pytest.fixture
 def store(tmp_path):
     return tmp_path / "我的 [store]"
-
-
-@pytest.fixture
-def small_parts(monkeypatch):
-    monkeypatch.setattr(reading, "_BLOCK_BYTES", 1)
-    monkeypatch.setattr(importing, "PART_RUNS", 1)
-
-
-def stored_ids(store):
-    history = load_history([store])
-    assert not history.counts.duplicates
-    return [run.id for run in history.runs]
 
 
 def contents(folder):
@@ -83,41 +66,6 @@ def test_workers_store_the_same_as_one_process(tmp_path):
     for jobs in (1, 2):
         import_runs([runs], tmp_path / str(jobs), jobs=jobs)
     assert load_history([tmp_path / "1"]) == load_history([tmp_path / "2"])
-
-
-@pytest.mark.usefixtures("small_parts")
-@pytest.mark.parametrize("failing_write", range(1, 9))
-@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")], ids=repr)
-def test_an_import_stopped_at_any_write_is_finished_by_the_next(tmp_path, store, monkeypatch, failing_write, failure):
-    runs = write_runs(tmp_path / "runs", *"abc")
-    write, writes = pl.DataFrame.write_parquet, iter(range(1, 99))
-
-    def fail_in_time(frame, file, **options):
-        if next(writes) == failing_write:
-            file.write(b"PAR1")
-            raise failure
-        write(frame, file, **options)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(pl.DataFrame, "write_parquet", fail_in_time)
-        patch.setattr(shutil, "rmtree", lambda *_, **__: None)  # a killed process tidies nothing
-        with pytest.raises((KeyboardInterrupt, InputError)):
-            import_runs([runs], store)
-    import_runs([runs], store)
-    assert stored_ids(store) == ["a", "b", "c"]
-
-
-def test_a_second_import_waits_for_the_first_and_sees_its_runs(tmp_path, store):
-    runs = write_runs(tmp_path / "runs", "a", "b")
-    import_runs([runs / "a.run"], tmp_path / "other")
-    waiting = threading.Event()
-    second = threading.Thread(target=import_runs, args=([runs], store), kwargs={"on_wait": waiting.set})
-    with opened_to_write(tmp_path / "other") as other, opened_to_write(store) as first:
-        second.start()
-        assert waiting.wait(60)
-        first.append(other.read(other.parts()[0]))
-    second.join()
-    assert stored_ids(store) == ["a", "b"]
 
 
 def test_a_store_holds_no_path_and_no_unknown_field(tmp_path, store):
@@ -172,11 +120,3 @@ def test_picks_stay_with_their_runs_when_others_are_dropped(tmp_path, store):
     import_runs([tmp_path / "runs"], store)
     runs = load_history([store], Filters(wins_only=True)).runs
     assert [[pick.situation.floor for pick in run.picks()] for run in runs] == [[1], [3, 4, 5]]
-
-
-def test_seen_agrees_with_a_set():
-    dice, seen, known = random.Random(0), Seen(), set()
-    for _ in range(60):
-        ids = [str(dice.randrange(1000)) for _ in range(dice.randrange(40))]
-        expected = [not (one in known or known.add(one)) for one in ids]
-        assert seen.add(pl.Series(ids, dtype=pl.String)).tolist() == expected

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playproof.base.errors import InputError
-from playproof.spire.history.accounts import printable, without_accounts
+from playproof.base.privacy import printable, without_accounts
+from playproof.spire.history.converting import read_files
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile
 from playproof.spire.history.loading import load_history, load_sequel
-from playproof.spire.history.tables import read_files
 from tests.spire.history.made_up import write_runs
 from tests.spire.sequel.made_up import STARTER, floor, played, run_file, write
 

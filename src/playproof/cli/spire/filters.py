@@ -1,6 +1,6 @@
 """The sources and the filter options of every command that reads runs."""
 
-import functools
+import inspect
 import re
 from datetime import date
 from typing import Annotated, Any
@@ -11,9 +11,7 @@ from playproof.base.errors import InputError
 from playproof.cli.groups import with_options
 from playproof.spire.history.filters import Filters
 from playproof.spire.series import (
-    FIRST_GAME_ONLY,
     SEQUEL_CHARACTERS,
-    SecondGameError,
     SpireGame,
     character_id,
     refuse_sequel_character,
@@ -84,14 +82,14 @@ def _filters(
     return filters
 
 
-@functools.wraps(_filters)
 def _first_game_filters(**options: Any) -> Filters:
     refuse_sequel_character(options.get("character") or "")
-    if (filters := _filters(**options)).game is SpireGame.SECOND:
-        raise SecondGameError(f"--game 2 asks for Slay the Spire 2.\n{FIRST_GAME_ONLY}")
-    return filters
+    return _filters(**options)
 
 
+_first_game_filters.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [option for name, option in inspect.signature(_filters).parameters.items() if name not in ("game", "solo")]
+)
 with_filters = with_options(filters=_first_game_filters)  # for the commands that need the simulator
 with_filters_of_both_games = with_options(filters=_filters)
 

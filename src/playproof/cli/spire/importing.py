@@ -1,14 +1,15 @@
 """`playproof spire import`"""
 
-import sys
 from typing import Annotated
 
 import typer
 
+from playproof.base.console import say, tell
+from playproof.base.privacy import without_accounts
 from playproof.base.words import counted
 from playproof.cli.common import Jobs, Json, StoreOutput, Strict, print_json
+from playproof.cli.spire.cluster import ClusterAddress, placed
 from playproof.cli.spire.filters import with_filters_of_both_games
-from playproof.spire.history.accounts import without_accounts
 from playproof.spire.history.filters import Filters
 
 
@@ -26,6 +27,7 @@ def import_(
     filters: Filters,
     strict: Strict = False,
     jobs: Jobs = None,
+    cluster: ClusterAddress = None,
     as_json: Json = False,
 ) -> None:
     """Read run files into a store. Importing again adds only what is new."""
@@ -36,21 +38,19 @@ def import_(
     shown = without_accounts(str(output))
 
     def say_waiting() -> None:
-        print(f"Waiting for another import into {shown} to finish.", file=sys.stderr)
+        tell(f"Waiting for another import into {shown} to finish.")
 
     sources = paths or (runs_folders() + history_folders()) or runs_folders_or_error()
-    counts = import_runs(sources, output, filters, jobs=jobs, strict=strict, on_wait=say_waiting)
+    counts = import_runs(sources, output, filters, jobs=placed(jobs, cluster), strict=strict, on_wait=say_waiting)
     if as_json:
         print_json(counts.as_json())
         return
-    print(f"Added {counted(counts.runs, 'run')} with {counted(counts.picks, 'card pick')} to {shown}.")
+    say(f"Added {counted(counts.runs, 'run')} with {counted(counts.picks, 'card pick')} to {shown}.")
     if sequel := counts.sequel.runs:
         which = "They are" if sequel == counts.runs else f"{sequel:,} of them are"
-        print(
-            f"{which} of Slay the Spire 2, and kept apart from the first game's.", *counts.sequel.sentences(), sep="\n"
-        )
+        say(f"{which} of Slay the Spire 2, and kept apart from the first game's.", *counts.sequel.sentences())
     if counts.duplicates:
-        print(f"Duplicates, in the store already or met twice: {counts.duplicates:,}.")
+        say(f"Duplicates, in the store already or met twice: {counts.duplicates:,}.")
     for reason, count in counts.skipped.most_common():
         example = f", such as {counts.examples[reason]}" if reason in counts.examples else ""
-        print(f"Skipped {count:,} {reason}{example}")
+        say(f"Skipped {count:,} {reason}{example}")

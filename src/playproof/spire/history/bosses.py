@@ -3,10 +3,11 @@
 This is `run.dungeon` for many seeds at once, which takes a tenth of the time. A test holds the two equal.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import numpy.typing as npt
 
-from playproof.spire.rng import Stream
 from playproof.spire.run.dungeon import ACTS, THE_ENDING, Act, Odds
 
 Words = npt.NDArray[np.uint64]
@@ -18,17 +19,21 @@ _ELITE_FIGHTS = 10
 _JAVA_FACTOR, _JAVA_BITS = 0x5DEECE66D, 2**48 - 1
 
 
-def bosses_by_act(seeds: list[int]) -> Indices:
-    """[seed, act - 1]: an index into BOSSES."""
+def bosses_by_act(seeds: Sequence[int], last_acts: Indices | None = None) -> Indices:
+    """[seed, act - 1]: an index into BOSSES. Those after a seed's act in `last_acts` are not rolled, and are wrong."""
     streams = _Streams(seeds)
-    columns = [BOSSES.index(act.bosses[0]) + _roll_act(act, streams) for act in ACTS]
-    return np.stack([*columns, np.full(len(seeds), len(BOSSES) - 1)], axis=1)
+    bosses = np.full((len(seeds), len(ACTS) + 1), len(BOSSES) - 1)
+    for number, act in enumerate(ACTS, 1):
+        rows = np.arange(len(seeds)) if last_acts is None else np.flatnonzero(last_acts >= number)
+        bosses[rows, number - 1] = BOSSES.index(act.bosses[0]) + _roll_act(act, streams, rows)
+    return bosses
 
 
 class _Streams:
-    def __init__(self, seeds: list[int]) -> None:
-        self._s0, self._s1 = np.array([Stream(seed).state for seed in seeds], dtype=np.uint64).reshape(-1, 2).T.copy()
-        self.all = np.arange(len(seeds))
+    def __init__(self, seeds: Sequence[int]) -> None:
+        words = np.array(seeds, dtype=np.int64).view(np.uint64)
+        self._s0 = _murmur(np.where(words, words, np.uint64(2**63)))
+        self._s1 = _murmur(self._s0)
 
     def words(self, rows: Indices) -> Words:
         a, b = self._s0[rows], self._s1[rows]
@@ -37,37 +42,46 @@ class _Streams:
         self._s0[rows], self._s1[rows] = b, a
         return a + b
 
-    def roll(self, odds: Odds, barred: Indices) -> Indices:
-        """One encounter a stream, rolled again while its bit is set in `barred`."""
-        bounds = np.array(odds.table[1]) * 2**24
-        rolled, rows = np.zeros_like(self.all), self.all
-        while len(rows):
-            rolled[rows] = np.searchsorted(bounds, self.words(rows) >> 40, side="right")
-            rows = rows[barred[rows] >> rolled[rows] & 1 == 1]
-        return rolled
+    def roll(self, rows: Indices, odds: Odds, count: int, barred: Indices, before: Indices | None = None) -> Indices:
+        """The bit of each stream's last encounter of `count`. One is rolled again while it is among the last two.
+
+        `barred` and `before` stand for the two before the first. Without `before`, only the very last is barred.
+        """
+        bounds = np.ceil(np.array(odds.table[1]) * 2**24).astype(np.uint64)[:, None]
+        result, places, left = np.empty_like(rows), np.arange(len(rows)), np.full(len(rows), count)
+        last = barred
+        while len(places):
+            rolled = 1 << (self.words(rows[places]) >> 40 >= bounds).sum(axis=0, dtype=np.uint8).astype(np.int64)
+            stands = rolled & (last if before is None else last | before) == 0
+            before = None if before is None else np.where(stands, last, before)
+            last, left = np.where(stands, rolled, last), left - stands
+            if not (going := left > 0).all():
+                result[places] = last
+                places, last, left = places[going], last[going], left[going]
+                before = None if before is None else before[going]
+        return result
 
 
-def _roll_act(act: Act, streams: _Streams) -> Indices:
+def _murmur(words: Words) -> Words:
+    words = (words ^ words >> 33) * 0xFF51AFD7ED558CCD
+    words = (words ^ words >> 33) * 0xC4CEB9FE1A85EC53
+    return np.asarray(words ^ words >> 33, dtype=np.uint64)
+
+
+def _roll_act(act: Act, streams: _Streams, rows: Indices) -> Indices:
     """The boss comes last, and each fight before it takes an uncertain number of draws, so all must be rolled."""
 
     def bits_in_strong(*names: str) -> int:
         return sum(1 << index for index, name in enumerate(act.strong.weights) if name in names)
 
-    last = before = np.zeros_like(streams.all)
-    for _ in range(act.weak_fights):
-        weak = streams.roll(act.weak, last | before)
-        last, before = 1 << weak, last
-
+    none = np.zeros_like(rows)
+    weak = np.bitwise_count(streams.roll(rows, act.weak, act.weak_fights, none, none) - 1)
+    never_after = np.array([bits_in_strong(*act.never_after.get(name, ())) for name in act.weak.weights])[weak]
+    first_strong = streams.roll(rows, act.strong, 1, never_after)
     before = np.array([bits_in_strong(name) for name in act.weak.weights])[weak]
-    never_after = np.array([bits_in_strong(*act.never_after.get(name, ())) for name in act.weak.weights])
-    last = 1 << streams.roll(act.strong, never_after[weak])
-    for _ in range(_STRONG_FIGHTS - 1):
-        last, before = 1 << streams.roll(act.strong, last | before), last
-
-    last = np.zeros_like(streams.all)
-    for _ in range(_ELITE_FIGHTS):
-        last = 1 << streams.roll(act.elites, last)
-    return _first_of_three(streams.words(streams.all))
+    streams.roll(rows, act.strong, _STRONG_FIGHTS - 1, first_strong, before)
+    streams.roll(rows, act.elites, _ELITE_FIGHTS, none)
+    return _first_of_three(streams.words(rows))
 
 
 def _first_of_three(seeds: Words) -> Indices:

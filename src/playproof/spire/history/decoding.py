@@ -1,36 +1,38 @@
-"""From a file's bytes to run records that are safe to replay."""
+"""From a run's JSON to a record that is safe to replay."""
 
-import io
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, get_origin
+from typing import Any, Generic, TypeVar, cast, get_origin
 
 import msgspec
-from isal import igzip, isal_zlib
 
 from playproof.base.files import decode
-from playproof.spire.content.characters import Character
 from playproof.spire.history.record import NO_CARD, RunRecord
 from playproof.spire.history.skips import Reason, SkipError
-from playproof.spire.history.spelling import COMMON_SPELLINGS, ENCOUNTER_IDS, POTION_IDS, RELIC_IDS, is_card
+from playproof.spire.history.spelling import (
+    CHARACTERS,
+    COMMON_SPELLINGS,
+    ENCOUNTER_IDS,
+    POTION_IDS,
+    RELIC_IDS,
+    is_card,
+)
+from playproof.spire.history.splitting import MAX_RUN_BYTES, too_deep, too_long
+from playproof.spire.history.usual import UsualRecord
 
-MAX_FILE_BYTES = 128 * 2**20  # packed or unpacked; a real dump piece unpacks to 8 MiB
-MAX_RUN_BYTES = 2**20  # real runs reach 60 KiB
-MAX_RUNS_A_FILE = 200_000
+Record = TypeVar("Record")
+
 MAX_CARDS = 2_000  # in a run's final deck, and in all its logs of changes
 MAX_OFFERS = 500
 MAX_OFFER_SIZE = 20  # the Library
+MAX_LOGGED_FLOORS = 200  # a reload can log a floor again
 LAST_FLOOR = 57
-GZIP_MARK = b"\x1f\x8b"
 
-_CHARACTERS = frozenset(Character)
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(RunRecord)}
 _LISTS = frozenset(name for name, kind in _TYPES.items() if get_origin(kind) is list)
 _MODS_FIELDS = frozenset({"neow_bonus_log", "relic_stats", "lesson_learned_per_floor"})
 _OTHER_CAMPFIRE_KEYS = frozenset({"REST", "LIFT", "DIG", "RECALL"})  # those that name no card
 _FLOAT_FLOOR = re.compile(rb'"floor": ?\d+\.0')
-_NOT_SPACE = re.compile(r"[^\s,\ufeff]")
 
 
 class SequelRunError(SkipError):
@@ -41,90 +43,19 @@ class SequelRunError(SkipError):
         self.run = run
 
 
-class _Event(msgspec.Struct, gc=False):
-    event: RunRecord
+class _Event(msgspec.Struct, Generic[Record], gc=False):
+    event: Record
 
 
-# Not strict, because a save and reload turns whole numbers into floats.
-_decode_run = msgspec.json.Decoder(RunRecord, strict=False).decode
-_decode_event = msgspec.json.Decoder(_Event, strict=False).decode
-_split_list = msgspec.json.Decoder(list[msgspec.Raw]).decode
-_split_nothing = msgspec.json.Decoder(msgspec.Raw).decode
-
-
-def texts_of_runs(data: bytes) -> Iterator[bytes]:
-    """The JSON of each run in a .run file or a dump piece, gzipped or not, so that a bad one spoils no other."""
-    if data.startswith(GZIP_MARK):
-        data = _gunzip(data)
-    if not data.startswith((b'{"', b"[{")):
-        data = decode(data).encode(errors="replace")
-    opening = data.lstrip()[:1]
-    if not opening:
-        raise SkipError(Reason.DAMAGED, "the file is empty")
-    if opening not in b"{[" or _is_large_and_foreign(data):
-        raise SkipError(Reason.NOT_A_RUN, "this is not the JSON of any runs")
-    try:
-        texts = _split_list(data) if opening == b"[" else [_split_nothing(data)]
-    except RecursionError:
-        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
-    except msgspec.DecodeError:
-        yield from _one_after_another(decode(data))
-        return
-    if not texts:
-        raise SkipError(Reason.NOT_A_RUN, "the list is empty")
-    if len(texts) > MAX_RUNS_A_FILE:
-        raise SkipError(Reason.TOO_LARGE, f"it holds more than the limit of {MAX_RUNS_A_FILE:,} runs a file")
-    yield from map(bytes, texts)
-
-
-def _is_large_and_foreign(data: bytes) -> bool:
-    """Splitting a long list of small things would take many times the file's size in memory."""
-    return len(data) > 4 * MAX_RUN_BYTES and not all(
-        b'"master_deck"' in part or b'"map_point_history"' in part
-        for part in (data[:MAX_RUN_BYTES], data[-MAX_RUN_BYTES:])
-    )
-
-
-def _gunzip(data: bytes) -> bytes:
-    try:
-        with igzip.open(io.BytesIO(data)) as file:  # type: ignore[no-untyped-call]
-            unpacked: bytes = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, isal_zlib.error) as error:  # type: ignore[misc]
-        raise SkipError(Reason.DAMAGED, f"its gzip data is cut short or corrupt ({error})") from None
-    if len(unpacked) > MAX_FILE_BYTES:
-        raise SkipError(Reason.TOO_LARGE, f"it unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MiB")
-    return unpacked
-
-
-def _one_after_another(text: str) -> Iterator[bytes]:
-    """The whole objects of a file that is not one JSON value: runs joined end to end, or a list that is cut short."""
-    parse = json.JSONDecoder().raw_decode
-    position, in_list = 0, False
-    for _ in range(MAX_RUNS_A_FILE):
-        found = _NOT_SPACE.search(text, position)
-        if found is None:
-            if in_list:
-                raise SkipError(Reason.DAMAGED, "its list of runs is cut short")
-            return
-        if found[0] == ("]" if in_list else "["):
-            in_list, position = not in_list, found.end()
-            continue
-        if found[0] != "{":
-            raise SkipError(Reason.DAMAGED, f"there is something other than a run at character {found.start():,}")
-        try:
-            _, position = parse(text, found.start())
-        except RecursionError:
-            raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
-        except ValueError as error:
-            raise SkipError(Reason.DAMAGED, f"its JSON is cut short or malformed: {error}") from None
-        yield text[found.start() : position].encode(errors="replace")
-    raise SkipError(Reason.TOO_LARGE, f"it holds more than the limit of {MAX_RUNS_A_FILE:,} runs a file")
+# In the order tried. Not strict, because a save and reload turns whole numbers into floats.
+_RUN_DECODERS = [msgspec.json.Decoder(kind, strict=False) for kind in (UsualRecord, RunRecord)]
+_EVENT_DECODERS = [msgspec.json.Decoder(kind, strict=False) for kind in (_Event[UsualRecord], _Event[RunRecord])]
 
 
 def read_record(text: bytes) -> RunRecord:
     """An ordinary run of the unmodded game, or a SkipError that says what else it is."""
     record = _decode(text)
-    record.reloaded = _FLOAT_FLOOR.search(text) is not None
+    record.reloaded = _has_float_floor(text)
     if "ul" in record.path_per_floor:  # from a tool that took the quotes off every entry, and two letters off null
         record.path_per_floor = [None if room == "ul" else room for room in record.path_per_floor]
     _check_mode(record)
@@ -133,16 +64,25 @@ def read_record(text: bytes) -> RunRecord:
     return record
 
 
+def _has_float_floor(text: bytes) -> bool:
+    point = text.find(b".")  # far quicker than the pattern, and most runs have none
+    return point >= 0 and _FLOAT_FLOOR.search(text, max(0, point - 32)) is not None
+
+
 def _decode(text: bytes) -> RunRecord:
     if len(text) > MAX_RUN_BYTES:
-        raise SkipError(Reason.TOO_LARGE, f"the run is larger than the limit of {MAX_RUN_BYTES >> 20} MiB")
+        raise too_long()
+    is_event = text.startswith(b'{"event"')
     try:
-        try:
-            return _decode_event(text).event if text.startswith(b'{"event"') else _decode_run(text)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            return _read_leniently(text)
+        for decoder in _EVENT_DECODERS if is_event else _RUN_DECODERS:
+            try:
+                decoded: Any = decoder.decode(text)
+            except (msgspec.DecodeError, UnicodeDecodeError):
+                continue
+            return cast(RunRecord, decoded.event if is_event else decoded)
+        return _read_leniently(text)
     except RecursionError:
-        raise SkipError(Reason.TOO_LARGE, "its JSON is nested deeper than any run") from None
+        raise too_deep() from None
 
 
 def _read_leniently(text: bytes) -> RunRecord:
@@ -191,7 +131,7 @@ def _check_mode(record: RunRecord) -> None:
         raise SkipError(Reason.CUSTOM, "a custom run")
     if record.chose_seed:
         raise SkipError(Reason.SEEDED, "the player chose the seed, and may have known what was coming")
-    if record.character_chosen not in _CHARACTERS:
+    if record.character_chosen not in CHARACTERS:
         raise SkipError(Reason.MODDED, f"unknown character {record.character_chosen!r}")
     if not 0 <= record.ascension_level <= 20:
         raise SkipError(Reason.MODDED, f"unknown ascension {record.ascension_level}")
@@ -205,19 +145,24 @@ def _check_shape(record: RunRecord) -> None:
         raise SkipError(Reason.DAMAGED, "its lists of HP and gold differ in length")
     if (floors := min(logged, len(record.path_per_floor))) < reached - 1:
         raise SkipError(Reason.DAMAGED, f"it reached floor {reached}, but logs only {floors} floors")
-    if min(record.max_hp_per_floor, default=1) < 1:
+    if len(record.path_per_floor) > MAX_LOGGED_FLOORS:
+        raise SkipError(Reason.TOO_LARGE, f"it logs more than the limit of {MAX_LOGGED_FLOORS} floors")
+    if logged and min(record.max_hp_per_floor) < 1:
         raise SkipError(Reason.DAMAGED, "it logs a max HP below 1")
     if len(record.card_choices) > MAX_OFFERS:
         raise SkipError(Reason.TOO_LARGE, f"it has more than the limit of {MAX_OFFERS} card offers")
     for choice in record.card_choices:
         if not 0 <= choice.floor <= reached:
             raise SkipError(Reason.DAMAGED, f"it has an offer on floor {choice.floor}, but ended on floor {reached}")
+        if 0 < len(choice.not_picked) < MAX_OFFER_SIZE:
+            continue
         if not 0 < (size := len(choice.not_picked) + (choice.picked not in NO_CARD)) <= MAX_OFFER_SIZE:
             raise SkipError(Reason.DAMAGED, f"it has an offer of {size} cards on floor {choice.floor}")
 
 
 def _check_ids(record: RunRecord) -> None:
     """No flag marks a modded run, and not every modded id has a prefix."""
+    is_usual = isinstance(record, UsualRecord)  # and so checked in part already
     cards = record.master_deck + record.items_purged
     relics = record.relics + [found.key for found in record.relics_obtained]
     for rest in record.campfire_choices:
@@ -233,7 +178,7 @@ def _check_ids(record: RunRecord) -> None:
     cards += _cards_in_extra_fields(record)
     if len(cards) + len(relics) + len(record.items_purchased) + len(record.damage_taken) > MAX_CARDS:
         raise SkipError(Reason.TOO_LARGE, f"it names more than the limit of {MAX_CARDS:,} cards, relics and fights")
-    for choice in record.card_choices:
+    for choice in () if is_usual else record.card_choices:
         cards += choice.not_picked
         if choice.picked not in NO_CARD:
             cards.append(choice.picked)
@@ -247,7 +192,7 @@ def _check_ids(record: RunRecord) -> None:
                 raise SkipError(Reason.MODDED, f"unknown card or item {card!r}")
     if not RELIC_IDS.issuperset(relics):
         raise SkipError(Reason.MODDED, f"unknown relic {min(set(relics) - RELIC_IDS)!r}")
-    for fight in record.damage_taken:
+    for fight in () if is_usual else record.damage_taken:
         if fight.enemies not in ENCOUNTER_IDS and fight.enemies:
             raise SkipError(Reason.MODDED, f"unknown encounter {fight.enemies!r}")
 

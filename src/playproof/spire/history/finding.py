@@ -10,14 +10,15 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from playproof.base.files import decode
-from playproof.spire.history.accounts import printable
-from playproof.spire.history.decoding import GZIP_MARK, MAX_FILE_BYTES
+from playproof.base.privacy import printable
 from playproof.spire.history.skips import Reason, SkipError
+from playproof.spire.history.splitting import GZIP_MARK, MAX_FILE_BYTES
 
 MANIFEST = "store.json"
 MAX_ZIP_DEPTH = 3
 MAX_ZIP_GROWTH = 100  # beyond MAX_FILE_BYTES, a zip may unpack to this many times its size; real ones reach 10
 
+_GZIP_CHARGE = MAX_ZIP_GROWTH // 2  # only a worker learns what a gzip within unpacks to, so it is charged in advance
 _SUFFIXES = (".run", ".json", ".jsonl", ".gz", ".zip")
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _CHARACTER_FOLDER = re.compile(r"(\d_)?(IRONCLAD|THE_SILENT|DEFECT|WATCHER|DAILY)")
@@ -131,7 +132,7 @@ def _in_file(path: Path, label: str) -> Iterator[RunFile]:
                 allowance = _Allowance(MAX_FILE_BYTES + MAX_ZIP_GROWTH * size)
                 yield from _in_zip(file, str(path), [*label.split("/"), path.stem], allowance, depth=1)
             else:
-                yield RunFile(str(path), label, _read(file, size))
+                yield RunFile(str(path), label, _read(file, size or MAX_FILE_BYTES))  # a pipe has no size
     except OSError as error:
         yield RunFile(str(path), label, _unreadable(error))
     except SkipError as error:
@@ -169,7 +170,9 @@ def _in_zip(file: IO[bytes], path: str, folders: list[str], allowance: _Allowanc
             yield _other_file(inner_path, source_label(inner))
             continue
         content = _unzip(archive, member)
-        if isinstance(content, bytes) and content.startswith(_ZIP_MARKS):
+        if isinstance(content, bytes) and content.startswith(GZIP_MARK):
+            allowance.spend(len(content) * _GZIP_CHARGE)
+        elif isinstance(content, bytes) and content.startswith(_ZIP_MARKS):
             if depth < MAX_ZIP_DEPTH:
                 yield from _in_zip(io.BytesIO(content), inner_path, [*inner, name.stem], allowance, depth + 1)
                 continue
@@ -197,7 +200,7 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes | SkipErr
 
 
 def _read(file: IO[bytes], size: int) -> bytes | SkipError:
-    if size <= MAX_FILE_BYTES and len(data := file.read((size or MAX_FILE_BYTES) + 1)) <= MAX_FILE_BYTES:
+    if size <= MAX_FILE_BYTES and len(data := file.read(size + 1)) <= MAX_FILE_BYTES:
         return data
     return SkipError(Reason.TOO_LARGE, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
 

@@ -7,29 +7,28 @@ and no card enters or leaves a rebuilt deck before it certainly had in the real 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from playproof.spire.content.characters import Character
 from playproof.spire.history import timeline as do
 from playproof.spire.history.gaps import Gap
+from playproof.spire.history.record import RunRecord
 from playproof.spire.history.replay import Replay, replay
-from playproof.spire.history.spelling import CARD_ID, UPGRADED
+from playproof.spire.history.spelling import CARD_ID, CHARACTERS, UPGRADED
 from playproof.spire.history.timeline import Step
 
 Change = tuple[str, int]  # a card id, and the place in the timeline by which the change had happened
 Fills = dict[int, list[Step]]  # the steps to put at each gap's place
 
 
-def with_hindsight(
-    steps: list[Step], blind: Replay, final_deck: Sequence[str], character: Character, ascension: int
-) -> Replay:
-    """The replay with all that the final deck can tell. `blind` is the replay of `steps` as they are."""
-    result = blind
+def with_hindsight(result: Replay, record: RunRecord) -> tuple[Replay, bool]:
+    """The replay with all that the final deck can tell, and whether it then ends in that deck."""
+    final_deck = record.master_deck
+    exact = matches(result, final_deck)
     for recover in (_gains_and_losses, _upgrades):
-        if not (result.gaps or result.guesses) or (not result.contradictions and matches(result, final_deck)):
+        if not (result.gaps or result.guesses) or (exact and not result.contradictions):
             break
-        better = recover(steps, result, final_deck, character)
-        if better is not steps:
-            steps, result = better, replay(better, character, ascension)
-    return result
+        if (better := recover(result, record)) is not result.steps:
+            result = replay(better, record)
+            exact = matches(result, final_deck)
+    return result, exact
 
 
 def matches(result: Replay, final_deck: Sequence[str]) -> bool:
@@ -40,7 +39,8 @@ def cards_wrong(result: Replay, final_deck: Sequence[str]) -> int:
     return sum(map(len, _difference(final_deck, result.deck)))
 
 
-def _gains_and_losses(steps: list[Step], result: Replay, final_deck: Sequence[str], character: Character) -> list[Step]:
+def _gains_and_losses(result: Replay, record: RunRecord) -> list[Step]:
+    steps, final_deck, character = result.steps, record.master_deck, CHARACTERS[record.character_chosen]
     gaps: dict[int, tuple[Gap, list[str]]] = {place: (steps[place][2], deck) for place, deck in result.gaps}
     if not any(gap.gains or gap.losses or gap.replaces for gap, _ in gaps.values()):
         return steps
@@ -75,8 +75,9 @@ def _gains_and_losses(steps: list[Step], result: Replay, final_deck: Sequence[st
     return _filled(steps, fills)
 
 
-def _upgrades(steps: list[Step], result: Replay, final_deck: Sequence[str], character: Character) -> list[Step]:
-    extra, missing = _difference(final_deck, result.deck)
+def _upgrades(result: Replay, record: RunRecord) -> list[Step]:
+    steps = result.steps
+    extra, missing = _difference(record.master_deck, result.deck)
     needed: list[Change] = []
     guesses = result.guesses.copy()
     for card in missing:
@@ -113,9 +114,9 @@ def _difference(final: Iterable[str], replayed: Iterable[str]) -> tuple[list[str
     """The cards only in the final deck, and those only in the replayed one."""
     extra, missing = [], list(replayed)
     for card in final:
-        if card in missing:
+        try:
             missing.remove(card)
-        else:
+        except ValueError:
             extra.append(card)
     return extra, missing
 
@@ -128,8 +129,10 @@ def _assign(
     A change that only one gap can explain uses up that gap's room, which may settle others. The rest go as late as
     they can, and use no room, since they may really have happened earlier.
     """
+    if not changes:
+        return []
     latest_first = [place for place in reversed(room) if room[place]]
-    if not changes or not latest_first:
+    if not latest_first:
         return []
     unsettled = [(card, [gap for gap in latest_first if gap < by and fits(gap, (card, by))]) for card, by in changes]
     placed: list[tuple[int, str]] = []

@@ -5,13 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from playproof.base.files import expand, refuse_overwrite
-from playproof.base.workers import progress
+from playproof.base.workers import Cluster, Workers, progress
+from playproof.spire.history.converting import piece_id
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk
-from playproof.spire.history.reading import Seen, new_runs, read_batches
+from playproof.spire.history.reading import batches_from, new_runs
+from playproof.spire.history.seen import Seen
 from playproof.spire.history.skips import REMEDIES, Counts, Reason, nothing_usable
-from playproof.spire.history.store import Store, opened_to_write
-from playproof.spire.history.tables import Batch, piece_id
+from playproof.spire.history.store import OpenStore, Store, opened_to_write
+from playproof.spire.history.tables import Batch
 from playproof.spire.series import SpireGame
 
 PART_RUNS = 10_000
@@ -23,7 +25,7 @@ def import_runs(
     folder: Path,
     filters: Filters | None = None,
     *,
-    jobs: int | None = 1,
+    jobs: int | Cluster | None = 1,
     strict: bool = False,
     on_wait: Callable[[], None] = lambda: None,
 ) -> Counts:
@@ -31,43 +33,55 @@ def import_runs(
     filters, counts = filters or Filters(), Counts()
     paths = expand(sources)
     refuse_overwrite(folder, paths)
-    with opened_to_write(folder, on_wait) as store, progress("Importing", size_on_disk(paths)) as advance:
-        stored, stored_skips = Seen(), Seen()
-        for part in store.parts():
-            stored.add(store.table(part, "runs", "id")["id"])
-            stored_skips.add(store.table(part, "skipped", "id")["id"])
-        for part in store.parts(SpireGame.SECOND):
-            stored.add(store.table(part, "runs", "id")["id"])
-
+    with (
+        Workers(jobs) as workers,
+        opened_to_write(folder, on_wait) as store,
+        progress("Importing", size_on_disk(paths)) as advance,
+    ):
+        stored, stored_skips = _ids(store, "runs", *SpireGame), _ids(store, "skipped", SpireGame.FIRST)
         found = _not_yet_read(find(paths, advance), store, None if strict else filters, counts)
-        by_game: dict[SpireGame, list[Batch]] = {}
-        for batch in new_runs(
-            read_batches(found, filters, jobs, strict, both_games=True), filters.last, counts, stored
-        ):
-            pending = by_game.setdefault(batch.game, [])
-            news = replace(batch, skipped=batch.skipped.filter(stored_skips.add(batch.skipped["id"])))
-            if _size(news):
-                pending.append(news)
-            if sum(map(_size, pending)) >= PART_RUNS:
-                store.append(Batch.joined(pending))
-                pending.clear()
+        parts = {game: _NextPart(store) for game in SpireGame}
+        for batch in new_runs(batches_from(found, filters, workers, strict), filters.last, counts, stored):
+            parts[batch.game].add(replace(batch, skipped=batch.skipped.filter(stored_skips.add(batch.skipped["id"]))))
         if not counts.runs and not counts.duplicates and counts.skipped.keys() <= {*REMEDIES, Reason.OTHER_FILE}:
             raise nothing_usable(sources, counts)
-        for pending in filter(None, by_game.values()):
-            store.append(Batch.joined(pending))
+        for part in parts.values():
+            part.write()
     return counts
 
 
-def _size(batch: Batch) -> int:
-    """Pieces count as runs do, so that an import that keeps few of its runs still saves its progress."""
-    return len(batch.runs) + len(batch.skipped) + _RUNS_A_PIECE_COUNTS_FOR * len(batch.pieces)
+class _NextPart:
+    def __init__(self, store: OpenStore) -> None:
+        self._store, self._size = store, 0
+        self._batches: list[Batch] = []
+
+    def add(self, batch: Batch) -> None:
+        # Pieces count as runs do, so that an import that keeps few of its runs still saves its progress.
+        if size := len(batch.runs) + len(batch.skipped) + _RUNS_A_PIECE_COUNTS_FOR * len(batch.pieces):
+            self._batches.append(batch)
+            self._size += size
+        if self._size >= PART_RUNS:
+            self.write()
+
+    def write(self) -> None:
+        if self._batches:
+            self._store.append(Batch.joined(self._batches))
+        self._batches, self._size = [], 0
+
+
+def _ids(store: Store, table: str, *games: SpireGame) -> Seen:
+    seen = Seen(store.folder)
+    for game in games:
+        for part in store.parts(game):
+            seen.include(store.table(part, table, "id")["id"])
+    return seen
 
 
 def _not_yet_read(
     found: Iterable[RunFile | Path], store: Store, filters: Filters | None, counts: Counts
 ) -> Iterator[RunFile | Path]:
     """Pass over the store itself and, counting what they held, the pieces that it took in with the same filters."""
-    pieces = {piece: held for part in store.parts() for piece, *held in store.table(part, "pieces").iter_rows()}
+    pieces = {piece: held for piece, *held in store.pieces()}
     for item in found:
         if isinstance(item, Path):
             if not item.samefile(store.folder):

@@ -7,15 +7,16 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 
 import numpy as np
-import numpy.typing as npt
 import polars as pl
 
 from playproof.base.workers import Workers
+from playproof.spire.history.converting import read_files
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile
+from playproof.spire.history.seen import Seen
 from playproof.spire.history.skips import Counts, Reason, SequelCounts
 from playproof.spire.history.store import Store
-from playproof.spire.history.tables import Batch, Outcome, read_files
+from playproof.spire.history.tables import Batch, Outcome
 from playproof.spire.sequel import tables as sequel_tables
 from playproof.spire.sequel.record import KNOWN_SCHEMAS
 from playproof.spire.series import SpireGame
@@ -26,44 +27,23 @@ _GZIP_GROWTH = 8
 _BLOCKS_FOR_WORKERS = 4  # with fewer, starting the workers takes longer than the work
 
 
-class Seen:
-    """A set of ids at eight bytes each, as sorted arrays of hashes that merge as they grow."""
-
-    def __init__(self) -> None:
-        self._levels: list[npt.NDArray[np.uint64]] = []
-
-    def add(self, ids: pl.Series) -> npt.NDArray[np.bool_]:
-        """Add the ids, and say which of them are new."""
-        hashes = ids.hash().to_numpy()
-        new = ids.is_first_distinct().to_numpy(writable=True)
-        for level in self._levels:
-            new &= level[np.searchsorted(level, hashes).clip(max=len(level) - 1)] != hashes
-        if new.any():
-            level = hashes[new]
-            while self._levels and len(self._levels[-1]) <= len(level):
-                level = np.concatenate([self._levels.pop(), level])
-            level.sort(kind="stable")
-            self._levels.append(level)
-        return new
-
-
-def read_batches(
-    found: Iterable[RunFile | Path], filters: Filters, jobs: int | None, strict: bool, *, both_games: bool = False
-) -> Iterator[Batch]:
-    """The batches of files and stores, in the order found, with every filter applied but `last`."""
-    if filters.game is None and not both_games:
-        filters = replace(filters, game=SpireGame.FIRST)
-    task = partial(read_files, filters=filters, strict=strict)
+def read_batches(found: Iterable[RunFile | Path], filters: Filters, jobs: int | None, strict: bool) -> Iterator[Batch]:
+    """As `batches_from`, for one game: the first, unless the filters name the other."""
     with Workers(jobs) as workers:
-        for are_stores, group in groupby(found, lambda item: isinstance(item, Path)):
-            if are_stores:
-                yield from chain.from_iterable(_stored(item, filters) for item in group if isinstance(item, Path))
-            else:
-                blocks = _blocks(item for item in group if isinstance(item, RunFile))
-                first = list(islice(blocks, _BLOCKS_FOR_WORKERS))
-                yield from chain.from_iterable(
-                    map(task, first) if len(first) < _BLOCKS_FOR_WORKERS else workers.run(task, chain(first, blocks))
-                )
+        yield from batches_from(found, replace(filters, game=filters.game or SpireGame.FIRST), workers, strict)
+
+
+def batches_from(found: Iterable[RunFile | Path], filters: Filters, workers: Workers, strict: bool) -> Iterator[Batch]:
+    """The batches of files and stores, in the order found, with every filter applied but `last`."""
+    task = partial(read_files, filters=filters, strict=strict)
+    for are_stores, group in groupby(found, lambda item: isinstance(item, Path)):
+        if are_stores:
+            yield from chain.from_iterable(_stored(item, filters) for item in group if isinstance(item, Path))
+        else:
+            blocks = _blocks(item for item in group if isinstance(item, RunFile))
+            first = list(islice(blocks, _BLOCKS_FOR_WORKERS))
+            is_little = len(first) < _BLOCKS_FOR_WORKERS
+            yield from chain.from_iterable(map(task, first) if is_little else workers.run(task, chain(first, blocks)))
 
 
 def new_runs(batches: Iterable[Batch], last: int | None, counts: Counts, stored: Seen | None = None) -> Iterator[Batch]:

@@ -4,6 +4,7 @@ Each of these draws from a stream that starts afresh on its floor, so the run ne
 what the player had seen before their first card pick play a part, besides the deck at the gap.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -13,9 +14,9 @@ from playproof.spire.content.pools import FULLY_UNLOCKED, UNLOCKS, Pools, locked
 from playproof.spire.history import timeline as do
 from playproof.spire.history.gaps import BY_NEOW_BONUS, BY_RELIC, CURSE, Gap, Pool
 from playproof.spire.history.record import RunRecord
-from playproof.spire.history.replay import Replay, replay
-from playproof.spire.history.spelling import CARD_ID, UPGRADED
-from playproof.spire.history.timeline import PHASES, Step, offered
+from playproof.spire.history.replay import Filler, Replay
+from playproof.spire.history.spelling import CARD_ID, CHARACTERS, UPGRADED
+from playproof.spire.history.timeline import PHASES, Step, offered, when
 from playproof.spire.rng import Stream
 from playproof.spire.run import draws
 from playproof.spire.run.dungeon import ACTS
@@ -33,30 +34,21 @@ _ROLL_AN_OFFER = frozenset({"THREE_SMALL_POTIONS", "Calling Bell", "Tiny House"}
 _FIRST_BUILD = "2020"  # earlier ones have other pools
 
 
-def with_seed(steps: list[Step], plain: Replay, record: RunRecord) -> tuple[list[Step], Replay]:
-    """The timeline with every gap filled that the seed settles, and its replay. `plain` is the replay of `steps`."""
-    if not plain.gaps or (seed := record.seed) is None or record.build_version < _FIRST_BUILD:
-        return steps, plain
-    recovery, result, done = _Recovery(record, seed, steps), plain, -1
-    while ahead := [(place, deck) for place, deck in result.gaps if place > done]:
-        done, deck = ahead[0]
-        at, _, gap = steps[done]
-        still_open = [steps[place][2] for place, _ in result.gaps if place < done]
-        if (fill := recovery.fill(at, gap, deck, still_open)) is not None:
-            steps = [*steps[:done], *fill, *steps[done + 1 :]]
-            result = replay(steps, recovery.character, record.ascension_level)
-            done += len(fill) - 1
-    return steps, result
+def filler_from_seed(steps: list[Step], record: RunRecord) -> Filler | None:
+    """What fills every gap that the seed settles, if the run has a seed to trust."""
+    if (seed := record.seed) is None or record.build_version < _FIRST_BUILD:
+        return None
+    return _Recovery(record, seed, steps).fill
 
 
 class _Recovery:
     def __init__(self, record: RunRecord, seed: int, steps: Sequence[Step]) -> None:
         self.record, self.seed, self.steps = record, seed, steps
-        self.character = Character(record.character_chosen)
         self._misc: dict[int, Stream] = {}
 
-    def fill(self, at: int, gap: Gap, deck: Sequence[str], still_open: Sequence[Gap]) -> list[Step] | None:
+    def fill(self, so_far: Replay, at: int, gap: Gap) -> list[Step] | None:
         """The steps that take the gap's place. Which cards the player chose to lose stays a gap."""
+        deck, still_open = so_far.deck, [so_far.steps[place][2] for place, _ in so_far.gaps]
         floor = at // PHASES
         if gap in _RANDOM_UPGRADES:
             upgraded = self._upgraded(floor, gap, deck, still_open)
@@ -105,16 +97,18 @@ class _Recovery:
         taken = Blessing(self.record.neow_bonus, self.record.neow_cost)
         if floor == 0:
             return taken in roll_blessings(Stream(self.seed))
-        return all(fight.enemies == ACTS[0].weak.roll(Stream(self.seed)) for fight in self.record.damage_taken[:1])
+        fights = self.record.damage_taken
+        return not fights or fights[0].enemies == ACTS[0].weak.roll(Stream(self.seed))
 
     @cached_property
     def _pools(self) -> Pools | None:
         """The fullest card pools that give the first floor's offer."""
         first = next((choice for choice in self.record.card_choices if choice.floor == 1), None)
-        if first is None or self.character not in SIMULATED:
+        character = CHARACTERS[self.record.character_chosen]
+        if first is None or character not in SIMULATED:
             return None
         logged = sorted(CARD_ID[card] for card in offered(first))
-        for cards in _card_pools(self.character):
+        for cards in _card_pools(character):
             state = self._before_neows_curse(cards)
             if self.record.neow_cost == "CURSE":
                 draws.curse(state)
@@ -125,7 +119,8 @@ class _Recovery:
 
     def _before_neows_curse(self, cards: Pools) -> RunState:
         record = self.record
-        from_neow = [relic for at, action, relic in self.steps if at < PHASES and action == do.GAIN_RELIC]
+        at_neow = self.steps[: bisect_left(self.steps, PHASES, key=when)]
+        from_neow = [relic for _, action, relic in at_neow if action == do.GAIN_RELIC]
         state = _CardDraws(self.seed, cards, from_neow)
         if record.neow_bonus in _COLORLESS_BONUSES:
             NeowCards(_COLORLESS_BONUSES[record.neow_bonus], colorless=True).happen(state)
@@ -138,7 +133,10 @@ class _CardDraws(RunState):
     """As much of a new run as drawing cards takes. A whole one would cost more than the rest of an import."""
 
     def __init__(self, seed: int, cards: Pools, relics: Sequence[str]) -> None:
-        self.hidden, self.pools, self.relics = Hidden(seed, Streams(seed), {}), cards, dict.fromkeys(relics, 0)
+        streams = object.__new__(Streams)
+        streams.card = Stream(seed)
+        streams.neow = streams.card.copy()
+        self.hidden, self.pools, self.relics = Hidden(seed, streams, {}), cards, dict.fromkeys(relics, 0)
         self.ascension, self.act, self.room = 0, 1, None
         self.rarity_offset_seen, self.agenda = RARITY_OFFSET, []
 

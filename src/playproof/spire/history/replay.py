@@ -1,12 +1,14 @@
 """Playing a timeline forward, to learn the deck and relics at each moment."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from playproof.spire.content.characters import Character
+from msgspec import Struct
+
 from playproof.spire.history import timeline as do
-from playproof.spire.history.record import NO_CARD
-from playproof.spire.history.spelling import CARD_ID, CURSES, EGG_FOR, UPGRADED, starting_deck
+from playproof.spire.history.gaps import Gap
+from playproof.spire.history.record import NO_CARD, RunRecord
+from playproof.spire.history.spelling import CARD_ID, CURSES, EGG_FOR, UPGRADED, starting_holdings
 from playproof.spire.history.timeline import Step
 
 _OMAMORI_CHARGES = 2
@@ -15,53 +17,66 @@ _OMAMORI_CHARGES = 2
 Moment = tuple[Any, str, str]
 
 
-class Replay(NamedTuple):
+class Replay(Struct, gc=False):
+    steps: list[Step]
     deck: list[str]  # at the end
-    moments: list[Moment]
-    gaps: list[tuple[int, list[str]]]  # each open gap's place in the timeline, and the deck there
-    contradictions: list[int]  # the places where the log names a copy that the deck does not hold
-    strangers: list[int]  # those of them where it holds no copy of that card at all
-    guesses: list[int]  # the places where either an upgraded or a plain copy could be meant
+    moments: list[Moment] = []
+    gaps: list[tuple[int, list[str]]] = []  # each open gap's place in the steps, and the deck there
+    contradictions: list[int] = []  # the places where the log names a copy that the deck does not hold
+    strangers: list[int] = []  # those of them where it holds no copy of that card at all
+    guesses: list[int] = []  # the places where either an upgraded or a plain copy could be meant
 
 
-def replay(steps: Sequence[Step], character: Character, ascension: int) -> Replay:
-    deck = list(starting_deck(character, ascension))
-    relics = [character.starting_relic]
-    result = Replay(deck, [], [], [], [], [])
+# Given the replay so far and a gap's time, the steps that take the gap's place, or None to leave it open.
+Filler = Callable[[Replay, int, Gap], list[Step] | None]
+
+
+def replay(steps: list[Step], record: RunRecord, fill: Filler | None = None) -> Replay:
+    """Play `steps` from the start of the run. What `fill` gives goes into a copy of them, and is played too."""
+    first_cards, held_relics = starting_holdings(record.character_chosen, record.ascension_level)
+    deck, relics = [*first_cards], [held_relics]
+    result = Replay(steps.copy() if fill else steps, deck)
     moments = result.moments
-    joined_relics = relics[0]
+    held_cards = ""  # the deck joined, kept from one offer to the next
     omamori = 0
 
-    for place, (_, action, what) in enumerate(steps):
+    for place, (at, action, what) in enumerate(result.steps):
         if action == do.OFFER:
-            moments.append((what, ",".join(deck), joined_relics))
-            if what.picked not in NO_CARD:
-                deck.append(what.picked)
-        elif action == do.GAIN_RELIC:
+            held_cards = held_cards or ",".join(deck)
+            moments.append((what, held_cards, held_relics))
+            if (card := what.picked) not in NO_CARD:
+                deck.append(card)
+                held_cards = held_cards and f"{held_cards},{card}"
+            continue
+        if action == do.GAIN_RELIC:
             relics.append(what)
-            joined_relics = ",".join(relics)
+            held_relics = f"{held_relics},{what}" if held_relics else what
             if what == "Omamori":
                 omamori = _OMAMORI_CHARGES
-        elif action == do.UPGRADE:
-            if what in deck:
+            continue
+        held_cards = ""
+        if action == do.UPGRADE:
+            try:
                 deck[deck.index(what)] = UPGRADED[what]
-            else:
+            except ValueError:
                 _upgrade_another_copy(result, place, what)
         elif action == do.GAIN or action == do.COPY_ANY:
             if omamori and what in CURSES:
                 omamori -= 1
             else:
                 card = what if action == do.GAIN else _copy_of(result, place, what)
-                deck.append(UPGRADED[card] if EGG_FOR.get(card) in relics else card)
+                deck.append(UPGRADED[card] if "Egg" in held_relics and EGG_FOR.get(card) in relics else card)
         elif action == do.REMOVE or action == do.REMOVE_ANY:
-            _remove(result, place, what, exactly=action == do.REMOVE)
-        elif action == do.LOOK:
-            moments.append((what, ",".join(deck), joined_relics))
+            _remove(result, place, what, action == do.REMOVE)
         elif action == do.GAP:
             if omamori and what.is_curse:
                 omamori -= 1
+            elif fill and (filling := fill(result, at, what)) is not None:
+                result.steps[place : place + 1] = (at, do.FILLED, what), *filling
             else:
                 result.gaps.append((place, deck.copy()))
+        elif action == do.LOOK:
+            moments.append((what, ",".join(deck), held_relics))
         elif action == do.RECEIVE:
             deck.append(what)
         elif action == do.HATCH:
@@ -71,7 +86,7 @@ def replay(steps: Sequence[Step], character: Character, ascension: int) -> Repla
             deck[:] = [card for card in deck if CARD_ID[card] not in what]
         elif action == do.LOSE_RELIC and what in relics:
             relics.remove(what)
-            joined_relics = ",".join(relics)
+            held_relics = ",".join(relics)
             if what == "Omamori":
                 omamori = 0
             elif what == "Necronomicon" and "Necronomicurse" in deck:
@@ -96,7 +111,7 @@ def _upgrade_another_copy(result: Replay, place: int, card: str) -> None:
         result.contradictions.append(place)
 
 
-def _remove(result: Replay, place: int, card: str, *, exactly: bool) -> None:
+def _remove(result: Replay, place: int, card: str, exactly: bool) -> None:
     deck = result.deck
     if card in deck:
         deck.remove(card)

@@ -74,6 +74,11 @@ class Run:
         return len(self._picks)
 
     @property
+    def offer_sizes(self) -> list[int]:
+        """The number of cards in each offer."""
+        return [cards.count(",") + 1 for _, _, _, cards, *_ in self._picks]
+
+    @property
     def record(self) -> RunRecord:
         return decode_record(self._record)
 

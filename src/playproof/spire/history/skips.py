@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from playproof.base.errors import InputError
+from playproof.base.privacy import printable
 from playproof.base.words import counted
-from playproof.spire.history.accounts import printable
 from playproof.spire.series import FIRST_GAME_ONLY, OtherGameError, SecondGameError
 
 

@@ -42,6 +42,7 @@ EGG_FOR = {
     for card in cards
 }
 
+CHARACTERS = {character.value: character for character in Character}
 COMMON_SPELLINGS = frozenset(CARDS) | {f"{card}+1" for card in CARDS}
 _UPGRADED_AGAIN = re.compile(r"Searing Blow\+[1-9][0-9]{0,3}")
 
@@ -73,5 +74,7 @@ UPGRADED = _BySpelling(_upgraded)
 
 
 @cache
-def starting_deck(character: Character, ascension: int) -> tuple[str, ...]:
-    return tuple(map(str, character.starting_deck(ascension)))
+def starting_holdings(character_id: str, ascension: int) -> tuple[tuple[str, ...], str]:
+    """The deck and the relic."""
+    character = Character(character_id)
+    return tuple(map(str, character.starting_deck(ascension))), character.starting_relic

@@ -3,18 +3,21 @@
 A part is written aside and renamed into place as a whole, so readers need no lock and a kill loses nothing.
 """
 
+import io
 import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import filelock
 import polars as pl
+from isal.isal_zlib import crc32
 
 from playproof.base.errors import InputError
-from playproof.base.files import write_text
+from playproof.base.files import put_in_place, unwritable, write_text
 from playproof.spire.history.finding import MANIFEST
 from playproof.spire.history.tables import PICK_COLUMNS, PIECE_COLUMNS, RUN_COLUMNS, SKIPPED_COLUMNS, Batch
 from playproof.spire.sequel import tables as sequel_tables
@@ -22,6 +25,7 @@ from playproof.spire.series import SpireGame
 
 FORMAT = "playproof-spire-store"
 VERSION = 1
+_CHECKSUMS = "checksums.json"
 _FOLDERS = {SpireGame.FIRST: "parts", SpireGame.SECOND: "spire-2"}
 _TABLES = {  # by the folder of the part
     "parts": {"runs": RUN_COLUMNS, "picks": PICK_COLUMNS, "skipped": SKIPPED_COLUMNS, "pieces": PIECE_COLUMNS},
@@ -61,15 +65,26 @@ class Store:
         return Batch(runs, picks, self.table(part, "skipped"), PIECE_COLUMNS.to_frame())
 
     def table(self, part: Path, name: str, *columns: str) -> pl.DataFrame:
+        """A whole table is checked against its checksum. Some columns of one are read without the rest."""
         path, schema = part / f"{name}.parquet", _TABLES[part.parent.name][name]
         try:
             with path.open("rb") as file:  # given a path, Polars reads its brackets and stars as a pattern
-                frame = pl.read_parquet(file, columns=list(columns or schema))
+                source = file if columns else _checked(path, file.read())
+                frame = pl.read_parquet(source, columns=list(columns or schema))
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise _damaged(path) from error
         if any(schema[column] != kind for column, kind in frame.schema.items()):
             raise _damaged(path)
         return frame
+
+    def pieces(self) -> Iterator[tuple[Any, ...]]:
+        """Those whose runs are surely all here: a part that was deleted may have held a later piece's duplicates."""
+        parts = sorted(self.parts() + self.parts(SpireGame.SECOND), key=lambda part: int(part.name))
+        for number, part in enumerate(parts, 1):
+            if int(part.name) != number:
+                return
+            if "pieces" in _TABLES[part.parent.name]:
+                yield from self.table(part, "pieces").iter_rows()
 
 
 class OpenStore(Store):
@@ -81,18 +96,20 @@ class OpenStore(Store):
 
     def append(self, batch: Batch) -> None:
         scratch, parts = self.folder / ".incoming", self.folder / _FOLDERS[batch.game]
+        files = {f"{name}.parquet": _parquet(getattr(batch, name)) for name in _TABLES[parts.name]}
+        files[_CHECKSUMS] = json.dumps({name: crc32(content) for name, content in files.items()}).encode()
         try:
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()
-            for name in _TABLES[parts.name]:
-                with (scratch / f"{name}.parquet").open("wb") as file:
-                    getattr(batch, name).write_parquet(file, compression_level=1, statistics=False)
+            for name, content in files.items():
+                with (scratch / name).open("wb") as file:
+                    file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
             parts.mkdir(exist_ok=True)
-            scratch.rename(parts / f"{self._count + 1:06}")
-        except (OSError, pl.exceptions.PolarsError) as error:
-            raise _unwritable(self.folder, error) from error
+            put_in_place(scratch, parts / f"{self._count + 1:06}")
+        except OSError as error:
+            raise unwritable(self.folder, error) from error
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
         self._count += 1
@@ -113,7 +130,7 @@ def opened_to_write(folder: Path, on_wait: Callable[[], None] = lambda: None) ->
             on_wait()
             lock.acquire()
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise unwritable(folder, error) from error
     try:
         if not (folder / MANIFEST).exists():
             write_text(folder / MANIFEST, json.dumps({"format": FORMAT, "version": VERSION}) + "\n")
@@ -126,6 +143,19 @@ def _damaged(path: Path) -> InputError:
     return InputError(f"{path}: this part of the store is damaged. Delete its folder and import the runs again.")
 
 
-def _unwritable(folder: Path, error: Exception) -> InputError:
-    cause = getattr(error, "strerror", None) or error
-    return InputError(f"{folder}: cannot be written ({cause}). Free some space, or choose another place.")
+def _parquet(frame: pl.DataFrame) -> bytes:
+    content = io.BytesIO()
+    frame.write_parquet(content, compression_level=1, statistics=False)
+    return content.getvalue()
+
+
+def _checked(path: Path, content: bytes) -> bytes:
+    """Parquet notices few changed bytes, and a changed card id would fail far from its cause."""
+    try:
+        if json.loads(path.with_name(_CHECKSUMS).read_bytes())[path.name] == crc32(content):
+            return content
+    except FileNotFoundError:  # a part need not have them
+        return content
+    except (ValueError, LookupError, TypeError, RecursionError):
+        pass
+    raise _damaged(path)

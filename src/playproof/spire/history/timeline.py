@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any, Final
 
+from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.content.characters import Character
 from playproof.spire.history.gaps import (
     BY_NEOW_BONUS,
@@ -16,7 +17,7 @@ from playproof.spire.history.gaps import (
     Gap,
 )
 from playproof.spire.history.record import NO_CARD, SKIP, CardChoice, RunRecord
-from playproof.spire.history.spelling import CARD_ID, RELIC_IDS, is_card
+from playproof.spire.history.spelling import CARD_ID, RELIC_IDS, is_card, starting_holdings
 
 # What a step does. These are plain integers because the replay's loop is the hottest part of an import.
 OFFER: Final = 0  # a CardChoice: note the holdings, then take the card
@@ -32,6 +33,7 @@ GAP: Final = 9  # a Gap: something happened here that the file leaves out
 HATCH: Final = 10  # upgrade the card just taken, if its egg is held
 RECEIVE: Final = 11  # a card as it arrived, which no egg or Omamori changes
 LOOK: Final = 12  # note the holdings
+FILLED: Final = 13  # a Gap whose place the steps after it have taken
 
 # The file does not order a floor's logs. Whatever might have followed a card offer is put after it.
 ENTERING, IN_ROOM, AT_OFFER, AFTER_OFFER, LEAVING = range(5)
@@ -40,7 +42,6 @@ PHASES: Final = 5
 Step = tuple[int, int, Any]  # floor * PHASES + phase, what it does, and to what
 when = itemgetter(0)
 
-ACT_FLOORS: Final = 17  # an act's last floor is its boss's chest
 _REPLACE_STARTING_RELIC = frozenset({"Black Blood", "Ring of the Serpent", "FrozenCore", "HolyWater"})
 NEOW_GIVES_RELIC = frozenset({"BOSS_RELIC", "RANDOM_COMMON_RELIC", "ONE_RARE_RELIC"})
 _CURSE_OF = {"Calling Bell": "CurseOfTheBell", "Necronomicon": "Necronomicurse"}
@@ -82,7 +83,7 @@ class _Merger:
         self.record = record
         self.simulated = record.unlogged_changes is not None
         self.gain = RECEIVE if self.simulated else GAIN
-        self.starting_relic = Character(record.character_chosen).starting_relic
+        self.starting_relic = starting_holdings(record.character_chosen, record.ascension_level)[1]
         self.steps: list[Step] = []
         self.gained = {self.starting_relic: ENTERING}  # when each relic came
 
@@ -93,7 +94,8 @@ class _Merger:
         if _is_before_2020(record):  # eggs did not yet show their upgrade in the offer
             steps += [(at + 1, HATCH, choice.picked) for at, _, choice in steps if choice.picked not in NO_CARD]
         self._add_events()
-        self._add_purchases()
+        if record.items_purchased:
+            self._add_purchases()
         for rest in record.campfire_choices:
             if rest.key == "SMITH" or rest.key == "PURGE":
                 steps.append((rest.floor * PHASES + IN_ROOM, UPGRADE if rest.key == "SMITH" else REMOVE, rest.data))
@@ -104,8 +106,9 @@ class _Merger:
             self._add_relic(found.floor * PHASES + IN_ROOM, found.key)
         self._add_unlogged_relics()
         steps += _simulators_changes(record) if self.simulated else _unlogged_cards(record)
-        for card, floor in _with_floors(record.items_purged, record.items_purged_floors, record):
-            steps.append((floor * PHASES + AFTER_OFFER, REMOVE, card))
+        if record.items_purged:
+            for card, floor in _with_floors(record.items_purged, record.items_purged_floors, record):
+                steps.append((floor * PHASES + AFTER_OFFER, REMOVE, card))
         steps.sort(key=when)
         return steps
 

@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from playproof.spire.content.characters import STARTING_GOLD, Character
+from playproof.spire.content.characters import STARTING_GOLD
 from playproof.spire.history.record import BOWL, SKIP, RunRecord
 from playproof.spire.history.replay import Moment
+from playproof.spire.history.spelling import CHARACTERS
 
 Vitals = tuple[int, int, int]  # HP, max HP, gold
 
@@ -34,7 +35,7 @@ def on_entering(record: RunRecord, floor: int) -> Vitals:
 
 
 def after_neows_cost(record: RunRecord) -> Vitals:
-    max_hp = Character(record.character_chosen).starting_max_hp(record.ascension_level)
+    max_hp = CHARACTERS[record.character_chosen].starting_max_hp(record.ascension_level)
     hp = (9 * max_hp + 5) // 10 if record.ascension_level >= 6 else max_hp
     if record.neow_cost == "TEN_PERCENT_HP_LOSS":
         max_hp -= max_hp // 10
@@ -46,17 +47,20 @@ def after_neows_cost(record: RunRecord) -> Vitals:
 def before_offers(record: RunRecord, offers: Sequence[Moment]) -> list[Vitals]:
     """The vitals before each of a run's offers, with nothing in them that gives a choice away."""
     # On most floors the choice changes nothing, and the values on leaving will do.
-    leaving = list(zip(record.current_hp_per_floor, record.max_hp_per_floor, record.gold_per_floor, strict=True))
+    hps, max_hps, golds = record.current_hp_per_floor, record.max_hp_per_floor, record.gold_per_floor
     rooms = record.path_per_floor
-    logged = min(len(leaving), len(rooms))
+    logged = min(len(hps), len(rooms))
     found: list[Vitals] = []
     unusual: set[int] = set()
     for choice, _, relics in offers:
-        floor = choice.floor
-        usual = 0 < floor <= logged and rooms[floor - 1] in _USUAL_ROOMS and leaving[floor - 1][0] > 0
-        if not usual or choice.picked == BOWL or "CeramicFish" in relics:
-            unusual.add(floor)
-        found.append(leaving[floor - 1] if usual else (0, 0, 0))
+        index = choice.floor - 1
+        if 0 <= index < logged and rooms[index] in _USUAL_ROOMS and hps[index] > 0:
+            found.append((hps[index], max_hps[index], golds[index]))
+            if choice.picked != BOWL and "CeramicFish" not in relics:
+                continue
+        else:
+            found.append((0, 0, 0))
+        unusual.add(choice.floor)
     if unusual:
         floors = [offer[0].floor for offer in offers]
         for floor in unusual:

@@ -12,12 +12,12 @@ from playproof.base.errors import InputError
 from playproof.base.files import decode, expand
 from playproof.base.privacy import without_accounts
 from playproof.base.workers import progress, run_blocks
-from playproof.spire.history.decoding import GZIP_MARK, MAX_FILE_BYTES
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk
 from playproof.spire.history.reading import new_runs, read_batches
 from playproof.spire.history.runs import decode_record
 from playproof.spire.history.skips import Counts, nothing_usable
+from playproof.spire.history.splitting import GZIP_MARK, MAX_FILE_BYTES
 from playproof.spire.history.tables import Batch
 from playproof.spire.live.messages import decode_text
 from playproof.spire.live.trace import is_trace
