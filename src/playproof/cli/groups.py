@@ -9,6 +9,8 @@ import typer
 
 Command = Callable[..., None]
 
+_NO_EFFECT_ON_RESULTS = ("--json", "--jobs", "--cluster", "--output")
+
 
 def with_options(**groups: Callable[..., object]) -> Callable[[Command], Command]:
     """Replace each named parameter of a command by its group's options. The command gets what the group returns.
@@ -41,7 +43,7 @@ def typed_words(context: typer.Context) -> list[object]:
     words: list[object] = [*context.command_path.split()[1:]]
     for parameter in context.command.params:
         value, flag = context.params.get(parameter.name or ""), parameter.opts[0]
-        if value is None or value == parameter.default or flag in ("--json", "--jobs", "--output"):
+        if value is None or value == parameter.default or flag in _NO_EFFECT_ON_RESULTS:
             continue
         for item in value if isinstance(value, list | tuple) else [value]:
             shown = f"{item:.15g}" if isinstance(item, float) else item
