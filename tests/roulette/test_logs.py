@@ -1,11 +1,12 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from playproof.base.errors import InputError
-from playproof.roulette.layouts import AMERICAN, EUROPEAN
+from playproof.roulette.layouts import AMERICAN, EUROPEAN, colour
 from playproof.roulette.logs import Reading, read_log, write_log
 from playproof.roulette.wheels import DealerWheel, simulate
+from tests.mangling import mangled
 
 
 @pytest.fixture(scope="module")
@@ -25,34 +26,47 @@ def shown(log):
     return " ".join(words)[1:]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "17\n0\n5\n32\n",
-        "17, 0, 5, 32",
-        "17 0\r\n5\t32,\r\n",
-        "[17, 0, 5, 32]",
-        "17\N{FULLWIDTH COMMA}0、5\N{FULLWIDTH COMMA}32",
-        "17 black\n0 green\n5 RED\n32 Red",
-        "black,17\ngreen,0\nred,5\nred,32",
-        "17B 0G 5R 32R",
-        '"17.0"\n"0.0"\n"05"\n"32"',
-        "Table 4, Friday\nwinning numbers:\n17\n0\n5\n32",
-        "# my spins\n17 # first\n0\n5\n32",
-        "1;17\n2;0\n3;5\n4;32",
-        "1. 17\n2. 0\n3. 5\n4. 32",
-        "2024-01-31 20:15:03,17\n2024-01-31 20:16:00,0\n20:17,5\n20:18,32",
-        "number\n17\n0\n5\n32",
-        "\ufeffid;extraction;color;position\n1;17;;\n2;0;;\n3;5;;\n4;32;;",
-        "My spins,,\nSpin,Number,Colour\n1,17,Black\n2,0,Green\n3,5,Red\n4,32,Red\n,,",
-        "number,result\n1,17\n2,0\n3,5\n4,32",
-        "id\tZahl\n1001\t17\n1005\t0\n1006\t5\n1010\t32",
-        "#1 17\n#2 0\n#3 5\n#4 32",
-        "id,number\n#1,17\n#2,0\n#3,5\n#4,32",
-        "Tisch,Zahl\n301,17\n301,0\n301,5\n301,32",
-        "Nr;Zahl\n1;17\n2;0\n3;5\n4;32",
-    ],
-)
+FORMS = [
+    "17\n0\n5\n32\n",
+    "17, 0, 5, 32",
+    "17 0\r\n5\t32,\r\n",
+    "[17, 0, 5, 32]",
+    "17\N{FULLWIDTH COMMA}0、5\N{FULLWIDTH COMMA}32",
+    "17 black\n0 green\n5 RED\n32 Red",
+    "black,17\ngreen,0\nred,5\nred,32",
+    "17B 0G 5R 32R",
+    '"17.0"\n"0.0"\n"05"\n"32"',
+    "Table 4, Friday\nwinning numbers:\n17\n0\n5\n32",
+    "# my spins\n17 # first\n0\n5\n32",
+    "1;17\n2;0\n3;5\n4;32",
+    "1. 17\n2. 0\n3. 5\n4. 32",
+    "2024-01-31 20:15:03,17\n2024-01-31 20:16:00,0\n20:17,5\n20:18,32",
+    "number\n17\n0\n5\n32",
+    "\ufeffid;extraction;color;position\n1;17;;\n2;0;;\n3;5;;\n4;32;;",
+    "My spins,,\nSpin,Number,Colour\n1,17,Black\n2,0,Green\n3,5,Red\n4,32,Red\n,,",
+    "number,result\n1,17\n2,0\n3,5\n4,32",
+    "id\tZahl\n1001\t17\n1005\t0\n1006\t5\n1010\t32",
+    "#1 17\n#2 0\n#3 5\n#4 32",
+    "id,number\n#1,17\n#2,0\n#3,5\n#4,32",
+    "Tisch,Zahl\n301,17\n301,0\n301,5\n301,32",
+    "Nr;Zahl\n1;17\n2;0\n3;5\n4;32",
+    "17-0-5-32",
+    "17 - 0\n5 -> 32",
+    "- 17\n* 0\n• 5\n- 32",
+    "17 - black\n0: green\n5-rojo\n32 红色",
+    "Spin 1: 17\nSpin 2: 0\nSpin 3: 5\nSpin 4: 32",
+    "1:17\n2-0\n3 - 5\n\N{FULLWIDTH DIGIT FOUR}.0,32",
+    ",0\n0,17\n1,0\n2,5\n3,32",
+    "1/31/24 20:15,17\n31.01.24;0\n31-Jan-24,5\n2024-01-31T20:15:03+01:00,32",
+    "id;number\n1;17,0\n2;0,00\n3;5,0\n4;32,0",
+    "id,number\n1,17\n2,0\n3,5\n4,32\nTotal,54\nCount,4",
+    "number,result\n17,1\n0,0\n5,0\n32,1",
+    "number,dealer\n17,Zoë\n0,ZOË\n5,Zoe\N{COMBINING DIAERESIS}\n32,Zoë.",
+    "\u200b17\n\u20190\n5\n32\x1a",
+]
+
+
+@pytest.mark.parametrize("text", FORMS)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_every_usual_form_gives_the_same_spins(read, text, encoding):
     assert shown(read(text, encoding=encoding)) == "17 0 5 32"
@@ -84,6 +98,7 @@ def test_double_zero_is_never_zero(read, text):
 
 def test_a_spreadsheet_that_merged_the_zeros_is_suspected(read):
     assert "turned each 00 into 0" in read(" ".join(map(str, [0, *range(37)] * 30))).notes[-1]
+    assert not read("17 0").notes
 
 
 @pytest.mark.parametrize(
@@ -95,6 +110,8 @@ def test_a_spreadsheet_that_merged_the_zeros_is_suspected(read):
         "4, 9, --, 2, no spin, 7",
         "4\n9\n# new dealer: Ann\n2\nX\n7",
         "number,dealer\n4,Ann\n9,Ann\n2,Bo\n7,Ann",
+        "table,number\nA,4\nA,9\nB,2\nA,7",
+        "4 9 - 2\n-\n7",
         "number,note\n4,\n9,\n2,new dealer\n11,void\n7,",
         "id,number\n1,4\n2,9\ndealer change\n3,2\n4,void\n5,7",
         "1,4\n2,9\ndealer change\n3,2\n4,void\n5,7",
@@ -110,6 +127,12 @@ def test_numbers_that_happen_to_run_in_order_are_still_spins(read):
 
 def test_newest_first_reverses_spins_and_breaks(read):
     assert shown(read("1, 20\nvoid\n3, 14, 5", newest_first=True)) == "5 14 3 |20 1"
+
+
+@pytest.mark.parametrize("text", ["3,17\n2,0\n1,5", "time,number\n20:18,17\n20:17,0\n9:16,5"])
+def test_a_log_that_seems_to_run_backwards_is_queried(read, text):
+    assert "--newest-first" in read(text).notes[-1]
+    assert "--newest-first" not in " ".join(read(text, newest_first=True).notes)
 
 
 def test_blank_lines_are_explained_and_can_be_breaks(read):
@@ -138,6 +161,10 @@ def test_blank_lines_are_explained_and_can_be_breaks(read):
         ("Zahl,Farbe\n4,schwarz\n17,rot", "line 3: 17 is black, not red"),
         ("4\n#DIV/0!", "line 2: '#div/0!' is not a number"),
         ("id,number\n1,#N/A\n2,4", "line 2: '#n/a' is not a number"),
+        ("Monday: 17, 0, 5\n32, 4", "line 1: 'monday:' is not a number"),
+        ("1,17\n2,0\n3,\n4,32\n5,9\n6,1\n7,1\n8,30", "line 3: the winning number is missing"),
+        ("17,0\n4,0\n9,0\n22,0\n" * 2, "number 2 on each line is always 0"),
+        ("number,count\n0,12\n1,9\n2,14\n3,8", "how often each number came up"),
         ("", "holds no spins"),
     ],
 )
@@ -163,14 +190,36 @@ def test_a_simulated_log_reads_back_with_its_breaks(tmp_path):
     assert (back.pockets.tolist(), back.breaks.tolist()) == (spins.pockets.tolist(), spins.breaks.tolist())
 
 
-PIECES = ["17", "00", "99", "red", "void", "id", "number", "color", "dealer", ",", ";", "\n", "\n", '"', "#", " ", "²"]
+PIECES = [
+    "17",
+    "00",
+    "99",
+    "red",
+    "void",
+    "id",
+    "number",
+    "color",
+    "dealer",
+    "total",
+    "count",
+    *',;\n\n"# -:/²٣\x85\t|',
+]
 
 
-@settings(max_examples=400)
-@given(st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=25), st.booleans())
-def test_any_text_gives_spins_or_a_clear_error(read, pieces, skip_bad):
-    try:
-        outcome = len(read("".join(pieces), skip_bad=skip_bad).spins)
-    except InputError as error:
-        outcome = "spins.txt" in str(error)
-    assert outcome
+def test_a_mangled_log_gives_spins_or_a_clear_error(read):
+    for number, text in enumerate(mangled(FORMS, PIECES, count=1000)):
+        try:
+            outcome = len(read(text, skip_bad=number % 2).spins)
+        except InputError as error:
+            outcome = "spins.txt" in str(error)
+        assert outcome, text
+
+
+@given(
+    st.lists(st.integers(0, 36), min_size=3, max_size=30),
+    st.sampled_from(["{1}", "{1} {2}", "{2},{1}", "{0};{1}", "{0}. {1} ({2})", "2024-01-31 20:{0:02},{1}", "- {1}"]),
+    st.sampled_from(["", "Friday at table 4\n", "# mine\n\n"]),
+)
+def test_any_spins_in_any_form_read_back(read, numbers, form, title):
+    lines = [form.format(count, number, colour(str(number))) for count, number in enumerate(numbers, 1)]
+    assert shown(read(title + "\n".join(lines))) == " ".join(map(str, numbers))

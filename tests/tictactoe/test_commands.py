@@ -60,7 +60,7 @@ def test_train_takes_its_settings_and_repeats_exactly(cli, shared):
 def test_import_counts_what_it_skips_and_says_when_too_little_is_left(cli):
     Path("a.csv").write_text("0,4\n4,4\n")
     Path("b.csv").write_text("0,4\n4,4\n")
-    Path("c.xlsx").write_bytes(b"PK")
+    Path("c.xlsx").write_bytes(b"PK\3\4")
     outcome = cli("tictactoe", "import", "*.*", "-o", "store", "--json")
     assert outcome.json == {
         "games": 1,

@@ -1,16 +1,16 @@
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from playproof import InputError
 from playproof.tictactoe import parse_games, read_games
 from playproof.tictactoe.records import store
 from playproof.tictactoe.rules import DRAW, Game, O, X
+from tests.mangling import mangled
 
 WON = Game(X, (4, 8, 0, 2, 5, 1, 3), X)
 OPEN = Game(X, (0, 8), None)
@@ -68,6 +68,19 @@ LAYOUTS = {
     "board and move": row_a_move("game\tboard\tmove", lambda g, t, board, mover, cell: f"{g}\t{drawn(board)}\t{cell}"),
     "spaces in a table": row_a_move("game,state,move", lambda g, t, b, mover, cell: f"{g},{drawn(b, ' ')},{cell}"),
     "turns only": row_a_move("ply,move", lambda g, turn, board, mover, cell: f"{turn},{cell}"),
+    "numbered lines": "# mine\n1) 5 9 1 3 6 2 4 (X wins)\nGame 2: 1 -> 9 # adjourned",
+    "numbered rows": "7,4 8 0 2 5 1 3\n9,0 8",
+    "numbered moves": "1. b2 c3 2. a1 c1 3. c2 b1 4. a2\n1. a1 c3",
+    "spaced marks": "X 4, O 8, X 0, O 2, X 5, O 1, X 3\nX: 0 - O: 8",
+    "data frame": "first,moves,result\n1.0,4 8 0 2 5 1 3,1.0\n1.0,0 8,nan",
+    "pairs": str([[divmod(cell, 3) for cell in game.cells] for game in (WON, OPEN)]),
+    "pairs from one": 'moves\n"(2,2) (3,3) (1,1) (1,3) (2,3) (1,2) (2,1)"\n"(1, 1), (3, 3)"',
+    "a dict a move": json.dumps(
+        [[{"player": "_XO"[move.mover], "cell": move.cell} for move in game.moves()] for game in (WON, OPEN)]
+    ),
+    "row and column": row_a_move("game,row,col", lambda g, t, board, mover, cell: f"{g},{cell // 3},{cell % 3}"),
+    "move is a number": row_a_move("game,move,position", lambda g, turn, b, mover, cell: f"{g},{turn + 1},{cell + 1}"),
+    "a turn is two moves": row_a_move("game,turn,cell", lambda g, turn, b, mover, cell: f"{g},{turn // 2}.0,{cell}"),
 }
 
 
@@ -100,6 +113,32 @@ def test_rows_may_be_shuffled_and_logs_joined(read):
     assert [game.cells for game in read(text).games] == [(0, 8), (4,), (3,)]
 
 
+@pytest.mark.parametrize("lost", ["", "2,2,\n"])
+def test_a_lost_move_is_reported_and_never_shifts_the_sides(read, lost):
+    records = read(f"game,ply,move\n1,1,0\n1,2,8\n2,1,4\n{lost}2,3,0")
+    assert records.games == [OPEN]
+    assert "game 2 (line 4), move 2: it is missing" in records.problems[0]
+
+
+def test_two_short_games_are_not_rows_and_columns(read):
+    assert [game.cells for game in read("[[0, 1], [2, 3]]").games] == [(0, 1), (2, 3)]
+    assert [game.cells for game in read("[[0, 1], [2, 2], [1, 1]]").games] == [(1, 8, 4)]
+
+
+def test_a_first_column_that_counts_is_never_a_move(read):
+    assert read("".join(f"{number},0,8\n" for number in range(10))).games == [OPEN] * 10
+
+
+def test_a_typographic_minus_is_a_win_for_o_and_a_stray_one_is_no_result(read):
+    records = read("moves,result\n0 8,\N{MINUS SIGN}1\n0 8,1-")
+    assert ([game.result for game in records.games], records.skipped) == ([O], {"unreadable-result": 1})
+
+
+def test_a_spreadsheet_that_dropped_leading_zeros_is_suspected(read):
+    assert "turned games like 04812 into 4812" in read("4802513\n" * 30 + "4812").notes[0]
+    assert not read("4802513\n" * 30 + "04812").notes
+
+
 def test_the_real_log_is_read_whole(shared):
     records = read_games(shared / "tictactoe/ten-players.csv", strict=True)
     assert (len(records.games), records.moves) == (220, 1511)
@@ -117,7 +156,8 @@ def test_final_boards_are_not_games(shared):
         ([0, 4, 4], "cell-taken", "move 3: b2 is already taken"),
         ([0, 3, 1, 4, 2, 5], "move-after-the-end", "move 6: the game is already over"),
         ([0, 12], "cell-off-the-board", "move 2: 12 is not among the cells 0-8"),
-        ([0, "?", 4], "unreadable-move", "move 2: '?' is not a cell"),
+        ([0, "?", 4], "unreadable-move", "move 2: it is missing"),
+        ([0, "b", 4], "unreadable-move", "move 2: 'b' is not a cell"),
         (["X________", "XX_______"], "move-out-of-turn", "move 2: X moves out of turn"),
         (["XO_______", "XX_O_____"], "mark-changed", "move 3: a mark of XO_______ is gone"),
         (["X________", "XOXO_____"], "moves-missing", "move 2: 3 marks appear"),
@@ -152,25 +192,21 @@ def test_ambiguous_numbering_names_the_flag_that_settles_it(read):
         ("My games\nraw_data = [[0, 4]]", "line 1: 'My' is not data"),
         ("", "no games"),
         ("game,winner\n1,X", "no column holds moves"),
+        ("1,5,9\n2,5,9\n3,5,9", "may number the games or hold their first moves"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_refused_with_its_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
 
 
-@settings(max_examples=500)
-@given(st.sampled_from(list(LAYOUTS.values())), st.data())
-def test_a_mangled_file_gives_legal_games_or_a_message(read, text, data):
-    for _ in range(data.draw(st.integers(1, 3))):
-        start = data.draw(st.integers(0, len(text)))
-        end = start + data.draw(st.sampled_from([0, 1, 5, 1000]))
-        text = text[:start] + data.draw(st.text("[]{}(),;:'\"\n\\ #=.-_?xo019²٣", max_size=4)) + text[end:]
-    with suppress(InputError):
-        for game in read(text).games:
-            assert game.cells
-            assert all(move.board[move.cell] == 0 for move in game.moves())
+def test_a_mangled_file_gives_legal_games_or_a_message(read):
+    for text in mangled(list(LAYOUTS.values()), "[]{}(),;:'\"\n\\ #=.-_?xor0139²٣", count=1000):
+        with suppress(InputError):
+            for game in read(text).games:
+                assert game.cells
+                assert all(move.board[move.cell] == 0 for move in game.moves())
 
 
 def test_a_store_gains_each_file_once(read, tmp_path):
@@ -188,3 +224,12 @@ def test_a_store_of_version_1_opens_and_a_newer_or_cut_one_is_refused(tmp_path, 
     monkeypatch.setattr(store, "FORMAT_VERSION", 0)
     with pytest.raises(InputError, match="store format version 1"):
         read_games(part)
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs pipes that have a path")
+def test_a_pipe_is_read_once():
+    out, into = os.pipe()
+    os.write(into, b"0 8\n")
+    os.close(into)
+    with os.fdopen(out):
+        assert read_games(f"/dev/fd/{out}").games == [OPEN]

@@ -12,14 +12,7 @@ from playproof.base.files import write_text
 from playproof.roulette.layouts import AMERICAN, EUROPEAN, Layout, colour
 from playproof.roulette.log_lines import spin_lines
 from playproof.roulette.spins import Spins
-from playproof.roulette.tokens import (
-    BLANK,
-    BREAK,
-    NUMBERS,
-    Entries,
-    LineError,
-    read_entries,
-)
+from playproof.roulette.tokens import BLANK, BREAK, NUMBERS, Entries, LineError, read_entries
 
 MOST_SPINS = 20_000_000
 
@@ -110,7 +103,7 @@ def _doubts(spins: Spins) -> list[str]:
     """Signs that a spreadsheet or a fixed-width format has confused 0 with 00."""
     greens = {n: int((spins.pockets == p).sum()) for n, p in spins.layout.pockets.items() if colour(n) == "green"}
     usual = len(spins) / spins.layout.size
-    if not greens.get("00") and greens["0"] > max(1.5 * usual, usual + 3.5 * usual**0.5):
+    if not greens.get("00") and greens["0"] > max(3, 1.5 * usual, usual + 3.5 * usual**0.5):
         return ["0 came up far too often. If this wheel is American, a spreadsheet may have turned each 00 into 0."]
     if greens.get("00") and not greens["0"] and usual > 5:
         return ["The log has 00 but never 0, and was read as American. If 00 means a single zero here, write it as 0."]

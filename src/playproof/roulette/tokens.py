@@ -16,20 +16,35 @@ Entries = bytes  # each an index into NUMBERS, or BREAK or BLANK
 _PLAIN = {number: entry for entry, number in enumerate(NUMBERS)}
 _COLOURS = {
     word: name
-    for name, words in {"red": "r rouge rot 红", "black": "b noir schwarz 黑", "green": "g vert grün 绿"}.items()
+    for name, words in {
+        "red": "r rouge rot rojo rosso 红 红色",
+        "black": "b n noir schwarz negro nero 黑 黑色",
+        "green": "g vert grün verde 绿 绿色",
+    }.items()
     for word in (name, *words.split())
 }
 _DEALER_MARK = r"(?:dealer|croupier)[ _-]?changed?|(?:new|change of)[ _-](?:dealer|croupier)|handwechsel"
 _VOID_MARK = r"void(?:[ _-]spin)?|no[ _-]?spin"
 _MARK = f"{_DEALER_MARK}|{_VOID_MARK}|break"
-_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?t?|\d\d?[-/.]\d\d?[-/.]\d{4}"
-_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z| ?[ap]m)?"
+_DATE = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?t?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?-[a-z]{3}-\d{2,4}"
+    r"""|^"?\d\d?[-/.]\d\d?[-/.]\d\d(?=[\s,;|"]+\d)"""  # elsewhere on a line, 1/31/24 could be three spins
+)
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[-+]\d\d:\d\d| ?[ap]m)?"
 _TOKEN = re.compile(
     rf"""(?P<mark>\b(?:{_MARK}|dealer|dc|x)\b|(?<![^\s,;|"])[-=*/]{{1,200}}(?![^\s,;|]))|{_DATE}|{_TIME}"""
     r"|(?P<number>(?<![\w.])-\d+|\d+(?:\.\d+)?)"
-    r"""|(?P<word>[^\W\d_]+|[^\s,;|"'()\[\]=.、\ufeff])"""
+    r"""|(?P<word>[^\W\d_]+|[^\s,;|"'\u2019()\[\]=.、\ufeff\u200b\x1a])"""
 )
-_COUNTER = re.compile(r"""[\s"#]*([0-9]{1,18})"?(?:[.):]\s|[\s,;|])[\s,;|]*(?=[^\s,;|])""")
+_COUNTER = re.compile(
+    r"""[\s"#]*(?:(?:spin|round) *#?)?(\d{1,18})(?:\.0+)?"?"""
+    r"(?:[.):]\s|[\s,;|]|[-:](?=\d\d?\s*$))[\s,;|]*(?=[^\s,;|])",
+    re.IGNORECASE,
+)
+# A dash marks a break, except as a bullet, before a colour, or between all of a line's numbers.
+_PUNCTUATION = re.compile(r"^\s*+[-*•]\s++(?=\d\d?\b\D*+$)|(?<=\d)\s?[-:\u2013]\s?(?=[a-z]++\s*+$)")
+_JOINT = r"(?:->|[-/>\u2013\u2192])"
+_JOINED = re.compile(rf"\s*+\d\d?(?:(?: {_JOINT} \d\d?)++|(?:{_JOINT}\d\d?){{3,}}+) ?{_JOINT}?\s*+")
 _NOT_A_COMMENT = re.compile(r"#(?:\d|n/a|[\w/]{3,8}[!?])", re.IGNORECASE)  # a spin's number, or a spreadsheet's error
 # A dealer's name or number, or the number on which a void spin fell, is not a spin.
 _WHOLE_LINE_MARK = re.compile(
@@ -59,7 +74,7 @@ def read_entries(line: str) -> Entries:
     entries = bytearray()
     colours_lead = None
     waiting = ""  # a colour whose number is still to come
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text := _unpunctuated(text)):
         if token["mark"]:
             entries.append(BREAK)
         elif token["number"]:
@@ -109,6 +124,15 @@ def split_counter(line: str) -> tuple[str, str]:
     """A line's first number and the rest, if more follows it."""
     found = _COUNTER.match(line)
     return (found[1], line[found.end() :]) if found else ("", line)
+
+
+def stamp(line: str) -> list[int]:
+    """The figures of the dates and times on a line, as written."""
+    return [int(figure) for found in re.findall(f"{_DATE}|{_TIME}", line) for figure in re.findall(r"\d+", found)]
+
+
+def _unpunctuated(text: str) -> str:
+    return re.sub(_JOINT, " ", text) if _JOINED.fullmatch(text) else _PUNCTUATION.sub(" ", text)
 
 
 def _number(text: str) -> int:

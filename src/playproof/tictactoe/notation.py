@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from playproof.base.errors import InputError
+from playproof.base.words import shortened
 from playproof.tictactoe.rules import EMPTY, Board, O, X
 
 MARKS = {
@@ -13,6 +15,13 @@ MARKS = {
 }
 MARK_NAMES = {X: "X", O: "O", EMPTY: "_"}
 CELL_NAMES = [column + row for row in "123" for column in "abc"]
+_LONGEST_BOARD = 400  # characters; any more cannot be nine marks
+
+
+def plain(text: str) -> str:
+    """Without what keyboards and data frames add: capitals, wide letters, a typographic minus, and the 0 of 4.0."""
+    text = text if text.isascii() else normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+    return text.strip().lower().removesuffix(".0")
 
 
 def parse_board(board: object) -> Board:
@@ -31,8 +40,9 @@ def parse_board(board: object) -> Board:
 def split_marks(board: object) -> list[str]:
     """What is written in each cell, in lower case. Nothing, if `board` is not shaped like a board."""
     if isinstance(board, str):
+        board = board[:_LONGEST_BOARD]
         if "," in board:
-            return [mark.strip(" []()'\"").lower() for mark in board.split(",")]
+            return [plain(mark.strip(" []()'\"")) for mark in board.split(",")]
         rows = re.sub(r"[/|\n\[\]']", "", board.lower())
         return [mark.strip() for mark in rows] if len(rows) == 9 else re.findall(r"-1(?!\S)|\S", rows)
     if not isinstance(board, list | tuple):
@@ -41,7 +51,7 @@ def split_marks(board: object) -> list[str]:
         board = [mark for row in board for mark in row]
     if any(isinstance(mark, list | tuple | dict) for mark in board):
         return []
-    return [str(mark).strip().lower().removesuffix(".0") for mark in board]
+    return [plain(str(mark)) for mark in board]
 
 
 def board_text(board: Board) -> str:
@@ -55,5 +65,4 @@ def line_text(cells: Sequence[int]) -> str:
 
 def brief(value: object) -> str:
     """Users' text, short enough for a message."""
-    text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return shortened(repr(value), 60)

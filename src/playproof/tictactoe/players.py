@@ -46,7 +46,7 @@ class Network:
         return np.take_along_axis(values, cells.argsort(axis=1), axis=1)
 
     def save(self, path: str | Path) -> None:
-        save_model(Model(game="tictactoe", rules_version=RULES_VERSION, **vars(self)), Path(path))
+        save_model(Model(game="tictactoe", rules_version=RULES_VERSION, **vars(self)), user_path(path))
 
 
 def planes(views: Array, xp: ModuleType = np) -> Array:
@@ -109,5 +109,7 @@ def load_network(path: Path) -> Network:
 
 def choices(values: Array) -> Array:
     """The chance of each cell: equal among those of the highest value."""
+    if np.isnan(values).any():
+        raise InputError("A player values a cell at NaN. If it is a model, its weights are too large: train it again.")
     best = values == values.max(axis=-1, keepdims=True)
     return best / best.sum(axis=-1, keepdims=True)

@@ -8,6 +8,7 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
+from playproof.base.console import plain_console
 from playproof.tictactoe.advice import Advice, advise
 from playproof.tictactoe.notation import CELL_NAMES, MARK_NAMES, board_text
 from playproof.tictactoe.players import Perfect, Player
@@ -18,7 +19,7 @@ _KEYS = {name: cell for cell in range(9) for name in (str(cell + 1), CELL_NAMES[
 
 
 def print_advice(advice: Advice) -> None:
-    console = Console(highlight=False)
+    console = plain_console()
     taken = ", which is taken: an illegal move" if advice.board[advice.move] != EMPTY else ""
     move = f"{CELL_NAMES[advice.move]} (cell {advice.move})"
     console.print(f"{board_text(advice.board)}: {MARK_NAMES[advice.mover]} plays {move}{taken}.")
@@ -28,7 +29,7 @@ def print_advice(advice: Advice) -> None:
 
 def play(player: Player, *, side: int = X, seed: int | None = None) -> None:
     """Play until the person stops, changing sides after each game."""
-    console, rng = Console(highlight=False), np.random.default_rng(seed)
+    console, rng = plain_console(), np.random.default_rng(seed)
     results: Counter[int] = Counter()
     console.print("Type a cell (1-9 or a1-c3), ? for a hint, or q to quit.")
     with suppress(EOFError, KeyboardInterrupt):

@@ -1,4 +1,4 @@
-"""Recorded games. Each layout is read into transcripts, and every transcript is replayed through the rules."""
+"""Recorded games. Internal. Each layout is read into transcripts, and every transcript is then replayed."""
 
 from playproof.tictactoe.records.reading import Records, find_files, parse_games, read_games
 

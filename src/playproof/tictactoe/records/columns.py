@@ -2,7 +2,8 @@
 
 GAME = ("game id", "game", "game number", "game no", "match id", "match", "episode")
 TURN = ("move id", "move number", "move no", "ply", "turn", "step")
-MOVE = ("move", "cell", "square", "action", "position")
+MOVE = ("cell", "square", "move", "action", "position")
+ROW, COLUMN = ("row", "move row"), ("col", "column", "move col", "move column")
 MOVER = ("mark", "player", "side", "symbol", "mover", "turn")
 BEFORE = ("pre state", "board before", "state before", "before")
 AFTER = ("post state", "board after", "state after", "after", "next state")
@@ -14,4 +15,6 @@ BOARDS = ("boards", "states")
 FIRST = ("first", "first player", "starter", "starts", "starting player")
 RESULT = ("winner", "result", "outcome", "class")
 
-KNOWN = {*GAME, *TURN, *MOVE, *MOVER, *BEFORE, *AFTER, *BOARD, *MOVES, *FIRST, *RESULT}.union(*NUMBERED_MOVES)
+KNOWN = set[str]().union(
+    GAME, TURN, MOVE, ROW, COLUMN, MOVER, BEFORE, AFTER, BOARD, MOVES, FIRST, RESULT, *NUMBERED_MOVES
+)

@@ -8,8 +8,7 @@ from typing import Any
 
 from playproof.base.errors import InputError
 from playproof.tictactoe.notation import brief
-
-MAX_NESTING = 20
+from playproof.tictactoe.records.limits import MAX_NESTING
 
 _OPENING = re.compile(r"\s*+(?:(?:\#|//|```).*+\s*+)*+(?:\w++\s*+=\s*+)?[\[({]")
 _ASSIGNMENT = re.compile(r"^[ \t]*+\w++[ \t]*+=[ \t]*+\[", re.MULTILINE)

@@ -7,12 +7,14 @@ from playproof.base.errors import InputError
 from playproof.base.tables import fold
 from playproof.tictactoe.notation import MARKS, brief, split_marks
 from playproof.tictactoe.records import columns
-from playproof.tictactoe.records.literal import MAX_NESTING
-from playproof.tictactoe.records.replay import Shown, Transcript, split_moves
+from playproof.tictactoe.records.limits import MAX_NESTING
+from playproof.tictactoe.records.replay import Shown, Transcript, marked, row_and_column, split_moves
 
 
-def from_lists(data: object) -> list[Transcript]:
-    games = enumerate(_games(data), 1)
+def from_lists(data: Any) -> list[Transcript]:
+    # At the top, [[0, 1], [2, 3]] is two short games. Only more pairs than that are the rows and columns of one.
+    few_pairs = isinstance(data, list) and len(data) < 3 and all(map(_is_pair, data))
+    games = enumerate(((game, {}) for game in data) if few_pairs else _games(data), 1)
     return [
         Transcript(f"game {number}", _steps(steps), _field(about, columns.FIRST), _field(about, columns.RESULT))
         for number, (steps, about) in games
@@ -33,7 +35,7 @@ def as_lists(node: Any, depth: int = 0) -> Any:
 def _games(node: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
     """Each game's steps, and what else its dict says about it."""
     if isinstance(node, dict):
-        about = {fold(str(key)): value for key, value in node.items()}
+        about = _folded(node)
         if keys := [key for key in map(fold, columns.BOARDS + columns.MOVES) if key in about]:
             yield about[keys[0]], about
             return
@@ -46,11 +48,29 @@ def _games(node: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
 
 
 def _is_game(items: Any) -> bool:
-    if any(_is_board(item) for item in items):
+    if any(_is_board(item) for item in items) or (items and all(map(_written_move, items))):
         return True
     if any(map(_holds_more, items)):
         return False
     return not items or any(len(split_moves(str(item))) < 2 for item in items)
+
+
+def _is_pair(node: object) -> bool:
+    return isinstance(node, list) and len(node) == 2 and all(str(item) in ("0", "1", "2", "3") for item in node)
+
+
+def _written_move(node: Any) -> str:
+    """The move that a pair such as `[1, 2]` or a dict such as `{"player": "X", "cell": 4}` stands for, if any."""
+    if _is_pair(node):
+        return row_and_column(*node)
+    if not isinstance(node, dict) or any(map(_holds_more, node.values())):
+        return ""
+    about = _folded(node)
+    if _field(about, columns.GAME):  # a table's row, whose neighbours may belong to other games
+        return ""
+    row, column = _field(about, columns.ROW), _field(about, columns.COLUMN)
+    cell = row_and_column(row, column) if row and column else _field(about, columns.MOVE)
+    return cell and marked(cell, _field(about, columns.MOVER))
 
 
 def _is_board(node: object) -> bool:
@@ -65,7 +85,11 @@ def _steps(game: Any) -> list[Shown | str]:
         return [*split_moves(brief(game) if _holds_more(game) else str(game))]
     if any(_is_board(step) for step in game):
         return [Shown(step) for step in game if step != []]  # `[...]` leaves an empty list.
-    return [brief(step) if _holds_more(step) else str(step) for step in game]
+    return [_written_move(step) or (brief(step) if _holds_more(step) else str(step)) for step in game]
+
+
+def _folded(node: dict[Any, Any]) -> dict[str, Any]:
+    return {fold(str(key)): value for key, value in node.items()}
 
 
 def _field(about: dict[str, Any], names: tuple[str, ...]) -> str:

@@ -2,22 +2,21 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from playproof.base.errors import InputError
-from playproof.base.files import expand, read_text
-from playproof.base.tables import read_table
+from playproof.base.files import expand, read_text, user_path
+from playproof.base.tables import parse_table
 from playproof.tictactoe.records import columns, store
+from playproof.tictactoe.records.limits import MAX_FILE_BYTES, MAX_ROWS, too_many_rows
 from playproof.tictactoe.records.literal import is_literal, parse_literal
 from playproof.tictactoe.records.nested import as_lists, from_lists
 from playproof.tictactoe.records.replay import BadGameError, Numbering, Shown, Transcript, cell_numbers, replay
 from playproof.tictactoe.records.tabular import from_table
 from playproof.tictactoe.rules import Game
-
-MAX_FILE_BYTES = 64 * 2**20
 
 
 @dataclass
@@ -47,10 +46,19 @@ class Records:
         more = len(self.problems) - limit
         return [*self.problems[:limit], f"... and {more:,} more."] if more > 0 else self.problems
 
-    def save(self, folder: str | Path) -> None:
-        """Add the games to the store in `folder`."""
-        for digest, games in self.by_file.items():
-            store.write_part(Path(folder) / f"{digest}{store.SUFFIX}", games)
+    def as_json(self, held: Collection[str] = ()) -> dict[str, object]:
+        """The keys of `import`. The games of the files `held` are duplicates."""
+        new = Records({digest: games for digest, games in self.by_file.items() if digest not in held})
+        duplicates = len(self.games) - len(new.games)
+        return {"games": len(new.games), "moves": new.moves, "duplicates": duplicates, "skipped": self.skipped}
+
+    def save(self, folder: str | Path) -> set[str]:
+        """Add the games to the store in `folder`. Returns the digests of the files that it held already."""
+        parts = {digest: user_path(folder) / f"{digest}{store.SUFFIX}" for digest in self.by_file}
+        held = {digest for digest, part in parts.items() if part.exists()}
+        for digest, part in parts.items():
+            store.write_part(part, self.by_file[digest])
+        return held
 
 
 def parse_games(data: object, *, cells: Numbering | None = None) -> list[Game]:
@@ -63,8 +71,7 @@ def read_games(*sources: str | Path, cells: Numbering | None = None, strict: boo
     records = Records()
     for path in find_files(sources):
         try:
-            transcripts = _transcribe(path, records)
-            digest = path.stem if path.suffix == store.SUFFIX else hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+            digest, transcripts = _transcribe(path, records.notes)
             if digest in records.by_file:
                 _skip(records, "duplicate-file", f"{path}: a copy of a file that was already read.")
             elif games := list(_replayed(transcripts, str(path), cells, records, strict=strict)):
@@ -88,19 +95,23 @@ def find_files(sources: Iterable[str | Path]) -> Iterator[Path]:
             yield path
 
 
-def _transcribe(path: Path, records: Records) -> list[Transcript]:
+def _transcribe(path: Path, notes: list[str]) -> tuple[str, list[Transcript]]:
+    """The file's digest, and its games."""
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MiB. Split it into smaller files.")
     if path.suffix == store.SUFFIX:
-        return store.read_part(path)
-    if is_literal(text := read_text(path)):
-        return from_lists(parse_literal(text, str(path)))
-    table = read_table(path, columns.KNOWN)
-    if table.title:
-        records.notes.append(
-            f"{path}: the lines above the header, up to line {table.title[-1][0]}, were read as a title."
-        )
-    return from_table(table)
+        return path.stem, store.read_part(path)
+    text = read_text(path)
+    literal = is_literal(text)
+    if sum(map(text.count, "[({" if literal else "\n")) > MAX_ROWS:
+        raise too_many_rows(path)
+    if literal:
+        values = parse_literal(text, str(path))
+        transcripts = from_lists(values[0] if len(values) == 1 else values)
+    else:
+        transcripts = from_table(parse_table(text, columns.KNOWN, source=str(path)), notes)
+    content = path.read_bytes() if path.is_file() else text.encode()  # a pipe can be read only once
+    return hashlib.sha256(content).hexdigest()[:16], transcripts
 
 
 def _replayed(
@@ -108,6 +119,8 @@ def _replayed(
 ) -> Iterator[Game]:
     if not transcripts:
         raise InputError(f"{source}: it holds no games. Give sequences of boards, a row a move, or a row a game.")
+    if len(transcripts) > MAX_ROWS:
+        raise too_many_rows(source)
     numbering = cells or _numbering(transcripts, source, records)
     for transcript in transcripts:
         try:

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
-from unicodedata import normalize
 
 from playproof.base.errors import InputError
 from playproof.base.tables import fold
 from playproof.tictactoe import rules
-from playproof.tictactoe.notation import CELL_NAMES, MARK_NAMES, MARKS, board_text, brief, parse_board
+from playproof.tictactoe.notation import CELL_NAMES, MARK_NAMES, MARKS, board_text, brief, parse_board, plain
+from playproof.tictactoe.records.limits import LONGEST_TEXT
 from playproof.tictactoe.rules import DRAW, EMPTY, EMPTY_BOARD, Board, Game, O, X
 
 Numbering = Literal["0-8", "1-9"]
 
-_MOVE = re.compile(r"(?:([xo])[:@=-]?)?([a-z]\d|-?\d{1,9})")
+_MOVE = re.compile(r"(?:([xo])[:@=-]? ?)?(r\dc\d|[a-z]\d|-?\d{1,9})")
+_LABEL = re.compile(r"(?:^game ?#?\d+[.):]?|(?<!\S)#?\d+[.):])\s")  # of a game, or of a move as in chess
+_PAIR = re.compile(r"[(\[] ?(\d) ?, ?(\d) ?[)\]]")
+_BETWEEN_MOVES = re.compile(r"(?:\s[-/]\s|->|[\s,;|>\u2192、\[\]()'\"])+|(?<=[\d?])[-/]>?")
 _PADDING = {"", "?", "_", "-", "-1", "na", "n/a", "nan", "none", "null"}
 _RESULTS = {
     **dict.fromkeys(["x", "xwin", "xwins", "xwon", "playerx", "1", "1-0"], X),
@@ -39,7 +42,7 @@ class Transcript:
 
     place: str
     steps: Sequence[Shown | str]
-    """Boards and moves, such as `4`, `b2` or `x4`, in their order."""
+    """Boards and moves, such as `4`, `b2`, `r1c1` or `x4`, in their order."""
     first: str = ""
     result: str = ""
 
@@ -51,25 +54,45 @@ class BadGameError(InputError):
 
 
 def split_moves(text: str) -> list[str]:
-    """The moves in `4 0 8`, `4-0-8`, `[4, 0, 8]`, `408` or `b2a1c3`."""
-    text = text.lower().strip()
+    """The moves in `4 0 8`, `4-0-8`, `[4, 0, 8]`, `408`, `b2a1c3`, `1. X b2 O a1` or `(1, 1) (0, 0)`."""
+    text = _LABEL.sub(" ", plain(text[:LONGEST_TEXT])).strip()
     if re.fullmatch(r"([xo]?[a-c]?\d|\?){2,9}", text):
         return re.findall(r"[xo]?[a-c]?\d", text)
-    return [move for move in re.split(r"[\s,;|>\[\]()'\"]+|(?<=[\d?])[-/]>?", text) if move]
+    if len(_PAIR.findall(text)) > 1:
+        text = _PAIR.sub(lambda pair: f" {row_and_column(*pair.groups())} ", text)
+    text = re.sub(r"\b([xo])[:=]? +(?=[a-cr]?\d|wins?\b|won\b)", r"\1", text)
+    return [move for move in _BETWEEN_MOVES.split(text) if move]
+
+
+def row_and_column(row: object, column: object) -> str:
+    return f"r{plain(str(row))}c{plain(str(column))}"
+
+
+def marked(cell: str, mover: str) -> str:
+    """Only X and O say whose move it is: `1` or a name says nothing."""
+    return plain(mover) + cell if plain(mover) in ("x", "o") else cell
 
 
 def is_padding(move: str) -> bool:
-    return move.lower() in _PADDING
+    return plain(move) in _PADDING
 
 
 def is_result(text: str) -> bool:
-    return text in _RESULTS or fold(text) in _RESULTS or fold(text) in _FIRST_PLAYER_RESULTS
+    return _result_word(text) in _RESULTS or _result_word(text) in _FIRST_PLAYER_RESULTS
+
+
+def _result_word(text: str) -> str:
+    """A number keeps its punctuation, or else `1-` and `(1)` would be read as 1."""
+    text = plain(text)
+    return text if re.fullmatch(r"[\W\d]*+", text) and fold(text) else fold(text)
 
 
 def cell_numbers(transcript: Transcript) -> set[str]:
-    """The numbers by which it names cells."""
+    """The numbers by which it names cells. A row or column 0 counts as cell 0, and a row or column 3 as cell 9."""
     moves = (_parse_move(step) for step in transcript.steps if isinstance(step, str))
-    return {move[2] for move in moves if move and move[2].isdigit()}
+    names = {move[2] for move in moves if move}
+    lines = {digit.replace("3", "9") for name in names if len(name) == 4 and name[0] == "r" for digit in name[1::2]}
+    return lines.union(filter(str.isdigit, names))
 
 
 def replay(transcript: Transcript, numbering: Numbering) -> Game:
@@ -128,26 +151,36 @@ def _board(step: Shown) -> Board:
 
 @lru_cache
 def _parse_move(move: str) -> re.Match[str] | None:
-    return _MOVE.fullmatch(normalize("NFKC", move).lower().removesuffix(".0"))  # Data frames write 4 as 4.0.
+    return _MOVE.fullmatch(plain(move))
 
 
 def _cell_and_mark(move: str, numbering: Numbering) -> tuple[int, int | None]:
     parsed = _parse_move(move)
-    if parsed is None or is_padding(move):
+    if is_padding(move):
+        raise BadGameError("unreadable-move", "it is missing, and later moves follow.")
+    if parsed is None:
         raise BadGameError("unreadable-move", f"{brief(move)} is not a cell. Write 0-8, 1-9 or a1-c3.")
     mark, name = parsed.groups()
-    names = CELL_NAMES if name[0].isalpha() else [str(cell + int(numbering[0])) for cell in range(9)]
+    names = _cell_names(name, int(numbering[0]))
     if name not in names:
         raise BadGameError("cell-off-the-board", f"{name} is not among the cells {names[0]}-{names[-1]}.")
     return names.index(name), MARKS[mark] if mark else None
 
 
+@lru_cache
+def _cell_names(example: str, first: int) -> list[str]:
+    """All nine cells, written like `example`."""
+    if example[0] == "r":
+        return [row_and_column(first + cell // 3, first + cell % 3) for cell in range(9)]
+    return CELL_NAMES if example[0].isalpha() else [str(first + cell) for cell in range(9)]
+
+
 def _first_mover(stated: str, steps: Sequence[Board | str]) -> int:
     """As stated, or else whoever first gets a mark ahead, or else X."""
     if stated:
-        if MARKS.get(stated.lower(), EMPTY) == EMPTY:
+        if MARKS.get(plain(stated), EMPTY) == EMPTY:
             raise BadGameError("unreadable-mark", f"{brief(stated)} cannot start a game. Write X or O.")
-        return MARKS[stated.lower()]
+        return MARKS[plain(stated)]
     opening = next((step for step in steps if step != EMPTY_BOARD), None)
     if isinstance(opening, str) and (move := _parse_move(opening)) and move[1]:
         return MARKS[move[1]]
@@ -159,7 +192,7 @@ def _result(stated: str, game: _Replay) -> int | None:
     """A stated result must fit a finished board. It stands for an unfinished one, as after a resignation."""
     if not is_result(stated):
         raise BadGameError("unreadable-result", f"{brief(stated)} is not a result. Write X, O or draw.")
-    word = stated if stated in _RESULTS else fold(stated)
+    word = _result_word(stated)
     claimed = _RESULTS[word] if word in _RESULTS else _FIRST_PLAYER_RESULTS[word] * game.first
     actual = rules.result(game.board)
     if actual is not None and claimed not in (None, actual):

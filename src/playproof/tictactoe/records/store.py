@@ -10,6 +10,7 @@ from pathlib import Path
 from playproof.base.errors import InputError
 from playproof.base.files import written_aside
 from playproof.tictactoe.notation import CELL_NAMES, MARK_NAMES
+from playproof.tictactoe.records.limits import LONGEST_TEXT, MAX_ROWS, too_many_rows
 from playproof.tictactoe.records.replay import Transcript
 from playproof.tictactoe.rules import DRAW, Game, O, X
 
@@ -39,14 +40,19 @@ def read_part(path: Path) -> list[Transcript]:
     try:
         content = path.read_bytes()
         version = int(pl.read_parquet_metadata(io.BytesIO(content))[_VERSION_KEY])
-        if version <= FORMAT_VERSION:
-            rows = pl.read_parquet(content).select("first", "moves", "result").cast(pl.String).fill_null("").rows()
+        table = pl.scan_parquet(io.BytesIO(content))
+        count = table.select(pl.len()).collect().item()
+        if version <= FORMAT_VERSION and count <= MAX_ROWS:
+            texts = pl.col("first", "moves", "result").cast(pl.String).str.slice(0, LONGEST_TEXT).fill_null("")
+            rows = table.select(texts).collect().rows()
     except (OSError, KeyError, ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"{path}: not part of a tic-tac-toe store, or damaged. Import its games again.") from error
     if version > FORMAT_VERSION:
         raise InputError(
             f"{path}: has store format version {version}, and this playproof knows {FORMAT_VERSION}. Upgrade playproof."
         )
+    if count > MAX_ROWS:
+        raise too_many_rows(path)
     return [
         Transcript(f"game {number}", moves.split(), first, result)
         for number, (first, moves, result) in enumerate(rows, 1)

@@ -1,24 +1,34 @@
-"""Games in tables: a row a move, or a row a game."""
+"""Games in tables: telling the layouts apart, and those that have a row for each game."""
 
-from collections import Counter, defaultdict
+import re
 from collections.abc import Iterator
-from functools import cache
 
 from playproof.base.errors import InputError
 from playproof.base.tables import Row, Table
 from playproof.tictactoe.notation import MARKS, split_marks
 from playproof.tictactoe.records import columns
-from playproof.tictactoe.records.replay import Shown, Transcript, is_padding, is_result, split_moves
+from playproof.tictactoe.records.move_rows import cell_at, from_move_rows, has_move_rows
+from playproof.tictactoe.records.replay import Transcript, is_padding, is_result, split_moves
+
+_SAMPLE_ROWS = 200
+_SURE_COUNTER = 10  # rows; fewer may open 1, 2, 3... by design
 
 
-def from_table(table: Table) -> list[Transcript]:
-    rows = list(table.rows())
+def from_table(table: Table, notes: list[str]) -> list[Transcript]:
+    """What was assumed, or is doubted, is added to `notes`."""
+    rows = [(line, cells) for line, cells in table.rows() if not _is_comment(cells[0])]
+    if table.title:
+        notes.append(
+            f"{table.source}: the lines above the header, up to line {table.title[-1][0]}, were read as a title."
+        )
+    if _lost_zeros(rows):
+        notes.append(
+            f"{table.source}: no game opens in cell 0. A spreadsheet may have turned games like 04812 into 4812."
+        )
     if table.column(*columns.MOVES, *columns.NUMBERED_MOVES[1]) is not None:
         return list(_row_a_game(table, rows))
-    if table.column(*columns.MOVE, *columns.AFTER, *columns.BOARD) is not None and (
-        table.column(*columns.GAME, *columns.TURN, *columns.BEFORE) is not None
-    ):
-        return list(_row_a_move(table, rows))
+    if has_move_rows(table):
+        return list(from_move_rows(table, rows))
     if 2 * sum(_shows_board(cells) for _, cells in rows) > len(rows):
         raise InputError(
             f"{table.source}: it holds single boards and no moves, so there is no play to learn from. "
@@ -26,7 +36,33 @@ def from_table(table: Table) -> list[Transcript]:
         )
     if table.header:
         raise InputError(f"{table.source}: no column holds moves. Name one 'moves', or two 'game' and 'move'.")
-    return list(_bare_rows(rows))
+    return list(_bare_rows(rows, counted=_is_counted(rows, table.source)))
+
+
+def _is_comment(cell: str) -> bool:
+    return cell == "#" or cell.startswith(("# ", "//"))
+
+
+def _lost_zeros(rows: list[Row]) -> bool:
+    packed = [
+        cell for _, cells in rows[:_SAMPLE_ROWS] for cell in cells if re.fullmatch(r"(?:([0-8])(?!.*\1)){5,}", cell)
+    ]
+    return sum("0" in cell for cell in packed) >= 30 and not any(cell[0] == "0" for cell in packed)
+
+
+def _is_counted(rows: list[Row], source: str) -> bool:
+    """Whether each row's first cell is the game's number."""
+    numbered = [cells for _, cells in rows[:_SAMPLE_ROWS] if cells[0].isdecimal() and len(cells) > 1]
+    if 2 * sum(len(split_moves(cells[1])) > 1 for cells in numbered) > len(numbered):
+        return True
+    if not any(all(cells[0] == str(number) for number, cells in enumerate(numbered, start)) for start in (0, 1)):
+        return False
+    if 2 < len(numbered) < _SURE_COUNTER:
+        raise InputError(
+            f"{source}: the first column may number the games or hold their first moves. "
+            "Add a header: game,moves or just moves."
+        )
+    return len(numbered) >= _SURE_COUNTER
 
 
 def _row_a_game(table: Table, rows: list[Row]) -> Iterator[Transcript]:
@@ -40,13 +76,12 @@ def _row_a_game(table: Table, rows: list[Row]) -> Iterator[Transcript]:
             end = listed + 1 + len(cells) - len(table.header)
             moves = split_moves(" ".join(cells[listed:end]))
             cells[listed:end] = [""]
-        place = f"game {_at(cells, game) or number} (line {line})"
-        yield Transcript(place, moves, _at(cells, first), _at(cells, result))
+        place = f"game {cell_at(cells, game) or number} (line {line})"
+        yield Transcript(place, moves, cell_at(cells, first), cell_at(cells, result))
 
 
-def _bare_rows(rows: list[Row]) -> Iterator[Transcript]:
+def _bare_rows(rows: list[Row], *, counted: bool) -> Iterator[Transcript]:
     """Without a header, a row is moves, perhaps after the game's number and before its result."""
-    counted = len(rows) > 9 and all(cells[0] == str(number) for number, (_, cells) in enumerate(rows, 1))
     bodies = [cells[counted:] or [""] for _, cells in rows]
     # A result such as 1 looks like a move. It shows by standing after padding, nine moves or a whole list.
     apart = any(
@@ -61,53 +96,13 @@ def _bare_rows(rows: list[Row]) -> Iterator[Transcript]:
             cells.pop()
         if len(cells) > 1 and not result and _is_result_word(cells[-1]):
             result = cells.pop()
-        moves = split_moves(cells[0]) if len(cells) == 1 else cells
+        written = " ".join(cells).partition(" # ")[0]
+        moves = split_moves(written)
+        if len(cells) > 1 and len(moves) != len(cells):  # A cell is blank, or holds more than a move.
+            moves = cells
         if moves and not result and _is_result_word(moves[-1]):
             result = moves.pop()
         yield Transcript(f"game {number} (line {line})", moves, result=result)
-
-
-def _row_a_move(table: Table, rows: list[Row]) -> Iterator[Transcript]:
-    column = cache(table.column)
-    move, before, after = column(*columns.MOVE), column(*columns.BEFORE), column(*columns.AFTER)
-    if (board := column(*columns.BOARD)) is not None and rows:
-        starts_empty = not any(MARKS.get(mark) for mark in split_marks(rows[0][1][board]))
-        before, after = (board, after) if starts_empty and before is None else (before, board)
-    for name, game in _grouped(table, rows):
-        steps: list[Shown | str] = []
-        for _, cells in game:
-            mover = _at(cells, column(*columns.MOVER)).lower()
-            played = [(mover if mover in ("x", "o") else "") + cells[move]] if move is not None and cells[move] else []
-            steps += [*_shown(_at(cells, before), played), *played, *_shown(_at(cells, after), played)]
-        (line, opening), (_, closing) = game[0], game[-1]
-        first, result = _at(opening, column(*columns.FIRST)), _at(closing, column(*columns.RESULT))
-        yield Transcript(f"game {name} (line {line})", steps, first, result)
-
-
-def _grouped(table: Table, rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
-    """Each game's rows in order. A turn that comes again begins another game, as when two logs are joined."""
-    game, turn, before = (table.column(*names) for names in (columns.GAME, columns.TURN, columns.BEFORE))
-    if not all(_at(cells, turn).isdecimal() and len(_at(cells, turn)) < 10 for _, cells in rows):
-        turn = None
-    games: defaultdict[tuple[str, int], list[Row]] = defaultdict(list)
-    seen: Counter[tuple[str, int]] = Counter()
-    name, starts, last_turn = "", 0, 0
-    for line, cells in rows:
-        now = int(_at(cells, turn) or 0)
-        if game is None:
-            starts += now <= last_turn if turn is not None else _at(cells, before) == _at(rows[0][1], before)
-            name, last_turn = str(starts), now
-        name = _at(cells, game) or name  # A spreadsheet may name a game on its first row only.
-        games[name, seen[name, now]].append((line, cells))
-        seen[name, now] += turn is not None
-    for (name, _), played in games.items():
-        yield name, sorted(played, key=lambda row: int(_at(row[1], turn) or 0))
-
-
-def _shown(board: str, played: list[str]) -> list[Shown]:
-    """A board whose empty cells are spaces loses those at its ends in a table. Then the moves alone must do."""
-    trimmed = len(split_marks(board)) < 9 and not board.lower().strip("xo ")
-    return [] if not board or (trimmed and played) else [Shown(board)]
 
 
 def _shows_board(cells: list[str]) -> bool:
@@ -120,7 +115,3 @@ def _shows_board(cells: list[str]) -> bool:
 
 def _is_result_word(text: str) -> bool:
     return is_result(text) and not is_padding(text) and not text.isdigit()
-
-
-def _at(cells: list[str], column: int | None) -> str:
-    return "" if column is None else cells[column]
