@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from playproof.learn import checkpoint
+from tests import faults
+from tests.compiled import compiled_once  # noqa: F401
+from tests.folders import digests
+
 QUICK = ("--control", 200, "--jobs", 1)
 EXAMPLE = Path(__file__).parents[2] / "examples/red-after-blacks.toml"
 
@@ -63,8 +68,17 @@ def test_the_study_of_a_short_log_keeps_markup_as_text_and_can_be_repeated(roule
     assert Path(again["report"]).read_text(encoding="utf-8") == page
 
 
-def test_the_study_trains_every_agent_and_knows_its_own_wheel(roulette):
+def test_a_comparison_has_a_report_and_says_what_it_skipped(roulette):
+    Path("log.txt").write_text("1\n99\n2")
+    result = roulette("compare", "pass", "--log", "log.txt", "--skip-bad", "-o", "out", *QUICK, "--json").json
+    assert "line 2: 99" in result["notes"][1]
+    assert "pass places no bets" in Path(result["report"]).read_text(encoding="utf-8")
+
+
+def test_the_study_trains_every_agent_and_knows_its_own_wheel(roulette, monkeypatch):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
     result = roulette("study", "--spread", 4, "--spins", 4000, "--updates", 1000, *QUICK, "--json").json
+    assert sorted(path.suffix for path in Path("roulette-study").iterdir()) == [".html", *[".model"] * 6]
     edges = {player["name"]: player["expected_edge"] for player in result["players"]}
     for name in ("dqn:straight", "dqn:dozens", "dqn:all", "counts:straight", "counts:all"):
         assert 0 < edges[name] <= edges["oracle"] + 1e-9, name
@@ -74,6 +88,24 @@ def test_the_study_trains_every_agent_and_knows_its_own_wheel(roulette):
     assert again["players"][0]["expected_edge"] == edges["dqn:straight"]
     page = Path(result["report"]).read_text(encoding="utf-8")
     assert all(f"{part}: {chart}" in page for part in ("Training", "Test") for chart in ("numbers", "colours"))
+    assert "also an input" in roulette("study", "--player", saved, *QUICK).err
+
+
+def test_a_dqn_that_is_killed_goes_on_to_the_same_model(roulette, monkeypatch, tmp_path):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+    roulette("simulate", "--spread", 4, "--spins", 4000, "-o", "log.txt")
+    out, whole, resumed = tmp_path / "out", {}, 0
+    command = ("train", "log.txt", "--model", "dqn", "--updates", 1000, "-o", out / "dqn.model")
+
+    def unbroken():
+        roulette(*command)
+        whole.update(digests(out))
+
+    for moment in faults.killed_at_every_write(out, unbroken):
+        if moment in (4, 9):  # half-way through writing the third checkpoint, and just before the model is in place
+            resumed += "Going on from" in roulette(*command).err
+            assert digests(out) == whole
+    assert (resumed, list(whole)) == (2, ["dqn.model"])
 
 
 @pytest.mark.parametrize(

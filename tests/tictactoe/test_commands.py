@@ -1,3 +1,4 @@
+import html
 import io
 import re
 import shlex
@@ -8,8 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from playproof.learn import dense
+from playproof.learn import checkpoint, dense
 from playproof.tictactoe.players import Network
+from tests import faults
+from tests.compiled import compiled_once  # noqa: F401
+from tests.folders import digests
 
 TUTORIAL = Path(__file__).parents[2] / "docs/tictactoe-tutorial.md"
 
@@ -48,13 +52,20 @@ def test_the_tutorial_runs_as_written(cli, typed):
     assert names["advice"].move == 2
 
 
-def test_train_takes_its_settings_and_repeats_exactly(cli, shared):
-    options = ["--recipe", "outcome", "--layers", "7,5", "--epochs", 1, "--batch-size", 32, "--learning-rate", 0.01]
-    for name in ("a.model", "b.model"):
-        result = cli("tictactoe", "train", shared / "tictactoe/ten-players.csv", *options, "-o", name, "--json").json
+def test_train_takes_its_settings_and_goes_on_to_the_same_model(cli, shared, tmp_path, monkeypatch):
+    options = ["--recipe", "outcome", "--layers", "7,5", "--epochs", 2, "--batch-size", 32, "--learning-rate", 0.01]
+    command = ("tictactoe", "train", shared / "tictactoe/ten-players.csv", *options, "-o", "a.model", "--json")
+    result, whole = cli(*command).json, digests(tmp_path)
     assert cli("tictactoe", "score", "a.model", "--json").json.items() <= result.items()
-    assert Path("a.model").read_bytes() == Path("b.model").read_bytes()
-    assert b'"layers\\":[7,5]' in Path("a.model").read_bytes()
+    assert (result["parameters"], result["imported"]["games"]) == (10 * 7 + 8 * 5 + 6 * 9, 220)
+
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+    Path("a.model").unlink()
+    with faults.disk_full(after=2):
+        assert cli(*command).status == 2
+    again = cli(*command)
+    assert "Going on from" in again.err
+    assert (again.json, digests(tmp_path)) == (result, whole)
 
 
 def test_import_counts_what_it_skips_and_says_when_too_little_is_left(cli):
@@ -65,9 +76,12 @@ def test_import_counts_what_it_skips_and_says_when_too_little_is_left(cli):
     assert outcome.json == {
         "games": 1,
         "moves": 2,
+        "duplicates": 0,
         "skipped": {"cell-taken": 1, "duplicate-file": 1, "unreadable": 1},
     }
     assert "too few moves" in outcome.err
+    again = cli("tictactoe", "import", "b.csv", "-o", "store", "--json").json
+    assert (again["games"], again["moves"], again["duplicates"]) == (0, 0, 1)
 
 
 def test_advise_reads_arguments_and_lines(cli, typed):
@@ -88,8 +102,15 @@ def test_play_survives_slips_and_the_end_of_input(cli, typed):
 
 
 def test_markup_in_a_name_stays_text(cli):
-    name = untrained("[bold]=1+1 & co.model")
-    assert name in cli("tictactoe", "compare", name, "random").out
+    name = untrained("[bold]=1+1 &lt; $x^$ {{7}}.model")
+    assert name in cli("tictactoe", "compare", "*.model", "random", "-o", "report.html").out
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert name not in page
+    assert name in html.unescape(page)
+    Path("[red]games.csv").write_text("0 8\n[/b]\x1b[2J")
+    out = cli("tictactoe", "import", "[red]games.csv", "-o", "store").out
+    assert "[red]games.csv, game 2" in out
+    assert "\x1b" not in out
 
 
 def test_playing_a_model_needs_no_jax():
@@ -115,6 +136,7 @@ def test_playing_a_model_needs_no_jax():
         ("advise perfect XO", "Board 1: 'XO' is not a board"),
         ("advise perfect XX_______", "X is 2 marks ahead"),
         ("advise perfect XXXOO____", "the game is over"),
+        ("score vast.model", "its weights are too large"),
         ("compare random", "needs two players"),
         ("train games.csv -o games.csv", "also an input"),
         ("train games.csv -o a.model", "Too few moves"),
@@ -127,6 +149,8 @@ def test_playing_a_model_needs_no_jax():
 def test_bad_input_gets_a_message(cli, command, message):
     Path("games.csv").write_text("0,4\n")
     untrained("narrow.model", (9, 4))
+    vast = dense.initial((9, 9, 9), np.random.default_rng(0))
+    Network("raw", {name: array * np.float32(1e30) for name, array in vast.items()}).save("vast.model")
     outcome = cli("tictactoe", *command.split())
     assert outcome.status == 2
     assert message in outcome.err

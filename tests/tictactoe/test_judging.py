@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from playproof.tictactoe import compare, load_player, score
+from playproof.tictactoe import advise, compare, load_player, score
 from playproof.tictactoe.matches import sample_games
 from playproof.tictactoe.rules import DRAW, Game, O, X, place, result
 
@@ -32,6 +34,19 @@ def test_a_single_slip_is_found_with_a_line_that_really_loses():
     assert exact.optimal == pytest.approx(4519 / 4520)
     assert (exact.unbeatable, exact.losing_line[:2]) == (False, (0, 1))
     assert result(place(*Game(X, exact.losing_line, None).moves()[-1])) == X
+
+
+@pytest.mark.parametrize(
+    ("kind", "board", "values"),
+    [
+        ("raw", "X___O____", [-10, 1, 2, 3, 14, 5, 6, 7, 8]),
+        ("masked", "____X____", [0, 1, 0, 1, None, 1, 0, 1, 0]),
+        ("masked", "O___X____", [None, 0, 1, 0, None, 0, 1, 0, 1]),
+    ],
+)
+def test_models_of_version_1_keep_their_values(kind, board, values):
+    """`raw` is the cell's number less ten times its mark. `masked` likes corners if it holds the centre, else edges."""
+    assert advise(load_player(Path(__file__).with_name(f"{kind}-v1.model")), board).values == values
 
 
 def test_a_taken_cell_forfeits():

@@ -8,9 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from playproof.base.console import tell
+from playproof.base.errors import InputError
 from playproof.base.files import decode, refuse_overwrite, user_path
-from playproof.cli.common import Json, ModelOutput, Seed, StoreOutput, Strict, StudyOutput, layer_sizes, print_json
+from playproof.cli.common import (
+    Json,
+    ModelOutput,
+    ReportOutput,
+    Seed,
+    StoreOutput,
+    Strict,
+    StudyOutput,
+    layer_sizes,
+    print_json,
+)
 from playproof.cli.groups import typed_words
+from playproof.cli.players import expand_players, player_files
 
 if TYPE_CHECKING:
     from playproof.tictactoe.matches import Tournament
@@ -30,17 +43,23 @@ class Mark(StrEnum):
 
 
 _SOURCE = "Files of games, folders of them, or a store."
+_RECIPE = "plain, outcome, imitate, value, or default: the better of the last two."
 _PLAYER = "random, perfect, a model file, or your own class as file.py:Name."
+_MOST_PIPED_BYTES = 16 * 2**20
 Sources = Annotated[list[str], typer.Argument(metavar="SOURCE", help=_SOURCE)]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help=_PLAYER)]
 Cells = Annotated[Numbering | None, typer.Option(help="How moves number the cells. [default: as the file shows]")]
-Games = Annotated[int, typer.Option(min=1, max=1_000_000, help="Games between each two players, rounded up to even.")]
+Games = Annotated[
+    int, typer.Option(metavar="N", min=1, max=1_000_000, help="Games between each two players, rounded up to even.")
+]
 
 
 @app.command()
 def study(
     context: typer.Context,
-    sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE", help=_SOURCE)] = None,
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="SOURCE", help=f"{_SOURCE} [default: made-up games]")
+    ] = None,
     output: StudyOutput = Path("tictactoe-study"),
     games: Games = 1000,
     cells: Cells = None,
@@ -53,11 +72,13 @@ def study(
     from playproof.tictactoe.study import make_records, run_study, write_study
 
     records = _read(sources or [str(make_records(output, seed))], cells, strict, as_json)
+    _name_device()
     result = run_study(records.games, games_each=games, seed=seed)
     report = write_study(result, output, records=records, made_up=not sources, command=typed_words(context))
     if as_json:
         steps = [{"name": step, **asdict(exact)} for step, exact in result.scores.items()]
-        print_json({"report": str(report), **_tournament_json(result.tournament), "steps": steps})
+        found = _tournament_json(result.tournament)
+        print_json({"report": str(report), **found, "steps": steps, "imported": records.as_json()})
     else:
         show(result.table(), result.verdict(), f"The report is {report}.")
 
@@ -75,26 +96,24 @@ def import_(
     from playproof.tictactoe.recipes import MIN_MOVES
 
     records = _read(paths, cells, strict, as_json)
-    records.save(output)
+    counts = records.as_json(held=records.save(output))
     if records.moves < MIN_MOVES:
         show(f"These alone are too few moves to learn from: training needs {MIN_MOVES}.", stderr=as_json)
     if as_json:
-        print_json({"games": len(records.games), "moves": records.moves, "skipped": records.skipped})
+        print_json(counts)
     else:
-        show(f"Stored in {output}.")
+        show(f"Games added to {output}: {counts['games']:,}. Already there: {counts['duplicates']:,}.")
 
 
 @app.command()
 def train(
     sources: Sources,
     output: ModelOutput,
-    recipe: Annotated[str, typer.Option(help="plain, outcome, imitate, value, or the better of the last two.")] = (
-        "default"
-    ),
+    recipe: Annotated[str, typer.Option("--recipe", metavar="RECIPE", help=_RECIPE)] = "default",
     layers: Annotated[str | None, typer.Option(metavar="N,N", help="Hidden layer sizes, such as 24,12.")] = None,
-    learning_rate: Annotated[float | None, typer.Option(help="Adam's step size.")] = None,
-    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the records.")] = None,
-    batch_size: Annotated[int | None, typer.Option(min=1, help="Rows in a gradient step.")] = None,
+    learning_rate: Annotated[float | None, typer.Option(metavar="RATE", help="Adam's step size.")] = None,
+    epochs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Passes over the records.")] = None,
+    batch_size: Annotated[int | None, typer.Option(metavar="N", min=1, help="Rows in a gradient step.")] = None,
     cells: Cells = None,
     strict: Strict = False,
     seed: Seed = 0,
@@ -102,27 +121,33 @@ def train(
 ) -> None:
     """Fit a network to recorded games. Each recipe has its own default settings."""
     from playproof import tictactoe
+    from playproof.learn.dense import count_parameters
     from playproof.report import show
     from playproof.tictactoe.records import find_files
 
     refuse_overwrite(output, find_files(sources))
     sizes = None if layers is None else layer_sizes(layers)
-    games = _read(sources, cells, strict, as_json).games
+    records = _read(sources, cells, strict, as_json)
+    _name_device()
     training = tictactoe.train(
-        games,
+        records.games,
         recipe.lower(),
         layers=sizes,
         learning_rate=learning_rate,
         epochs=epochs,
         batch_size=batch_size,
         seed=seed,
+        output=output,
     )
-    training.network.save(output)
     exact = tictactoe.score(training.network)
     show(*training.notes, training.validation(), str(exact), f"The model is {output}.", stderr=as_json)
     if as_json:
+        fitted = {
+            "recipe": training.network.settings["recipe"],
+            "parameters": count_parameters(training.network.params),
+        }
         validation = {"accuracy": training.accuracy, "validation_overlap": training.overlap}
-        print_json({**asdict(exact), "recipe": training.network.settings["recipe"], **validation})
+        print_json({**asdict(exact), **fitted, **validation, "imported": records.as_json()})
 
 
 @app.command()
@@ -138,9 +163,11 @@ def improve(
     from playproof.tictactoe.players import load_network
 
     refuse_overwrite(output, [user_path(start)] if start else [])
-    result = tictactoe.improve(load_network(start) if start else None, seed=seed)
+    network = load_network(start) if start else None
+    _name_device()
+    result = tictactoe.improve(network, seed=seed)
     result.network.save(output)
-    exact = tictactoe.score(load_network(output))
+    exact = result.score
     show(f"Self-play took {max(result.curve):,} gradient steps.", str(exact), f"The model is {output}.", stderr=as_json)
     if as_json:
         print_json(asdict(exact))
@@ -161,27 +188,36 @@ def score(player: Player, as_json: Json = False) -> None:
 
 @app.command()
 def compare(
+    context: typer.Context,
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER)],
     games: Games = 1000,
+    output: ReportOutput = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Play everyone against everyone, with seats swapped."""
     from playproof import tictactoe
+    from playproof.base.privacy import public_path
     from playproof.judge.comparison import told_apart
     from playproof.report import print_comparison, show
+    from playproof.tictactoe.matches import NEVER_VARY
 
-    named = zip(told_apart(players), map(tictactoe.load_player, players), strict=True)
+    specs = expand_players(players)
+    if output:
+        refuse_overwrite(output, player_files(specs))
+    named = zip(told_apart(map(public_path, specs)), map(tictactoe.load_player, specs), strict=True)
     result = tictactoe.compare(dict(named), games=games, seed=seed)
+    notes = [] if result.varied else [NEVER_VARY]
+    if output:
+        from playproof.tictactoe.study import tournament_report
+
+        tournament_report(result, typed_words(context)).write(output)
+        notes.append(f"The report is {output}.")
     if as_json:
-        print_json(_tournament_json(result))
+        print_json(({"report": str(output)} if output else {}) | _tournament_json(result))
     else:
-        print_comparison(result.comparison, {name.capitalize(): column for name, column in result.tallies.items()})
-    if not result.varied:
-        show(
-            "These players never vary, so every pair of games was the same. Add random for a wider test.",
-            stderr=as_json,
-        )
+        print_comparison(result.comparison, result.columns)
+    show(*notes, stderr=as_json)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # A board may begin with a dash.
@@ -212,7 +248,9 @@ def advise(
 def play(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help=_PLAYER)] = "perfect",
     side: Annotated[Mark, typer.Option(case_sensitive=False, help="Your mark in the first game. X begins.")] = Mark.X,
-    seed: Annotated[int | None, typer.Option(min=0, help="Seed of the random numbers. [default: a new one]")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Seed of the random numbers. [default: a new one]")
+    ] = None,
 ) -> None:
     """Play against a player in the terminal."""
     from playproof.tictactoe import load_player, terminal
@@ -230,8 +268,17 @@ def _read(sources: list[str], cells: Numbering | None, strict: bool, as_json: bo
     return records
 
 
+def _name_device() -> None:
+    from playproof.learn.device import device_note
+
+    tell(device_note())
+
+
 def _piped_lines() -> list[str]:
-    return [line for line in decode(sys.stdin.buffer.read()).splitlines() if line.strip() or len(line) == 9]
+    data = sys.stdin.buffer.read(_MOST_PIPED_BYTES + 1)
+    if len(data) > _MOST_PIPED_BYTES:
+        raise InputError(f"Standard input: more than the limit of {_MOST_PIPED_BYTES >> 20} MiB. Give fewer boards.")
+    return [line for line in decode(data).splitlines() if line.strip() or len(line) == 9]
 
 
 def _tournament_json(tournament: "Tournament") -> dict[str, Any]:

@@ -13,6 +13,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from playproof.learn.checkpoint import Checkpoint
 from playproof.learn.dense import Array, Params, forward
 from playproof.learn.fitting import refuse_divergence
 
@@ -86,18 +87,48 @@ class _Learner(NamedTuple):
 
 
 def q_learn(
-    environment: Environment, params: Params, settings: DqnSettings, *, seed: int = 0, network: Network = forward
+    environment: Environment,
+    params: Params,
+    settings: DqnSettings,
+    *,
+    seed: int = 0,
+    network: Network = forward,
+    checkpoint: Checkpoint | None = None,
 ) -> Iterator[Round]:
-    """Yield the network after each round, as NumPy arrays. The caller may judge it, keep it, or stop."""
+    """Yield the network after each round, as NumPy arrays. The caller may judge it, keep it, or stop.
+
+    With a `checkpoint` it goes on after the round that was last saved, and ends as if it had never stopped.
+    """
     import jax
 
-    learner = jax.jit(partial(_begin, settings=settings, network=network, seed=seed))(environment, params)
-    run_round = jax.jit(partial(_round, settings=settings, network=network, seed=seed), donate_argnums=1)
-    for index in range(settings.rounds):
-        learner, loss = run_round(environment, learner, index)
+    key = jax.random.key(seed)  # an argument, so that the compiled code is the same for every seed
+    learner = jax.jit(partial(_begin, settings=settings, network=network))(environment, params, key)
+    run_round = jax.jit(partial(_round, settings=settings, network=network), donate_argnums=1)
+    done = 0
+    if checkpoint and (saved := checkpoint.resumed()):
+        done, learner = int(saved["rounds"]), _restored(learner, saved)
+    for index in range(done, settings.rounds):
+        learner, loss = run_round(environment, learner, index, key)
         params = {name: np.array(array) for name, array in learner.params.items()}
         refuse_divergence(float(loss), params)
+        if checkpoint and index + 1 < settings.rounds:  # so that a rerun always has a last round to yield
+            checkpoint.offer(partial(_arrays, learner, index + 1))
         yield Round(params, (index + 1) * settings.updates, float(loss))
+
+
+def _arrays(learner: _Learner, rounds: int) -> Params:
+    import jax
+
+    return {"rounds": rounds} | {str(place): leaf for place, leaf in enumerate(jax.tree.leaves(learner))}
+
+
+def _restored(like: _Learner, arrays: Params) -> _Learner:
+    import jax
+    import jax.numpy as jnp
+
+    leaves, shape = jax.tree.flatten(like)
+    learner: _Learner = jax.tree.unflatten(shape, [jnp.array(arrays[str(place)]) for place in range(len(leaves))])
+    return learner
 
 
 def _optimiser(settings: DqnSettings) -> Array:
@@ -108,11 +139,12 @@ def _optimiser(settings: DqnSettings) -> Array:
     return optax.adamw(rate, weight_decay=settings.weight_decay)
 
 
-def _begin(environment: Environment, params: Params, *, settings: DqnSettings, network: Network, seed: int) -> _Learner:
+def _begin(
+    environment: Environment, params: Params, key: Array, *, settings: DqnSettings, network: Network
+) -> _Learner:
     import jax
     import jax.numpy as jnp
 
-    key = jax.random.key(seed)
     states = environment.start(key, settings.episodes)
     _, shapes = jax.eval_shape(lambda: _play(environment, network, params, states, 1.0, settings.steps, key))
     memory = jax.tree.map(lambda like: jnp.zeros((settings.memory, *like.shape), like.dtype), shapes)
@@ -120,13 +152,13 @@ def _begin(environment: Environment, params: Params, *, settings: DqnSettings, n
 
 
 def _round(
-    environment: Environment, learner: _Learner, index: Array, *, settings: DqnSettings, network: Network, seed: int
+    environment: Environment, learner: _Learner, index: Array, key: Array, *, settings: DqnSettings, network: Network
 ) -> tuple[_Learner, Array]:
     import jax
     import jax.numpy as jnp
     import optax
 
-    play_key, sample_key = jax.random.split(jax.random.fold_in(jax.random.key(seed), index))
+    play_key, sample_key = jax.random.split(jax.random.fold_in(key, index))
     progress = jnp.minimum(2 * index / settings.rounds, 1)
     exploration = settings.exploration + progress * (settings.final_exploration - settings.exploration)
     states, played = _play(environment, network, learner.params, learner.states, exploration, settings.steps, play_key)

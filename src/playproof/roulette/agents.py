@@ -9,16 +9,18 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from playproof.base.console import tell
 from playproof.base.errors import InputError, unknown_name
+from playproof.learn.checkpoint import Checkpoint, digest_of
 from playproof.learn.dense import Params
 from playproof.learn.model_file import Model, load_model, save_model
-from playproof.roulette.bets import family
+from playproof.roulette.bets import FAMILIES, family
 from playproof.roulette.counts import MOST_FAIR_CHANCE, Counts
 from playproof.roulette.dqn import Brain, DqnRecipe, learn
 from playproof.roulette.episodes import Player
 from playproof.roulette.layouts import LAYOUTS, Layout
 from playproof.roulette.players import Greedy, Pass, forecasting
-from playproof.roulette.spins import Spins
+from playproof.roulette.spins import MOST_SPINS, Spins
 from playproof.roulette.table import Table
 from playproof.roulette.views import VIEWS
 
@@ -40,6 +42,8 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.model not in MODELS:
             raise unknown_name("model", self.model, MODELS)
+        if self.bets not in FAMILIES:
+            raise unknown_name("family of bets", self.bets, FAMILIES)
         if not 0 < self.kelly <= 1:
             raise InputError(f"--kelly {self.kelly:g}: give a fraction above 0, up to 1.")
 
@@ -101,9 +105,17 @@ class Agent:
         save_model(model, path)
 
 
-def train(spins: Spins, recipe: Recipe, advance: Callable[[float], None] = lambda _: None) -> Agent:
+def checkpoint_beside(output: Path, spins: Spins, recipe: Recipe) -> Checkpoint:
+    return Checkpoint(output, digest_of(spins.layout.name, spins.pockets, spins.breaks, recipe, RULES_VERSION), tell)
+
+
+def train(
+    spins: Spins,
+    recipe: Recipe,
+    advance: Callable[[float], None] = lambda _: None,
+    checkpoint: Checkpoint | None = None,
+) -> Agent:
     """`advance` is told each share of the work as it is done."""
-    family(recipe.bets, spins.layout)
     if recipe.model == "counts":
         counts = Counts.fit(spins)
         params, fair_chance = {"counts": counts.counts}, counts.fair_chance
@@ -115,10 +127,10 @@ def train(spins: Spins, recipe: Recipe, advance: Callable[[float], None] = lambd
         )
     brain, training = recipe.brain(spins.layout), Training(len(spins), spins.digest(), None)
     if recipe.bets != "all":
-        return Agent(recipe, spins.layout, learn(brain, spins, recipe.seed, advance), training)
+        return Agent(recipe, spins.layout, learn(brain, spins, recipe.seed, advance, checkpoint), training)
     # Kelly's stakes trust the forecast, so it must first beat a fair wheel on spins that it has not learnt from.
     held_out = np.arange(round(len(spins) * (1 - _HELD_OUT)), len(spins))
-    params = learn(brain, spins.part(0, int(held_out[0])), recipe.seed, advance)
+    params = learn(brain, spins.part(0, int(held_out[0])), recipe.seed, advance, checkpoint)
     forecast = brain.chances(params, spins)
     evidence = sum(
         np.log(spins.layout.size * forecast(at)[np.arange(len(at)), spins.pockets[at]]).sum()
@@ -135,8 +147,8 @@ def load_agent(path: Path) -> Agent:
         layout = layouts[tuple(model.vocabulary["pockets"])]
         shapes: dict[str, tuple[int, ...]] | None
         if recipe.model == "counts":
-            family(recipe.bets, layout)
-            shapes = {"counts": (len(VIEWS), layout.size)} if (model.params["counts"] >= 0).all() else None
+            possible = ((model.params["counts"] >= 0) & (model.params["counts"] <= MOST_SPINS)).all()
+            shapes = {"counts": (len(VIEWS), layout.size)} if possible else None
         else:
             shapes = recipe.brain(layout).shapes()
         if shapes != {name: array.shape for name, array in model.params.items()}:

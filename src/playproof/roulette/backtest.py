@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -11,12 +12,13 @@ from playproof.base.workers import progress, run_blocks
 from playproof.judge import Comparison, Interval, Measure, compare, hashed_seed
 from playproof.judge.comparison import told_apart
 from playproof.judge.intervals import ERROR_RATE
-from playproof.roulette.agents import Agent, Recipe
+from playproof.learn.checkpoint import Checkpoint
+from playproof.roulette.agents import Agent, Recipe, checkpoint_beside, train
 from playproof.roulette.audit import Audit, audit
 from playproof.roulette.control import Control, run_control
 from playproof.roulette.episodes import Episodes, play
 from playproof.roulette.layouts import Ints
-from playproof.roulette.roster import Entrant, enter, learner_recipe
+from playproof.roulette.roster import Entrant, enter, is_learner, learner_recipe, seated
 from playproof.roulette.spins import Spins
 from playproof.roulette.table import Table
 
@@ -74,6 +76,7 @@ class Trial:
     recipe: Recipe = field(default_factory=Recipe)
     test_share: float = 0.1
     control_episodes: int = 10_000
+    folder: Path | None = None  # for a study's models, and meanwhile for their checkpoints
 
     @property
     def training_spins(self) -> int:
@@ -92,7 +95,15 @@ class Trial:
         return np.arange(self.training_spins + table.watch, count - table.play + 1, table.watch + table.play)
 
     def enter(self, spec: str) -> Entrant:
-        return enter(spec, self.spins, self.training_spins, self.table, self.recipe)
+        if not is_learner(spec):
+            return enter(spec, self.spins, self.table, self.recipe)
+        recipe = learner_recipe(spec, self.recipe)
+        agent = train(self.spins.part(0, self.training_spins), recipe, checkpoint=self.checkpoint(spec))
+        return seated(spec, agent, self.spins, self.table)
+
+    def checkpoint(self, learner: str) -> Checkpoint | None:
+        spins, recipe = self.spins.part(0, self.training_spins), learner_recipe(learner, self.recipe)
+        return checkpoint_beside(model_path(self.folder, learner), spins, recipe) if self.folder else None
 
     def backtest(self, spec: str) -> Backtest:
         entrant, seed = self.enter(spec), self.recipe.seed
@@ -137,9 +148,24 @@ def study_players(trial: Trial, own: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([*own, *agents, *oracle, *STUDY_BASELINES]))
 
 
+def model_path(folder: Path, learner: str) -> Path:
+    return folder / f"{learner.lower().replace(':', '-')}.model"
+
+
+def save_agents(outcome: Outcome, specs: Sequence[str], folder: Path) -> None:
+    """Keep the models that were trained for a study, in place of their checkpoints."""
+    for spec, backtest in zip(specs, outcome.backtests, strict=True):
+        if backtest.agent and is_learner(spec):
+            backtest.agent.save(model_path(folder, spec))
+    for checkpoint in filter(None, map(outcome.trial.checkpoint, filter(is_learner, specs))):
+        checkpoint.remove()
+
+
 def run_trial(trial: Trial, specs: Sequence[str], *, jobs: int | None = None, against: str | None = None) -> Outcome:
     for spec in specs:  # a mistyped player is reported before any training starts
-        if not learner_recipe(spec, trial.table, trial.recipe):
+        if is_learner(spec):
+            learner_recipe(spec, trial.recipe)
+        else:
             trial.enter(spec)
     played = []
     with progress("Training and playing", len(specs)) as advance:

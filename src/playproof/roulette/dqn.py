@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from playproof.base.errors import InputError, unknown_name
+from playproof.learn.checkpoint import Checkpoint
 from playproof.learn.dense import Array, Params, forward, initial
 from playproof.learn.dqn import DqnSettings, q_learn
 from playproof.roulette.layouts import Floats, Ints
-from playproof.roulette.spins import Spins
+from playproof.roulette.spins import Spins, alternating
 
 FEATURES = ("offsets", "raw")
 
@@ -93,7 +94,7 @@ class Brain:
 
         # Running sums make a window's mean two look-ups. The alternating one is signed from the coming spin.
         circle = _circle(size, _SEEN_HARMONICS)
-        signs = 1.0 - 2 * (np.arange(len(spins)) % 2)[:, None]
+        signs = alternating(len(spins))[:, None]
         totals = np.zeros((len(spins) + 1, 2, circle.shape[1]))
         np.cumsum(circle[spins.offsets], axis=0, out=totals[1:, 0])
         np.cumsum(circle[spins.offsets] * signs, axis=0, out=totals[1:, 1])
@@ -121,9 +122,8 @@ class Brain:
     def readout(self) -> Array:
         """A fixed last layer, from waves of value around the wheel (and the state's own value) to the actions."""
         pockets, bets = self.profits.shape
-        damping = np.tile(
-            1 / np.arange(1, _HARMONICS + 1), 2
-        )  # finer waves learn more slowly, as they are mostly noise
+        # Finer waves learn more slowly, as they are mostly noise.
+        damping = np.tile(1 / np.arange(1, _HARMONICS + 1), 2)
         waves = (_circle(pockets, _HARMONICS) * damping).T @ (self.profits + 1) * self.reward_scale / pockets
         return np.block([[waves, np.zeros((len(waves), 1))], [np.ones((1, bets + 1))]]).astype(np.float32)
 
@@ -176,11 +176,14 @@ class LogEnvironment(NamedTuple):
         return following, self.rewards[self.pockets[states], actions], following == 0
 
 
-def learn(brain: Brain, spins: Spins, seed: int, advance: Callable[[float], None]) -> Params:
+def learn(
+    brain: Brain, spins: Spins, seed: int, advance: Callable[[float], None], checkpoint: Checkpoint | None
+) -> Params:
     params, settings = brain.untrained(np.random.default_rng(seed)), brain.recipe.settings()
-    for finished in q_learn(LogEnvironment.of(brain, spins), params, settings, seed=seed, network=brain.values):
-        params = finished.params
-        advance(1 / settings.rounds)
+    environment, updates = LogEnvironment.of(brain, spins), 0
+    for finished in q_learn(environment, params, settings, seed=seed, network=brain.values, checkpoint=checkpoint):
+        advance((finished.updates - updates) / (settings.rounds * settings.updates))
+        params, updates = finished.params, finished.updates
     return params
 
 

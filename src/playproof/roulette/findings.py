@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from playproof.base.words import counted
 from playproof.report import Table, comparison_json
 from playproof.roulette.audit import CONFIRMING_EVIDENCE, Audit
 from playproof.roulette.backtest import Backtest, Outcome, Trial
@@ -88,7 +89,7 @@ def play_verdict(outcome: Outcome) -> str:
         )
     if not outcome.bettors:
         return "No player placed a bet."
-    real = [backtest for backtest in outcome.bettors if not backtest.name.startswith("oracle")] or outcome.bettors
+    real = _without_oracles(outcome) or outcome.bettors
     best = max(real, key=lambda backtest: backtest.profit)
     if best.profit <= 0:
         return f"No player that bet made a profit; the best, {best.name}, made {money(best.profit)}."
@@ -105,11 +106,14 @@ def play_verdict(outcome: Outcome) -> str:
 
 def worth_verdict(outcome: Outcome) -> str:
     """Empty unless the wheel's law is known and some player other than the oracle had an edge by it."""
-    real = [backtest for backtest in outcome.bettors if not backtest.name.startswith("oracle")]
-    best = max(real, key=lambda backtest: backtest.expected_profit or 0, default=None)
+    best = max(_without_oracles(outcome), key=lambda backtest: backtest.expected_profit or 0, default=None)
     if best is None or (best.expected_edge or 0) <= 0:
         return ""
     return f"By the wheel's own law {best.name} bet best, with an edge of {best.expected_edge:+.1%}."
+
+
+def _without_oracles(outcome: Outcome) -> list[Backtest]:
+    return [backtest for backtest in outcome.bettors if not backtest.name.startswith("oracle")]
 
 
 def fair_verdict(backtest: Backtest) -> str:
@@ -125,7 +129,7 @@ def fair_verdict(backtest: Backtest) -> str:
 
 def split_note(trial: Trial) -> str:
     table, count, episodes = trial.table, len(trial.spins), len(trial.starts)
-    played = f"{episodes:,} episode{'s' * (episodes > 1)}"
+    played = counted(episodes, "episode")
     terms = f"The bankroll is {money(table.bankroll, signed=False)} and the stake {money(table.stake, signed=False)}."
     if trial.short:
         return f"The log is too short to split, so all of it is used, as {played} of up to {table.play} spins. {terms}"

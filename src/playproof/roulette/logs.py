@@ -11,10 +11,8 @@ from playproof.base.errors import InputError
 from playproof.base.files import write_text
 from playproof.roulette.layouts import AMERICAN, EUROPEAN, Layout, colour
 from playproof.roulette.log_lines import spin_lines
-from playproof.roulette.spins import Spins
+from playproof.roulette.spins import MOST_SPINS, Spins
 from playproof.roulette.tokens import BLANK, BREAK, NUMBERS, Entries, LineError, read_entries
-
-MOST_SPINS = 20_000_000
 
 _FAULTS_SHOWN = 3
 
@@ -72,8 +70,8 @@ def _entries(
                 faults.append(f"line {line}: {fault}")
             elif bad_lines >= 1000 and not reading.skip_bad:
                 break
-    if len(entries) > MOST_SPINS:
-        raise InputError(f"{source}: more than the limit of {MOST_SPINS:,} spins. Split the log.")
+        if len(entries) > MOST_SPINS:
+            raise InputError(f"{source}: more than the limit of {MOST_SPINS:,} spins. Split the log.")
     listed = "; ".join(faults) + (f"; at least {bad_lines - len(faults):,} more" if bad_lines > len(faults) else "")
     if faults and not reading.skip_bad:
         raise InputError(f"{source}, {listed}. Correct the log, or add --skip-bad to read such lines as breaks.")

@@ -10,8 +10,8 @@ import numpy as np
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
 from playproof.base.plugins import is_plugin
-from playproof.report import public_path
-from playproof.roulette.agents import Agent, Recipe, load_agent, train
+from playproof.base.privacy import public_path
+from playproof.roulette.agents import Agent, Recipe, load_agent
 from playproof.roulette.bets import FAMILIES, bet_named, family
 from playproof.roulette.episodes import Player
 from playproof.roulette.layouts import Floats, Ints
@@ -33,11 +33,9 @@ class Entrant:
     agent: Agent | None = None
 
 
-def enter(spec: str, spins: Spins, training_spins: int, table: Table, recipe: Recipe) -> Entrant:
-    """A built-in learner is trained now, on the start of the log."""
+def enter(spec: str, spins: Spins, table: Table, recipe: Recipe) -> Entrant:
+    """Any player that needs no training."""
     kind, _, detail = spec.lower().partition(":")
-    if learner := learner_recipe(spec, table, recipe):
-        return _trained(spec, train(spins.part(0, training_spins), learner), spins, table)
     if spec.lower() == "pass":
         return Entrant(spec, Pass())
     if spec.lower() == "random":
@@ -53,11 +51,13 @@ def enter(spec: str, spins: Spins, training_spins: int, table: Table, recipe: Re
     return _from_file(spec, spins, table)
 
 
-def learner_recipe(spec: str, table: Table, recipe: Recipe) -> Recipe | None:
+def is_learner(spec: str) -> bool:
+    """Whether it names a built-in agent, which is trained on the start of the log."""
+    return spec.lower().partition(":")[0] in _LEARNERS
+
+
+def learner_recipe(spec: str, recipe: Recipe) -> Recipe:
     kind, _, bets = spec.lower().partition(":")
-    if kind not in _LEARNERS:
-        return None
-    family(bets or "straight", table.layout)
     dqn = replace(recipe.dqn, features="raw") if kind == "dqn-raw" else recipe.dqn
     return replace(recipe, model=kind.removesuffix("-raw"), bets=bets or "straight", dqn=dqn)
 
@@ -78,10 +78,10 @@ def _from_file(spec: str, spins: Spins, table: Table) -> Entrant:
             f"{spec}: trained on the {agent.layout.name} wheel, but these spins are {table.layout.name}. "
             "Train it on this wheel, or give --layout."
         )
-    return _trained(public_path(spec), agent, spins, table)
+    return seated(public_path(spec), agent, spins, table)
 
 
-def _trained(name: str, agent: Agent, spins: Spins, table: Table) -> Entrant:
+def seated(name: str, agent: Agent, spins: Spins, table: Table) -> Entrant:
     return Entrant(name, agent.player(table), agent.seen(spins), agent)
 
 

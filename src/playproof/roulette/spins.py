@@ -8,6 +8,8 @@ import numpy as np
 
 from playproof.roulette.layouts import Flags, Floats, Ints, Layout
 
+MOST_SPINS = 20_000_000
+
 
 @dataclass(frozen=True)
 class Law:

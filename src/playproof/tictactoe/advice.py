@@ -23,6 +23,8 @@ class Advice:
 
 def advise(player: Player, board: object, *, first: int = X, seed: int | np.random.Generator = 0) -> Advice:
     """The move on a board such as `X_O______`. With equally many marks, it is the turn of whoever went `first`."""
+    if first not in (X, O):
+        raise InputError(f"first={first!r}: give 1 if X began, or -1 if O did.")
     cells = parse_board(board)
     lead = sum(cells)
     if abs(lead) > 1:

@@ -15,6 +15,7 @@ from playproof.tictactoe.scoring import policy
 from playproof.tictactoe.solver import OVER, solve
 
 POINTS = judge.Measure("score", 0, 1, percent=True, sample="pairs of games")
+NEVER_VARY = "These players never vary, so every pair of games was the same. Add random for a wider test."
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,18 @@ class Tournament:
     varied: bool
     """False when no player left anything to chance, so that every pair of games was the same."""
 
+    @property
+    def columns(self) -> dict[str, list[int]]:
+        """The tallies under a table's headings."""
+        return {name.capitalize(): column for name, column in self.tallies.items()}
+
 
 def compare(players: Mapping[str, Player], *, games: int = 1000, seed: int = 0) -> Tournament:
     """Play `games` games, rounded up to an even number, between every two players."""
     if len(players) < 2:
         raise InputError("A comparison needs two players. Add another, such as random or perfect.")
+    if games < 1:
+        raise InputError(f"{games} games cannot be played. Give 1 or more.")
     policies = [policy(player) for player in players.values()]
     luck = np.random.default_rng(judge.hashed_seed("verdict", seed)).random(((games + 1) // 2, 9))
     points = np.zeros((len(players), len(luck)))

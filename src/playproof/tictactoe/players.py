@@ -38,6 +38,7 @@ class Network:
     settings: dict[str, Any] = field(default_factory=dict)
     data: dict[str, Any] = field(default_factory=dict)
 
+    @np.errstate(over="ignore", invalid="ignore")  # `choices` reports the NaN
     def values(self, boards: Array, movers: Array) -> Array:
         if self.kind == "raw":
             return dense.forward(self.params, boards.astype(np.float32))

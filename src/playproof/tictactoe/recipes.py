@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from playproof.base.console import tell
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.files import user_path
 from playproof.base.workers import progress
 from playproof.learn import dense
+from playproof.learn.checkpoint import Checkpoint, digest_of
 from playproof.learn.dense import Array, Params
 from playproof.learn.fitting import Fit, FitSettings, Loss, Rows, fit
 from playproof.tictactoe import examples
@@ -109,8 +113,12 @@ def train(
     epochs: int | None = None,
     batch_size: int | None = None,
     seed: int = 0,
+    output: str | Path | None = None,
 ) -> Training:
-    """Fit a network. The `default` recipe fits `imitate` and `value`, and keeps the one that plays better."""
+    """Fit a network. The `default` recipe fits `imitate` and `value`, and keeps the one that plays better.
+
+    With `output` the network is saved there, and until then long training keeps its place beside it.
+    """
     if recipe not in ("default", *RECIPES):
         raise unknown_name("recipe", recipe, ["default", *RECIPES])
     if layers and (len(layers) > MAX_LAYERS or not all(0 < size <= MAX_LAYER_SIZE for size in layers)):
@@ -120,16 +128,28 @@ def train(
     if not all(value > 0 for value in changes.values()):
         raise InputError("The learning rate, the epochs and the batch size must be above zero.")
 
+    checkpoints: list[Checkpoint] = []
+
+    def checkpoint(stage: str, job: str) -> Checkpoint | None:
+        if output is None:
+            return None
+        checkpoints.append(Checkpoint(user_path(f"{output}.{stage}"), job, tell))
+        return checkpoints[-1]
+
     def run(name: str) -> Training:
         base = RECIPES[name]
         adjusted = replace(base, layers=tuple(layers or base.layers), settings=replace(base.settings, **changes))
-        return _train(games, name, adjusted, seed)
+        return _train(games, name, adjusted, seed, checkpoint)
 
-    if recipe != "default":
-        return run(recipe)
-    if not can_train(games, "value"):
-        return run("imitate")
-    return _better_player({name: run(name) for name in ("imitate", "value")}, seed)
+    if recipe == "default" and can_train(games, "value"):
+        training = _better_player({name: run(name) for name in ("imitate", "value")}, seed)
+    else:
+        training = run("imitate" if recipe == "default" else recipe)
+    if output is not None:
+        training.network.save(output)
+    for finished in checkpoints:
+        finished.remove()
+    return training
 
 
 def can_train(games: Sequence[Game], recipe: str) -> bool:
@@ -140,7 +160,9 @@ def _moves(games: Sequence[Game], recipe: str) -> Moves:
     return Moves.of([game for game in games if game.result is not None or not RECIPES[recipe].needs_results])
 
 
-def _train(games: Sequence[Game], name: str, recipe: Recipe, seed: int) -> Training:
+def _train(
+    games: Sequence[Game], name: str, recipe: Recipe, seed: int, checkpoint: Callable[[str, str], Checkpoint | None]
+) -> Training:
     moves, rng = _moves(games, name), np.random.default_rng(seed)
     count, held_out = len(moves.cells), recipe.held_out(moves, rng)
     if count < MIN_MOVES or not held_out.any():
@@ -152,17 +174,19 @@ def _train(games: Sequence[Game], name: str, recipe: Recipe, seed: int) -> Train
     training, validation = moves.where(~held_out), moves.where(held_out)
     start = dense.initial([INPUTS[recipe.kind], *recipe.layers, 9], rng)
 
-    def run(rows: Rows, validation_rows: Rows | None) -> Fit:
-        with progress(f"Fitting {name}", recipe.settings.epochs) as advance:
-            return fit(
-                start, recipe.loss, rows, validation_rows, recipe.settings, seed=seed, on_epoch=lambda *_: advance(1)
-            )
+    job = digest_of(*moves, recipe.layers, recipe.settings, seed)
 
-    history = run(recipe.arrays(training), recipe.arrays(validation))
+    def run(stage: str, rows: Rows, unseen: Rows | None) -> Fit:
+        place = checkpoint(stage, job)
+        with progress(f"Fitting {name}", 1) as advance:
+            return fit(start, recipe.loss, rows, unseen, recipe.settings, seed=seed, advance=advance, checkpoint=place)
+
+    history = run(name, recipe.arrays(training), recipe.arrays(validation))
     chosen = Network(recipe.kind, history.params).values(validation.boards, validation.movers).argmax(axis=1)
     accuracy = float((chosen == validation.cells).mean())
     # Whole positions were held out, perhaps the opening itself, so the network that plays is fitted again on all.
-    params = run(recipe.arrays(moves), None).params if recipe.held_out is examples.unseen_positions else history.params
+    refit = recipe.held_out is examples.unseen_positions
+    params = run(f"{name}-all", recipe.arrays(moves), None).params if refit else history.params
 
     notes = []
     if recipe.needs_results and (unfinished := sum(game.result is None for game in games)):

@@ -1,4 +1,4 @@
-"""The whole pipeline, from `plain` to self-play, and the report of what each step gains."""
+"""The whole pipeline, from `plain` to self-play, and the reports: of what each step gains, and of a tournament."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from playproof.base.files import write_text
 from playproof.report import Block, Report, Section, Table, comparison_method, comparison_section
 from playproof.report.charts import Line, Scale, bars, heat_map, lines
 from playproof.tictactoe.advice import advise
-from playproof.tictactoe.matches import Tournament, compare, sample_games
+from playproof.tictactoe.matches import NEVER_VARY, Tournament, compare, sample_games
 from playproof.tictactoe.notation import CELL_NAMES, MARK_NAMES
 from playproof.tictactoe.players import BUILT_IN, Network
 from playproof.tictactoe.recipes import Training, can_train, train
@@ -27,6 +27,7 @@ STEPS = {
     "self-play": "starts from default and plays itself.",
 }
 _SKILL = 0.5
+_TRAPS_PAY = "The perfect player picks among its best moves at random, so one that sets traps can outscore it."
 _TRAP = "X___O___X"
 
 
@@ -77,20 +78,34 @@ def write_study(study: Study, folder: Path, *, records: Records, made_up: bool, 
     """Save each step's network and the report."""
     for step, network in study.networks.items():
         network.save(folder / f"{step}.model")
-    comparison = study.tournament.comparison
-    tallies = {name.capitalize(): column for name, column in study.tournament.tallies.items()}
-    sections = [_gains(study), comparison_section(comparison, extra=tallies), _learning(study), _heat_maps(study)]
+    sections = [_gains(study), _standings(study.tournament), _learning(study), _heat_maps(study)]
     method = [
         records.summary()
         + (f" They are made up: {_SKILL:.0%} of moves by a perfect player, the rest at random." * made_up),
         "Optimal and illegal are exact shares of the 4,520 positions. A move is optimal if it keeps the best result "
         "that can still be forced. The solver judges and stops training; it supplies no targets.",
-        "Everyone met everyone, with seats swapped. A win scores 1, a draw a half, and playing a taken cell loses. "
-        "The perfect player picks among its best moves at random, so one that sets traps can outscore it.",
-        comparison_method(comparison),
+        *_tournament_method(study.tournament),
     ]
     title = "Tic-tac-toe: from records to self-play"
     return Report(title, study.verdict(), sections, method, command).write(folder / "report.html")
+
+
+def tournament_report(tournament: Tournament, command: Sequence[object]) -> Report:
+    verdict = tournament.comparison.summary()
+    return Report("Tic-tac-toe tournament", verdict, [_standings(tournament)], _tournament_method(tournament), command)
+
+
+def _standings(tournament: Tournament) -> Section:
+    return comparison_section(tournament.comparison, extra=tournament.columns)
+
+
+def _tournament_method(tournament: Tournament) -> list[str]:
+    return [
+        "Everyone met everyone, with seats swapped. A win scores 1, a draw a half, and playing a taken cell loses.",
+        *([_TRAPS_PAY] if any(player.name == "perfect" for player in tournament.comparison.players) else []),
+        *([] if tournament.varied else [NEVER_VARY]),
+        comparison_method(tournament.comparison),
+    ]
 
 
 def _gains(study: Study) -> Section:

@@ -8,8 +8,19 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.base.files import expand, refuse_overwrite
-from playproof.cli.common import REPORT, Jobs, Json, ModelOutput, Seed, StudyOutput, output_option, print_json
+from playproof.cli.common import (
+    REPORT,
+    Jobs,
+    Json,
+    ModelOutput,
+    ReportOutput,
+    Seed,
+    StudyOutput,
+    output_option,
+    print_json,
+)
 from playproof.cli.groups import typed_words, with_options
+from playproof.cli.players import expand_players, player_files
 from playproof.cli.roulette.options import (
     Control,
     LayoutName,
@@ -47,7 +58,7 @@ def study(
     choice: WheelChoice,
     reading: "Reading",
     recipe: "Recipe",
-    log: Annotated[Path | None, typer.Argument(metavar="LOG", help=_LOG)] = None,
+    log: Annotated[Path | None, typer.Argument(metavar="LOG", help=f"{_LOG} [default: simulated spins]")] = None,
     output: StudyOutput = Path("roulette-study"),
     own: Annotated[
         list[str] | None, typer.Option("--player", metavar="PLAYER", help="Another player. May be repeated.")
@@ -63,34 +74,32 @@ def study(
 
     With no LOG, it simulates the study's wheel.
     """
-    from playproof.roulette.backtest import STUDY_AGENTS, run_trial, study_players
-    from playproof.roulette.findings import outcome_json
-    from playproof.roulette.study_report import study_report
+    from playproof.roulette.backtest import model_path, run_trial, save_agents, study_players
+    from playproof.roulette.roster import is_learner
+    from playproof.roulette.trial_report import trial_report
 
-    report = output / REPORT
-    refuse_overwrite(report, expand([log] if log else []))
     source = _source(log, choice, reading, spins, seed)
     trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, as_json)
-    outcome = run_trial(trial, study_players(trial, own or []), jobs=jobs, against="pass")
-    for backtest in outcome.backtests:
-        if backtest.agent and backtest.name in STUDY_AGENTS:
-            backtest.agent.save(output / f"{backtest.name.replace(':', '-')}.model")
-    study_report(outcome, source.notes, typed_words(context), own=bool(own)).write(report)
-    if as_json:
-        print_json({"report": str(report), **outcome_json(outcome)})
-    else:
-        _print_outcome(outcome, f"The report is {report}.")
+    specs, report = study_players(trial, expand_players(own or [])), output / REPORT
+    for path in (report, *(model_path(output, spec) for spec in specs if is_learner(spec))):
+        refuse_overwrite(path, _inputs(log, specs))
+    outcome = run_trial(replace(trial, folder=output), specs, jobs=jobs, against="pass")
+    trial_report("Roulette study", outcome, source.notes, typed_words(context), own=bool(own)).write(report)
+    save_agents(outcome, specs, output)
+    _print_outcome(outcome, source.notes, report, as_json)
 
 
 @app.command()
 @_trial_options
 def compare(
+    context: typer.Context,
     table: "Table",
     choice: WheelChoice,
     reading: "Reading",
     recipe: "Recipe",
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER)],
     log: Annotated[Path | None, typer.Option("--log", metavar="LOG", help=_LOG)] = None,
+    output: ReportOutput = None,
     spins: SpinCount = 100_000,
     test_share: TestShare = 0.1,
     control: Control = 10_000,
@@ -100,18 +109,21 @@ def compare(
 ) -> None:
     """Back-test players, each beside its results on a fair wheel."""
     from playproof.roulette.backtest import run_trial
-    from playproof.roulette.findings import outcome_json
 
     if not (log or choice.wheel or choice.layout):
         raise InputError("There are no spins to play. Give --log LOG, or simulate them with --wheel fair.")
     source = _source(log, choice, reading, spins, seed)
     trial = _trial(source, table, _seeded(recipe, table.watch, seed), test_share, control, as_json)
-    specs = [str(found) for spec in players for found in (expand([spec]) if "*" in spec else [spec])]
+    specs = expand_players(players)
+    if output:
+        refuse_overwrite(output, _inputs(log, specs))
     outcome = run_trial(trial, specs, jobs=jobs)
-    if as_json:
-        print_json(outcome_json(outcome))
-    else:
-        _print_outcome(outcome)
+    if output:
+        from playproof.roulette.trial_report import trial_report
+
+        words = typed_words(context)
+        trial_report("Roulette back-test", outcome, source.notes, words, own=len(specs) == 1).write(output)
+    _print_outcome(outcome, source.notes, output, as_json)
 
 
 @app.command()
@@ -148,8 +160,9 @@ def train(
 ) -> None:
     """Train an agent on a log, keeping its end for `compare`."""
     from playproof.base.workers import progress
+    from playproof.learn.device import device_note
     from playproof.report import show
-    from playproof.roulette.agents import train
+    from playproof.roulette.agents import checkpoint_beside, train
     from playproof.roulette.backtest import training_spins
 
     recipe = replace(_seeded(recipe, watch, seed), model=model.lower(), bets=bets.lower())
@@ -157,16 +170,23 @@ def train(
     source = _read(log, wheel_options(layout=layout).layout, reading)
     show(*source.notes, stderr=as_json)
     count = training_spins(len(source.spins), test_share)
+    spins = source.spins.part(0, count)
+    checkpoint = checkpoint_beside(output, spins, recipe)
+    if recipe.model == "dqn":
+        show(device_note(), stderr=True)
     with progress("Training", 1) as advance:
-        agent = train(source.spins.part(0, count), recipe, advance)
+        agent = train(spins, recipe, advance, checkpoint)
     agent.save(output)
+    if recipe.model == "dqn":
+        checkpoint.remove()
     show(
         f"Trained {recipe.model} on the first {count:,} spins. It {agent.finding()}.",
         f"The model is {output}.",
         stderr=as_json,
     )
     if as_json:
-        print_json({"model": recipe.model, "spins": count, "fair_chance": agent.training.fair_chance})
+        fair_chance = agent.training.fair_chance
+        print_json({"model": recipe.model, "spins": count, "fair_chance": fair_chance, "notes": source.notes})
 
 
 @app.command()
@@ -194,7 +214,7 @@ def simulate(
 
 
 def _read(path: Path, layout: "Layout | None", reading: "Reading") -> "Log":
-    from playproof.report import public_path
+    from playproof.base.privacy import public_path
     from playproof.roulette.logs import read_log
 
     first, *others = expand([path])
@@ -218,6 +238,10 @@ def _source(path: Path | None, choice: WheelChoice, reading: "Reading", spins: i
     return log
 
 
+def _inputs(log: Path | None, specs: list[str]) -> list[Path]:
+    return [*expand([log] if log else []), *player_files(specs)]
+
+
 def _seeded(recipe: "Recipe", watch: int, seed: int) -> "Recipe":
     return replace(recipe, seed=seed, dqn=replace(recipe.dqn, window=max(1, watch)))
 
@@ -232,10 +256,13 @@ def _trial(source: "Log", table: "Table", recipe: "Recipe", test_share: float, c
     return trial
 
 
-def _print_outcome(outcome: "Outcome", *closing: str) -> None:
+def _print_outcome(outcome: "Outcome", notes: list[str], report: Path | None, as_json: bool) -> None:
     from playproof.report import pairs_table, show
     from playproof.roulette import findings
 
+    if as_json:
+        print_json(({"report": str(report)} if report else {}) | findings.outcome_json(outcome) | {"notes": notes})
+        return
     show(
         findings.results_table(outcome),
         *findings.player_notes(outcome),
@@ -246,5 +273,5 @@ def _print_outcome(outcome: "Outcome", *closing: str) -> None:
         " ".join([findings.audit_verdict(outcome.audit), *findings.audit_details(outcome.audit)]),
         f"{findings.play_verdict(outcome)} {findings.worth_verdict(outcome)}".strip(),
         findings.NO_SYSTEM,
-        *closing,
+        *([f"The report is {report}."] if report else []),
     )

@@ -112,7 +112,11 @@ def _steps(at: _Columns, cells: list[str]) -> list[Shown | str]:
     row, column, cell = cell_at(cells, at.row), cell_at(cells, at.column), cell_at(cells, at.move)
     cell = row_and_column(row, column) if row and column else cell
     played = [marked(cell, cell_at(cells, at.mover))] if cell else []
-    steps = [*_shown(cell_at(cells, at.before), played), *played, *_shown(cell_at(cells, at.after), played)]
+    steps: list[Shown | str] = [
+        *_shown(cell_at(cells, at.before), played),
+        *played,
+        *_shown(cell_at(cells, at.after), played),
+    ]
     return steps or [_UNKNOWN_MOVE]
 
 

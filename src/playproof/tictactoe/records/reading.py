@@ -10,6 +10,7 @@ from pathlib import Path
 from playproof.base.errors import InputError
 from playproof.base.files import expand, read_text, user_path
 from playproof.base.tables import parse_table
+from playproof.base.words import tallied
 from playproof.tictactoe.records import columns, store
 from playproof.tictactoe.records.limits import MAX_FILE_BYTES, MAX_ROWS, too_many_rows
 from playproof.tictactoe.records.literal import is_literal, parse_literal
@@ -39,8 +40,7 @@ class Records:
     def summary(self) -> str:
         unfinished = sum(game.result is None for game in self.games)
         counts = f"Games read: {len(self.games):,} ({unfinished:,} unfinished). Moves: {self.moves:,}."
-        reasons = ", ".join(f"{count:,} ({reason})" for reason, count in self.skipped.most_common())
-        return f"{counts} Skipped: {reasons}." if reasons else counts
+        return f"{counts} Skipped: {tallied(self.skipped)}." if self.skipped else counts
 
     def first_problems(self, limit: int = 20) -> list[str]:
         more = len(self.problems) - limit

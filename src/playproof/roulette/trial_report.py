@@ -1,4 +1,4 @@
-"""The study's report."""
+"""The report of a study or a comparison."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,21 +11,23 @@ from playproof.roulette import findings
 from playproof.roulette.audit import CONFIRMING_EVIDENCE, Audit
 from playproof.roulette.backtest import STUDY_BASELINES, Backtest, Outcome, Trial
 from playproof.roulette.layouts import colour
+from playproof.roulette.roster import is_learner
 from playproof.roulette.spins import Spins
 
 _CURVES_SHOWN = 25
+_MOST_BANKROLLS = 5  # with more players than this, the baselines get no chart
 _MOST_POINTS = 200
 _ZERO_RULES = {"lose": "lose", "partage": "lose half (la partage)", "prison": "go to prison"}
 
 
-def study_report(outcome: Outcome, notes: Sequence[str], command: Sequence[object], *, own: bool = False) -> Report:
+def trial_report(title: str, outcome: Outcome, notes: Sequence[str], command: Sequence[object], *, own: bool) -> Report:
     """With `own`, the first player is the user's, and the verdict is about it."""
     lead = findings.fair_verdict(outcome.backtests[0]) if own else findings.worth_verdict(outcome)
     if not lead or outcome.mispaid:
         lead = findings.play_verdict(outcome)
     verdict = f"{findings.audit_verdict(outcome.audit)} {lead}"
     sections = [_profits(outcome), _control(outcome), _bankrolls(outcome), _audit(outcome.audit), _spins(outcome.trial)]
-    return Report("Roulette study", verdict, sections, [*notes, *_method(outcome)], command)
+    return Report(title, verdict, sections, [*notes, *_method(outcome)], command)
 
 
 def _profits(outcome: Outcome) -> Section:
@@ -73,16 +75,17 @@ def _control(outcome: Outcome) -> Section:
 
 
 def _bankrolls(outcome: Outcome) -> Section:
-    featured = [b for b in outcome.backtests if b.name not in STUDY_BASELINES]
-    featured += [b for b in outcome.backtests if b.name == "martingale"]
+    featured = list(outcome.backtests)
+    if len(featured) > _MOST_BANKROLLS:
+        featured = [b for b in featured if b.name not in STUDY_BASELINES or b.name == "martingale"]
     count = outcome.comparison.seeds
     shown = np.unique(np.linspace(0, count, _MOST_POINTS).astype(int))
     totals = [Line(b.name, shown, np.cumsum(np.r_[0, b.episodes.profits])[shown]) for b in featured if b.staked]
-    running = lines("Running profit", totals, Scale("Episodes"), Scale(reference=0))
+    running = [lines("Running profit", totals, Scale("Episodes"), Scale(reference=0))] if totals else []
     idle = ", ".join(backtest.name for backtest in featured if not backtest.staked)
     charts = [_bankroll(backtest, outcome.trial.table.bankroll) for backtest in featured if backtest.staked]
     passed = [f"These passed on every spin, so their bankrolls never moved: {idle}."] if idle else []
-    return Section("Bankrolls", [running, *charts, *passed])
+    return Section("Bankrolls", [*running, *charts, *passed])
 
 
 def _bankroll(backtest: Backtest, bankroll: float) -> Chart:
@@ -166,13 +169,13 @@ def _method(outcome: Outcome) -> list[str]:
         "The audit tests each bet against the chance at which it breaks even, by an exact binomial test, and corrects "
         "for all the bets tried. It reports an edge only when forecasts made spin by spin confirm it.",
     ]
-    if any(backtest.name.startswith(("dqn", "counts")) for backtest in outcome.backtests):
+    if any(is_learner(backtest.name) for backtest in outcome.backtests):
         paragraphs.append(
             f"Each dqn sees the last {recipe.dqn.window} spins ({recipe.dqn.features} features), and took "
             f"{recipe.dqn.updates:,} gradient steps with replay, a target network and exploration. It may pass, or bet "
             "a single number (straight), even money (even), or a dozen or column (dozens). counts is a Bayesian model "
             f"of pockets and offsets. The :all agents cover several numbers with {recipe.kelly:g} of Kelly's stakes."
         )
-    if outcome.trial.spins.law is not None:
+    if any(backtest.name == "oracle" for backtest in outcome.backtests):
         paragraphs.append("The oracle knows the wheel's law, and bets the best single number whenever it has an edge.")
     return paragraphs
