@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 
+__all__ = ["Character", "DeckCard", "PickEngine", "Situation"]
+
 
 class OfferSource(StrEnum):
     """Where an offer comes from. A run file tells by the room, so each is a kind of room."""

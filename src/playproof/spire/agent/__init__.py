@@ -1,8 +1,8 @@
-"""Routing, resting, shopping: every choice but the card pick and the fights."""
+"""Routing, resting, shopping: every choice but the card pick and the fights. Only `Policy` is public."""
 
-from playproof.spire.agent.learned import LearnedPolicy as LearnedPolicy  # internal
-from playproof.spire.agent.loading import load_policy as load_policy  # internal
-from playproof.spire.agent.policy import Policy, RulePolicy
-from playproof.spire.agent.settings import PolicySettings
+from playproof.spire.agent.learned import LearnedPolicy as LearnedPolicy
+from playproof.spire.agent.loading import load_policy as load_policy
+from playproof.spire.agent.policy import Policy
+from playproof.spire.agent.policy import RulePolicy as RulePolicy
 
-__all__ = ["Policy", "PolicySettings", "RulePolicy"]
+__all__ = ["Policy"]
