@@ -44,6 +44,7 @@ WHEN_NAMED = {
     "headline": Part("spire.champion:headline", "what the shipped agent wins (an hour)"),
     "ablation": Part("spire.champion:ablation", "what each of its learned choices adds"),
     "search": Part("spire.champion:search", "its strength against the search's budget"),
+    "self-play-cores": Part("spire.self_play:two_cores", "the play of `spire improve` on two cores against one"),
     "teachers": Part("spire.champion:teachers", "self-play from each starting engine"),
     "perfect-play": Part("spire.perfect_play:bounds", "the least HP that two fights can cost"),
     "soak": Part("spire.soak:soak", "110,000 runs, with the rules' invariants checked all the way"),

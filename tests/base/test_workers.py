@@ -1,8 +1,14 @@
+import hashlib
 import itertools
 import multiprocessing
 import os
+import subprocess
+import sys
+import threading
 
+import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from playproof.base.errors import InputError
 from playproof.base.workers import Workers, cut, run_blocks
@@ -39,6 +45,57 @@ def test_an_error_is_raised_after_the_results_before_it():
         next(results)
 
 
-def test_a_dead_worker_is_a_clear_error():
-    with pytest.raises(InputError, match=r"worker process died \(exit status 7\)"):
+def test_one_job_gives_a_workers_last_bits_however_many_threads_this_process_has():
+    rng = np.random.default_rng(0)
+    left, right = rng.random((700, 100), np.float32), rng.random((100, 64), np.float32)
+
+    class Table:
+        def __init__(self):
+            self.product = left @ right
+
+        def __reduce__(self):
+            return Table, ()
+
+        def digests(self, _):
+            return [hashlib.sha256(array).hexdigest() for array in (self.product, left @ right)]
+
+    with threadpool_limits(2):
+        assert list(run_blocks(Table().digests, [0], jobs=1)) == list(run_blocks(Table().digests, [0], jobs=2))
+
+
+def test_a_killed_worker_is_replaced_and_its_block_is_done_again(tmp_path, capsys):
+    def square(number):
+        if number == 3 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(9)
+        return number**2
+
+    assert list(run_blocks(square, range(6), jobs=2)) == [0, 1, 4, 9, 16, 25]
+    assert "died (exit status 9)" in capsys.readouterr().err
+
+
+def test_a_block_that_kills_every_worker_is_a_clear_error():
+    with pytest.raises(InputError, match=r"worker process died \(exit status 7\) 3 times"):
         list(run_blocks(os._exit, [7], jobs=2))
+
+
+def test_a_task_that_cannot_be_pickled_needs_one_job():
+    lock = threading.Lock()
+    assert list(run_blocks(lambda _: lock.locked(), [0], jobs=1)) == [False]
+    with pytest.raises(InputError, match="Use one job"):
+        list(run_blocks(lambda _: lock.locked(), [0], jobs=2))
+
+
+def test_a_script_needs_no_main_guard_and_its_busy_workers_end_when_it_is_killed(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "from playproof.base.workers import run_blocks\n"
+        "import threading\n"
+        "def endless(_):\n"
+        "    print('busy', flush=True)\n"
+        "    threading.Event().wait()\n"
+        "list(run_blocks(endless, [0], jobs=2))\n"
+    )
+    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "busy\n"
+        process.kill()
+        assert process.stdout.read() == ""  # the pipe closes only when the worker, which shares it, has ended

@@ -1,24 +1,25 @@
-"""Running a task over fixed blocks of work in other processes, with the same results whatever their number."""
+"""Running a task over fixed blocks of work in other processes, with the same results wherever and however many."""
 
-import multiprocessing
 import os
 import pickle
-import signal
-import threading
-import traceback
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing.connection import wait
-from typing import Any, Self, TypeVar
+from functools import partial
+from itertools import islice
+from typing import Protocol, Self, TypeVar
 
+from playproof.base.console import plain_console, tell
 from playproof.base.errors import InputError
+from playproof.base.processes import Death, Processes, pickled
+from playproof.base.words import harmless
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
 
-_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _BLOCKS_AHEAD = 4  # for each worker; bounds the results that wait in memory behind a slow block
+_ATTEMPTS = 3  # at a block whose workers die
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,25 @@ class Cluster:
     """A Ray cluster, given wherever a number of jobs is. Its workers share no disk with this process."""
 
     address: str
-    jobs: int | None = None  # blocks at work at once; one for each of the cluster's CPUs if None
+    jobs: int | None = None  # blocks at work at once; enough for all of the cluster's CPUs if None
+
+
+class Crew(Protocol):
+    """Workers that `perform` numbered blocks, in any order."""
+
+    @property
+    def size(self) -> int:
+        """How many blocks it should hold at once."""
+
+    def start(self, task: bytes, blocks: dict[int, bytes]) -> None: ...
+
+    def replies(self, *, patient: bool) -> list[tuple[int, bytes | Death]]:
+        """Those that are ready. If `patient`, it first waits for one."""
+
+    def abandon(self) -> None:
+        """Stop the blocks under way."""
+
+    def close(self) -> None: ...
 
 
 def cut(numbers: range, size: int) -> list[range]:
@@ -43,148 +62,128 @@ def run_blocks(
 ) -> Generator[Result, None, None]:
     """Yield `task(block)` for each block, in order. Closing the generator early stops the workers.
 
-    The task, the blocks and the results must pickle. With one job, everything runs in this process.
+    The task, the blocks and the results must pickle. With one job, a copy of the task runs in this process.
+    A block whose worker dies is given to another, so the task must be safe to repeat.
     """
     with Workers(jobs) as workers:
         yield from workers.run(task, blocks)
 
 
 class Workers:
-    """Processes that stay warm from one `run` to the next. They start only when there is work for them."""
+    """Workers that stay warm from one `run` to the next. A cluster is connected to at once."""
 
     def __init__(self, jobs: int | Cluster | None = None) -> None:
-        self.jobs = (jobs.jobs if isinstance(jobs, Cluster) else jobs) or core_count()
-        self._idle: list[_Worker] = []
+        self.remote = isinstance(jobs, Cluster)
+        self._crew: Crew | None
+        if isinstance(jobs, Cluster):
+            from playproof.base.cluster import RayCrew
+
+            self._crew = RayCrew(jobs.address, jobs.jobs)
+        else:
+            size = jobs or core_count()
+            self._crew = Processes(size) if size > 1 else None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        while self._idle:
-            self._idle.pop().stop()
+        if self._crew:
+            self._crew.close()
+
+    @property
+    def jobs(self) -> int:
+        return self._crew.size if self._crew else 1
 
     def run(self, task: Callable[[Block], Result], blocks: Iterable[Block]) -> Generator[Result, None, None]:
         """As `run_blocks`, on these workers."""
-        if self.jobs == 1:
-            yield from map(task, blocks)
+        if not self._crew:
+            yield from _in_this_process(task, blocks)
             return
-        pickled_task = pickle.dumps(task)
-        waiting = enumerate(blocks)
-        busy: dict[Any, tuple[int, _Worker]] = {}
-        finished: dict[int, Any] = {}
-        due = 0
         try:
-            while True:
-                room = min(self.jobs, self.jobs * _BLOCKS_AHEAD - len(finished)) - len(busy)
-                starting = [numbered for _, numbered in zip(range(room), waiting, strict=False)]
-                # All start before any is sent its task, which may be too large to send without waiting.
-                self._idle += [_Worker() for _ in range(len(starting) - len(self._idle))]
-                for index, block in starting:
-                    worker = self._idle.pop()
-                    busy[worker.pipe] = index, worker
-                    worker.send(pickled_task, block)
-                if due in finished:
-                    result, error = finished.pop(due)
-                    if error:
-                        raise error
-                    yield result
-                    due += 1
-                elif not busy:
-                    return
-                for pipe in wait(list(busy), timeout=0 if due in finished or not busy else None):
-                    index, worker = busy[pipe]
-                    finished[index] = worker.receive()
-                    self._idle.append(busy.pop(pipe)[1])
+            for reply in _in_order(self._crew, _sendable(task), map(pickled, blocks)):
+                result, error = pickle.loads(reply)
+                if error:
+                    raise error
+                yield result
         finally:
-            for _, worker in busy.values():
-                worker.stop()
+            self._crew.abandon()
+
+    def warm_up(self, prepare: Callable[[], object], most: int) -> None:
+        """Call `prepare` on at `most` so many workers, side by side, so that a clock can start after it."""
+        list(self.run(partial(_prepare, prepare), range(min(self.jobs, most))))
 
 
-class _Worker:
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, far_end = context.Pipe()
-        self._task = b""
-        self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        with _worker_inheritance():
-            self._process.start()
-        far_end.close()
-
-    def send(self, task: bytes, block: object) -> None:
-        with suppress(OSError):  # `receive` reports the death
-            self.pipe.send((None if task is self._task else task, block))
-        self._task = task
-
-    def receive(self) -> Any:
-        try:
-            return self.pipe.recv()
-        except (EOFError, OSError):
-            self._process.join(5)
-            raise InputError(
-                f"A worker process died (exit status {self._process.exitcode}), perhaps for want of memory. "
-                "Run again with fewer --jobs; --jobs 1 shows the cause."
-            ) from None
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
+def _prepare(prepare: Callable[[], object], _: int) -> None:
+    prepare()
 
 
-@contextmanager
-def _worker_inheritance() -> Iterator[None]:
-    """A process started in here has one BLAS thread and, even while it imports, leaves Ctrl-C to its parent."""
-    before = {name: os.environ.get(name) for name in _THREAD_COUNTS}
-    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"))
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if on_main_thread else None
+def _sendable(task: object) -> bytes:
     try:
-        yield
-    finally:
-        if handler is not None:
-            signal.signal(signal.SIGINT, handler)
-        for name, value in before.items():
-            if value is None:
-                del os.environ[name]
+        return pickled(task)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"The work cannot be sent to other processes ({error}). Use one job.") from error
+
+
+def _in_this_process(task: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
+    """As a worker would: BLAS gives other last bits with more threads, even in what a task works out as it arrives."""
+    import numpy  # noqa: F401 (only a library that is loaded can be limited)
+    from threadpoolctl import ThreadpoolController
+
+    one_thread = partial(ThreadpoolController().limit, limits=1)
+    with one_thread(), suppress(pickle.PicklingError, TypeError):
+        task = pickle.loads(pickled(task))
+    for block in blocks:
+        with one_thread():
+            result = task(block)
+        yield result
+
+
+def _in_order(crew: Crew, task: bytes, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    waiting = enumerate(blocks)
+    out: dict[int, bytes] = {}  # kept in case a worker dies
+    finished: dict[int, bytes] = {}
+    deaths: Counter[int] = Counter()
+    due = 0
+    while True:
+        size = crew.size
+        room = min(size, size * _BLOCKS_AHEAD - len(finished)) - len(out)
+        starting = dict(islice(waiting, max(room, 0)))
+        out |= starting
+        crew.start(task, starting)
+        if not out and not finished:
+            return
+        replies = crew.replies(patient=due not in finished)
+        for index, reply in replies:
+            if isinstance(reply, Death):
+                deaths[index] += 1
+                _mourn(reply, deaths[index])
+                crew.start(task, {index: out[index]})
             else:
-                os.environ[name] = value
+                finished[index] = reply
+                del out[index]
+        if due in finished and not replies:  # a worker that has replied gets its next block first
+            yield finished.pop(due)
+            due += 1
 
 
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, OSError):  # the parent has gone
-        while True:
-            pickled_task, block = pipe.recv()
-            try:
-                if pickled_task:
-                    task = pickle.loads(pickled_task)
-                reply = pickle.dumps((task(block), None))
-            except Exception as error:
-                reply = _pickled_failure(error)
-            pipe.send_bytes(reply)
-
-
-def _pickled_failure(error: Exception) -> bytes:
-    trace = "In a worker process:\n" + "".join(traceback.format_exception(error))
-    error.add_note(trace)
-    try:
-        reply = pickle.dumps((None, error))
-        pickle.loads(reply)
-    except Exception:  # not every exception survives pickling
-        return pickle.dumps((None, RuntimeError(trace)))
-    return reply
+def _mourn(death: Death, count: int) -> None:
+    if count == _ATTEMPTS:
+        raise InputError(
+            f"A worker process died ({death.cause}) {count} times at the same work, perhaps for want of memory. "
+            "Run again with fewer --jobs; --jobs 1 without --cluster shows the cause."
+        )
+    tell(f"A worker process died ({death.cause}). Another takes over its work.")
 
 
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Show a progress bar while stderr is a terminal. Yields the function that advances it by an amount."""
-    from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    console = Console(stderr=True)
+    console = plain_console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
     with Progress(
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     ) as bar:
-        row = bar.add_task(description, total=total)
+        row = bar.add_task(harmless(description), total=total)
         yield lambda amount: bar.advance(row, amount)

@@ -1,11 +1,17 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
+from playproof.base.errors import InputError
+from playproof.judge import results_file
+from playproof.spire import arena
+from playproof.spire.arena import match
 from playproof.spire.history.loading import load_history
 from playproof.spire.picks import load_engine
 from playproof.spire.picks.scoring import score_engine
+from tests import faults
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -86,6 +92,73 @@ def test_saved_results_do_not_stand_in_for_runs_to_record(compare, tmp_path):
     compare("skip", "--save", tmp_path / "results.json")
     compare("skip", "--save", tmp_path / "results.json", "--record", tmp_path / "runs")
     assert len(list(tmp_path.rglob("*.run"))) == 10
+
+
+def test_a_kill_or_a_full_disk_at_any_write_loses_nothing(compare, tmp_path, monkeypatch):
+    def kept():
+        outcome = compare("skip", "--save", tmp_path / "saved.json", "--record", tmp_path, seeds=2)
+        files = sorted(path.name for path in tmp_path.rglob("*") if path.is_file())
+        return outcome.status or (without_time(outcome), files), outcome.err
+
+    monkeypatch.setattr(match, "BLOCK_SIZE", 1)
+    whole = []
+    for _ in faults.killed_at_every_write(tmp_path, lambda: whole.append(kept()[0])):
+        assert [kept()[0]] == whole
+    shutil.rmtree(tmp_path)
+    for status, error in faults.full_at_every_write(tmp_path, kept):
+        assert (status, "Free some space" in error) == (2, True)
+        assert [kept()[0]] == whole
+
+
+def test_a_comparison_that_is_killed_twice_resumes_to_the_uninterrupted_result(compare, tmp_path):
+    def saved():
+        return len(json.loads(save.read_bytes())["blocks"]) if save.exists() else 0
+
+    save, endless = tmp_path / "saved.json", ["spire", "compare", "skip", "--seeds", 10**5, "--acts", 1]
+    for jobs in (2, 1):
+        more = saved() + 1
+        faults.kill_when(
+            lambda more=more: saved() >= more, *endless, "--search", "fast", "--save", save, "--jobs", jobs
+        )
+    resumed = compare("skip", "--save", save, seeds=55)
+    assert "50 runs were reused" in resumed.err
+    assert without_time(resumed) == without_time(compare("skip", seeds=55))
+    assert list(tmp_path.iterdir()) == [save]
+
+
+def test_an_interrupted_comparison_resumes_unasked_unless_it_runs_the_users_code(compare, tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(results_file, "cache_root", lambda: tmp_path)
+    monkeypatch.setattr(results_file, "_WORTH_RESUMING_SECONDS", 0)
+    for engine, resumes in ("random", True), (f"{EXAMPLES}/own_engine.py:Poisoner", False):
+        with monkeypatch.context() as patch:
+            patch.setattr(match, "_decided", interrupt)
+            assert compare(engine, "skip", "--until-decided", seeds=2).status
+        assert ("4 runs were reused" in compare(engine, "skip", seeds=2).err) == resumes
+    assert list(tmp_path.rglob("*.json")) == []
+
+
+def test_another_seed_plays_other_runs_and_python_gets_the_commands_numbers(compare, tmp_path):
+    class Skipper:
+        def score(self, situations):
+            return [[float(card is None) for card in one.options] for one in situations]
+
+    def seeds_of(name):
+        return set(json.loads((tmp_path / name).read_bytes())["blocks"][0]["columns"]["seed"])
+
+    compare("skip", "--save", tmp_path / "0.json", seeds=2)
+    (pair,) = compare("skip", "random", "--seed", 1, "--save", tmp_path / "1.json", seeds=6).json["pairs"]
+    assert not seeds_of("0.json") & seeds_of("1.json")
+    own = arena.compare({"mine": Skipper(), "dice": "random"}, seeds=6, seed=1, acts=1, search="fast", jobs=1).pairs[0]
+    assert (own.a, own.b, own.difference, list(own.interval)) == ("mine", "dice", pair["difference"], pair["interval"])
+
+
+@pytest.mark.parametrize("bad", [{"engines": ["skip"]}, {"engines": {"a": 3}}, {"seeds": 0}, {"acts": 5}, {"jobs": 0}])
+def test_python_is_refused_bad_values_too(bad):
+    with pytest.raises(InputError, match=r"[Gg]ive"):
+        arena.compare(**{"engines": {"a": "skip"}} | bad)
 
 
 def test_until_decided_stops_early(compare):

@@ -1,11 +1,15 @@
+import pickle
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+from playproof.base.errors import InputError
+from playproof.spire.arena.travelling import packed
 from playproof.spire.combat.players import warm_up
 from playproof.spire.history.loading import load_history
+from playproof.spire.host.bots import load_bot
 
 TINY_BOT = Path(__file__).parents[3] / "examples/tiny_bot.py"
 PYTHON = f'"{sys.executable}"'
@@ -66,3 +70,14 @@ def test_a_bot_that_cannot_start_stops_the_match(compare):
     assert outcome.status == 2
     assert "cannot start a run" in outcome.err
     assert "can't open file" in outcome.err
+
+
+def test_a_cluster_node_that_lacks_the_bot_or_cannot_start_it_is_an_error_and_not_a_loss(folder):
+    bot = load_bot(f"bot:{PYTHON} tiny_bot.py+folder={folder}")
+    sent, broken = (pickle.dumps(packed(one)) for one in (bot, load_bot(f"bot:{PYTHON} missing.py")))
+    assert pickle.loads(sent) == bot
+    with pytest.raises(InputError, match="cannot run a bot"):
+        pickle.loads(broken)
+    (folder / "tiny_bot.py").write_text("# an older one")
+    with pytest.raises(InputError, match="lacks the files"):
+        pickle.loads(sent)

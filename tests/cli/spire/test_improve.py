@@ -1,8 +1,11 @@
+import hashlib
+import shutil
 from pathlib import Path
 
 import pytest
 
 from playproof.spire.improve import generations, learner
+from tests import faults
 
 MODEL = Path(__file__).parents[2] / "spire" / "picks" / "run-value-version-1.model"
 
@@ -12,6 +15,7 @@ def tiny(monkeypatch):
     """Three seeds can never win a paired test."""
     monkeypatch.setattr(generations, "FIRST_SIZE", 3)
     monkeypatch.setattr(learner, "FEWEST_STEPS", 1)
+    monkeypatch.setattr(learner, "_PASSES_PER_RUN", 1)
     return "--generations", 1, "--acts", 1, "--jobs", 1
 
 
@@ -28,6 +32,25 @@ def test_with_nothing_promoted_a_starting_model_stays_the_champion(cli, tiny, tm
     assert "Learning curve" in outcome.out
     assert "holds a copy of" in outcome.out
     assert cli("spire", "tiers", tmp_path / "a.model", "--json").json == cli("spire", "tiers", MODEL, "--json").json
+
+
+def test_a_kill_or_a_full_disk_at_any_write_loses_nothing(cli, tiny, tmp_path, monkeypatch):
+    def improve():
+        return cli("spire", "improve", "skip", *tiny, "-o", tmp_path / "a.model", "--json")
+
+    def result():
+        curve, model = improve().json["curve"], hashlib.sha256((tmp_path / "a.model").read_bytes()).hexdigest()
+        return curve, model, sorted(path.name for path in tmp_path.iterdir())
+
+    monkeypatch.setattr(generations, "FIRST_SIZE", 1)
+    monkeypatch.setattr(generations, "ROUNDS", 2)
+    whole = []
+    for _ in faults.killed_at_every_write(tmp_path, lambda: whole.append(result())):
+        assert [result()] == whole
+    shutil.rmtree(tmp_path)
+    for outcome in faults.full_at_every_write(tmp_path, improve):
+        assert (outcome.status, "Free some space" in outcome.err) == (2, True)
+        assert [result()] == whole
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ def made_up(acts=3, **floors):
         killers = [None if one else "Hexaghost" for one in won]
         players[name] = {"won": won, "floor": ends, "acts_cleared": cleared, "killed_by": killers}
         players[name]["fault"] = [None] * len(ends)
-    return Match(Rules(acts=acts), Results(range(len(ends)), players), seconds=1.0)
+    return Match(Rules(acts=acts), Results(range(len(ends)), players))
 
 
 def test_floors_decide_where_nobody_wins():

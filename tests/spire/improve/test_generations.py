@@ -1,3 +1,7 @@
+import hashlib
+import io
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -9,8 +13,8 @@ from playproof.base.errors import InputError
 from playproof.spire.arena.contestants import load_contestants
 from playproof.spire.content.characters import Character
 from playproof.spire.improve import generations, learner
-from playproof.spire.improve.checkpoint import Job, Ledger, load_checkpoint
-from playproof.spire.improve.generations import ROUNDS, Budget, SelfPlay
+from playproof.spire.improve.checkpoint import ROUNDS, Job, Ledger, load_checkpoint
+from playproof.spire.improve.generations import Budget, SelfPlay
 from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks import load_engine
 from playproof.spire.picks.vocabulary import Vocabulary
@@ -18,6 +22,18 @@ from tests.spire.picks.made_up import offer
 
 VERSION_1 = Path(__file__).with_name("version-1.checkpoint")
 JOB = Job("skip", Character.SILENT, (0, 0), (1, 1), 0)
+KILLED = """
+import os
+from playproof.cli import main
+from playproof.spire.improve import generations, learner
+
+def sync(_, left=[2]):
+    left[0] -= 1
+    left[0] or os.kill(os.getpid(), 9)  # as the second checkpoint is being written
+
+generations.FIRST_SIZE, learner.FEWEST_STEPS, os.fsync = 40, 100, sync
+main()
+"""
 
 
 def self_play(output):
@@ -34,17 +50,14 @@ def test_a_kill_and_more_workers_change_nothing_and_a_winner_is_promoted(tmp_pat
     assert generation.win_rate > generation.champion_win_rate
     assert whole.holding == "champion"
 
-    def die(*_):
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch:
-        patch.setattr(SelfPlay, "_test", die)
-        with pytest.raises(KeyboardInterrupt):
-            list(self_play(tmp_path / "cut.model").run(Budget(generations=1), jobs=2))
+    command = ["spire", "improve", "skip", "--acts", "1", "--generations", "1", "--jobs", "2", "-o", "cut.model"]
+    killed = subprocess.run([sys.executable, "-c", KILLED, *command], cwd=tmp_path, capture_output=True, check=False)
+    assert killed.returncode, killed.stderr
     resumed = self_play(tmp_path / "cut.model")
-    assert resumed.ledger.runs == ROUNDS * 40
+    assert resumed.ledger.runs == 40
     assert list(resumed.run(Budget(generations=1), jobs=1)) == [generation]
-    assert (tmp_path / "cut.model").read_bytes() == (tmp_path / "whole.model").read_bytes()
+    assert len({hashlib.sha256(path.read_bytes()).digest() for path in tmp_path.glob("*.model")}) == 1
+    assert len(list(tmp_path.iterdir())) == 4  # two models and their checkpoints
 
 
 @pytest.mark.parametrize("seconds", [60, 100, 333, 600, 7200])
@@ -92,3 +105,31 @@ def test_a_newer_or_damaged_checkpoint_is_refused(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(InputError, match="damaged"):
             load_checkpoint(path, JOB)
+
+
+def npy(array, shape=None):
+    file = io.BytesIO()
+    header = np.lib.format.header_data_from_array_1_0(array)
+    np.lib.format.write_array_header_1_0(file, header | {"shape": shape or array.shape})
+    return file.getvalue() + array.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "message"),
+    [
+        ("floors/cost.npy", lambda _: bytes(2**26), "unpacks to more"),
+        ("floors/cost.npy", lambda _: npy(np.zeros(1), (2**50,)), "damaged"),
+        ("floors/cost.npy", lambda _: npy(np.zeros(1)), "damaged"),
+        ("candidate/held.own.npy", lambda _: npy(np.full(3, np.nan)), "damaged"),
+        ("checkpoint.json", lambda _: b"[" * 100_000, "damaged"),
+        ("checkpoint.json", lambda text: text.replace(b'"rounds":0', b'"rounds":9'), "damaged"),
+    ],
+    ids=["bomb", "huge shape", "short column", "NaN", "deep", "endless generation"],
+)
+def test_a_checkpoint_that_is_a_sound_zip_of_nonsense_is_refused(tmp_path, member, change, message):
+    path = tmp_path / "a.checkpoint"
+    with zipfile.ZipFile(VERSION_1) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
+    with pytest.raises(InputError, match=message):
+        load_checkpoint(path, JOB)

@@ -8,8 +8,9 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.base.files import refuse_overwrite
-from playproof.cli.common import Jobs, Json, ReportOutput, print_json, writable_file, writable_folder
+from playproof.cli.common import Jobs, Json, ReportOutput, Seed, print_json, writable_file, writable_folder
 from playproof.cli.groups import typed_words
+from playproof.cli.spire.cluster import ClusterAddress, placed
 from playproof.cli.spire.options import Acts, Ascension, CharacterName, Effort, FirstSeed, Search, Seeds
 
 _SEEDS, _SEEDS_UNTIL_DECIDED = 200, 20_000
@@ -28,6 +29,7 @@ def compare(
     ],
     seeds: Seeds = None,
     first_seed: FirstSeed = 0,
+    seed: Seed = 0,
     until_decided: Annotated[
         bool, typer.Option("--until-decided", help="Stop once every pair is settled, or at --seeds.")
     ] = False,
@@ -58,6 +60,7 @@ def compare(
     ] = None,
     output: ReportOutput = None,
     jobs: Jobs = None,
+    cluster: ClusterAddress = None,
     as_json: Json = False,
 ) -> None:
     """Play pick engines on the same seeds, and say which wins more.
@@ -67,7 +70,7 @@ def compare(
     from playproof.report import show
     from playproof.spire.agent.loading import CHAMPION, RULES
     from playproof.spire.arena.contestants import checked_policy, load_entrants, with_policy
-    from playproof.spire.arena.match import Rules, play_match
+    from playproof.spire.arena.match import Rules, play_match, verdict_purpose
     from playproof.spire.arena.showing import differing_seeds, match_json, match_report, print_match
     from playproof.spire.content.names import character_named
     from playproof.spire.host.bots import is_bot, load_bot
@@ -75,7 +78,7 @@ def compare(
     if until_decided and len(engines) < 2:
         raise InputError("--until-decided has nothing to decide with one contestant. Name another, or leave it out.")
     rules = Rules(character=character_named(character), ascension=ascension, acts=acts, search=search.value)
-    rules = replace(rules, policy=checked_policy(policy, rules.character))
+    rules = replace(rules, policy=checked_policy(policy, rules.character), purpose=verdict_purpose(seed))
     contestants = [with_policy(one, rules.policy) for one in load_entrants(engines, rules.character, bot_timeout)]
     if output and save and output.resolve() == save.resolve():
         raise InputError(f"{output}: is given for both the report and --save. Choose two files.")
@@ -84,7 +87,16 @@ def compare(
 
     seeds = seeds or (_SEEDS_UNTIL_DECIDED if until_decided else _SEEDS)
     numbers = range(first_seed, first_seed + seeds)
-    match = play_match(contestants, numbers, rules, until_decided=until_decided, jobs=jobs, save=save, record=record)
+    match = play_match(
+        contestants,
+        numbers,
+        rules,
+        until_decided=until_decided,
+        jobs=placed(jobs, cluster),
+        save=save,
+        resume=True,
+        record=record,
+    )
 
     notes = []
     if rules.policy == RULES and [spec.casefold() for spec in engines] == [CHAMPION]:
@@ -93,6 +105,8 @@ def compare(
         )
     if save:
         notes.append(f"Saved to {save}, from which {match.results.reused:,} runs were reused. {differing_seeds(match)}")
+    elif match.results.reused:
+        notes.append(f"This resumed an interrupted comparison, from which {match.results.reused:,} runs were reused.")
     if record:
         notes.append(f"The runs are in {record}.")
     if output:

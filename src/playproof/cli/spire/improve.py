@@ -7,28 +7,32 @@ import typer
 
 from playproof.base.errors import InputError
 from playproof.cli.common import Jobs, Json, ModelOutput, Seed, print_json
+from playproof.cli.spire.cluster import ClusterAddress, placed
 from playproof.cli.spire.engines import refuse_as_model
 from playproof.cli.spire.options import CharacterName
 
 
 def improve(
-    spec: Annotated[str, typer.Argument(metavar="[ENGINE]", help="The engine to start from, and to beat.")] = "random",
+    spec: Annotated[str, typer.Argument(metavar="ENGINE", help="The engine to start from, and to beat.")] = "random",
     *,
     output: ModelOutput,
     minutes: Annotated[
-        float | None, typer.Option("--minutes", metavar="M", help="Go on until about this much time is spent.")
+        float | None, typer.Option("--minutes", metavar="MINUTES", help="Go on until about this much time is spent.")
     ] = None,
     generations: Annotated[
         int | None,
         typer.Option("--generations", metavar="N", min=1, help="Go on until so many are done. Repeats exactly."),
     ] = None,
     character: CharacterName = "silent",
-    ascension: Annotated[str, typer.Option("--ascension", metavar="A", help="A level, or a range such as 0-20.")] = "0",
+    ascension: Annotated[
+        str, typer.Option("--ascension", metavar="LEVELS", help="A level, or a range such as 0-20.")
+    ] = "0",
     acts: Annotated[
-        str, typer.Option("--acts", metavar="N", help="Acts that a win takes; 4 is the Heart, and 3-4 learns both.")
+        str, typer.Option("--acts", metavar="ACTS", help="Acts that a win takes; 4 is the Heart, and 3-4 learns both.")
     ] = "3",
     seed: Seed = 0,
     jobs: Jobs = None,
+    cluster: ClusterAddress = None,
     as_json: Json = False,
 ) -> None:
     """Learn picks and the other choices by self-play. Only a model that wins a paired test replaces the champion.
@@ -42,6 +46,7 @@ def improve(
 
     import msgspec
 
+    from playproof.learn.device import device_note
     from playproof.report import show
     from playproof.spire.arena.contestants import load_contestants
     from playproof.spire.content.names import character_named
@@ -58,8 +63,8 @@ def improve(
     play = SelfPlay(start, syllabus, seed, output)
     ledger = play.ledger
     resumed = f" Resuming {checkpoint_path(output)} after {ledger.runs:,} runs." if ledger.runs else ""
-    show(f"Improving on {start.name} as {syllabus}.{resumed}", stderr=True)
-    for generation in play.run(Budget(generations, minutes and 60 * minutes), jobs):
+    show(f"Improving on {start.name} as {syllabus}.{resumed} {device_note()}", stderr=True)
+    for generation in play.run(Budget(generations, minutes and 60 * minutes), placed(jobs, cluster)):
         show(showing.news(len(ledger.generations), generation), stderr=True)
 
     if as_json:

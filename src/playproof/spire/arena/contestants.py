@@ -4,13 +4,13 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-import playproof
+from playproof.base.carried import files_of
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
+from playproof.base.installation import code_digest
 from playproof.base.plugins import is_plugin, load_plugin
 from playproof.judge.comparison import told_apart
 from playproof.report import public_path
@@ -44,12 +44,17 @@ _Named = TypeVar("_Named", Contestant, Entrant)
 
 def fingerprint(entrant: Entrant) -> str:
     """Changes whenever its play could, so that saved results are never stale."""
-    digest = hashlib.sha256(_code_digest())
+    digest = hashlib.sha256(code_digest("spire", "learn"))
     if isinstance(entrant, Bot):
         digest.update(repr((entrant.words, entrant.folder, entrant.timeout)).encode())
     for path in entrant.files:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def is_sealed(entrant: Entrant) -> bool:
+    """Whether the fingerprint of one that was loaded by name covers all that it plays by. Code may read any file."""
+    return not isinstance(entrant, Bot) and all(path.suffix.lower() != ".py" for path in entrant.files)
 
 
 def load_contestants(specs: Sequence[str], character: Character) -> list[Contestant]:
@@ -74,13 +79,13 @@ def checked_policy(text: str, character: Character) -> str:
     if is_plugin(text):
         return _checked_plugin("policy", text)
     load_policy(text, character)
-    return text.lower() if _is_built_in(text) else text
+    return text.lower() if is_built_in(text) else text
 
 
 def public_name(text: str) -> str:
     """Without the home folder. A file that is named like something built in keeps its `./`."""
     shown = public_path(text)
-    return f"./{shown}" if _is_built_in(shown) and not _is_built_in(text) else shown
+    return f"./{shown}" if is_built_in(shown) and not is_built_in(text) else shown
 
 
 def _load(spec: str, character: Character) -> Contestant:
@@ -123,18 +128,9 @@ def _checked_plugin(part: str, text: str) -> str:
     return text
 
 
-def _is_built_in(text: str) -> bool:
+def is_built_in(text: str) -> bool:
     return text.lower() in (*BUILT_IN, *EFFORTS, RULES)
 
 
 def _files_of(*texts: str) -> tuple[Path, ...]:
-    names = (text.rpartition(":")[0] if is_plugin(text) else text for text in texts if not _is_built_in(text))
-    return tuple(path for path in map(user_path, names) if path.is_file())
-
-
-@cache
-def _code_digest() -> bytes:
-    package = Path(playproof.__file__).parent
-    sources = sorted(path for folder in ("spire", "learn") for path in (package / folder).rglob("*.*"))
-    sources = [path for path in sources if path.suffix in (".py", ".safetensors", ".model")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
+    return tuple(path for text in texts if not is_built_in(text) for path in files_of(text) if path.is_file())

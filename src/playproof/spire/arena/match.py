@@ -1,17 +1,22 @@
 """A match: every contestant plays the same seeds under the same rules."""
 
 import hashlib
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from playproof.base.errors import InputError, unknown_name
-from playproof.judge import WINS, Comparison, Measure, Results, compare, hashed_seed, play_seeds
+from playproof.base.workers import Cluster, Workers
+from playproof.judge import WINS, Comparison, Measure, Results, compare, hashed_seed
+from playproof.judge.results import play_seeds
+from playproof.judge.results_file import Columns, ResultsFile, Unfinished
 from playproof.spire.agent.loading import RULES
-from playproof.spire.arena.contestants import EFFORTS, Entrant, fingerprint, public_name, with_policy
+from playproof.spire.arena.contestants import EFFORTS, Entrant, fingerprint, is_sealed, public_name, with_policy
+from playproof.spire.arena.travelling import packed
+from playproof.spire.content.acts import LAST_ACT, TOP_ASCENSION
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.writing import write_run
 from playproof.spire.host.bots import Bot
@@ -21,6 +26,15 @@ from playproof.spire.run.run import Run
 BLOCK_SIZE = 25
 _LOPSIDED = 0.15  # a win rate this near to 0 or 1 says little
 _LAST_FLOORS = (17, 34, 51, 56)
+
+
+def goal(acts: int) -> str:
+    return "going for the Heart" if acts == LAST_ACT else f"through Act {acts}"
+
+
+def verdict_purpose(seed: int) -> str:
+    """Each `--seed` has runs of its own, and not those of its neighbour shifted by one."""
+    return f"verdict {seed}" if seed else "verdict"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,18 +51,23 @@ class Rules:
             raise InputError(f"The simulator cannot play {self.who}. Choose the Silent or the Ironclad.")
         if self.search not in EFFORTS:
             raise unknown_name("search setting", self.search, EFFORTS)
+        for name, value, least, most in (
+            ("ascension", self.ascension, 0, TOP_ASCENSION),
+            ("acts", self.acts, 1, LAST_ACT),
+        ):
+            if value not in range(least, most + 1):
+                raise InputError(f"{name} cannot be {value!r}. Give a whole number from {least} to {most}.")
 
     def __str__(self) -> str:
-        goal = "going for the Heart" if self.acts == 4 else f"through Act {self.acts}"
-        return f"{self.who} at Ascension {self.ascension}, {goal}"
+        return f"{self.who} at Ascension {self.ascension}, {goal(self.acts)}"
 
     @property
     def who(self) -> str:
-        return f"the {self.character.name.title()}"
+        return f"the {self.character.label}"
 
     @property
     def last_floor(self) -> int:
-        return _LAST_FLOORS[self.acts - 1] + (self.acts >= 3 and self.ascension >= 20)
+        return _LAST_FLOORS[self.acts - 1] + (self.acts >= 3 and self.ascension >= TOP_ASCENSION)
 
     def game_seed(self, number: int) -> int:
         return hashed_seed(self.purpose, number)
@@ -61,9 +80,12 @@ class Rules:
 class Match:
     rules: Rules
     results: Results  # with the columns seed, won, floor, acts_cleared, killed_by, error_replies, fault, detail
-    seconds: float
     sequential: bool = False
     bots: Mapping[str, Character] = field(default_factory=dict)  # with the character that each asks for
+
+    @property
+    def seconds(self) -> float:
+        return self.results.seconds
 
     @cached_property
     def by_wins(self) -> Comparison:
@@ -110,34 +132,52 @@ def play_match(
     rules: Rules,
     *,
     until_decided: bool = False,
-    jobs: int | None = None,
+    jobs: int | Cluster | None = None,
     save: Path | None = None,
+    resume: bool = False,
     record: Path | None = None,
 ) -> Match:
-    """`save` keeps the results for reuse, and `record` is a folder for the runs as .run files."""
-    from playproof.spire.combat.players import warm_up
-    from playproof.spire.host.playing import try_out
+    """`save` keeps the results for reuse, and `record` is a folder for the runs as .run files.
 
+    With `resume`, which is for contestants that were loaded by name, unfinished work is kept even without `save`.
+    """
     by_name = {contestant.name: with_policy(contestant, rules.policy) for contestant in contestants}
     folders = _record_folders(list(by_name), record) if record else {}
+    resume = resume and not record and all(map(is_sealed, by_name.values()))
     # Results saved without their run files cannot stand in for runs that must be recorded.
     fingerprints = {
-        name: fingerprint(one) + _digest(folders.get(name)) if save else "" for name, one in by_name.items()
+        name: fingerprint(one) + _digest(folders.get(name)) if save or resume else "" for name, one in by_name.items()
     }
-    warm_up()  # here, so that the workers find the kernel in the cache
-    bots = {name: try_out(one, rules.start(0)) for name, one in by_name.items() if isinstance(one, Bot)}
-    started = time.perf_counter()
-    results = play_seeds(
-        partial(_play_block, by_name, rules, folders),
-        fingerprints,
-        seeds,
-        block_size=1 if bots else BLOCK_SIZE,  # a bot's run can take a minute
-        jobs=jobs,
-        until=_decided if until_decided else None,
-        save=save,
-        settings=asdict(rules) | {"policy": public_name(rules.policy)},
-    )
-    return Match(rules, results, time.perf_counter() - started, until_decided, bots)
+    settings = asdict(rules) | {"policy": public_name(rules.policy)}
+    file = ResultsFile(save, settings) if save else Unfinished(fingerprints, seeds, settings) if resume else None
+    with Workers(jobs) as workers:
+        bots = {name: _try_out(one, rules) for name, one in by_name.items() if isinstance(one, Bot)}
+        sent = {name: packed(one) for name, one in by_name.items()} if workers.remote else by_name
+        results = play_seeds(
+            partial(_play_block, sent, rules, bool(record)),
+            fingerprints,
+            seeds,
+            workers,
+            block_size=1 if bots else BLOCK_SIZE,  # a bot's run can take a minute
+            until=_decided if until_decided else None,
+            file=file,
+            warm_up=warm_up,
+            receive=partial(_write_runs, folders),
+        )
+    return Match(rules, results, until_decided, bots)
+
+
+def warm_up() -> None:
+    """Only a process that plays loads the kernel. Of those on one machine, one compiles it while the others wait."""
+    from playproof.spire.combat import players
+
+    players.warm_up()
+
+
+def _try_out(bot: Bot, rules: Rules) -> Character:
+    from playproof.spire.host.playing import try_out
+
+    return try_out(bot, rules.start(0))
 
 
 def _decided(results: Results) -> bool:
@@ -145,8 +185,8 @@ def _decided(results: Results) -> bool:
 
 
 def _play_block(
-    contestants: Mapping[str, Entrant], rules: Rules, folders: Mapping[str, Path], name: str, numbers: range
-) -> dict[str, Sequence[bool | int | str | None]]:
+    contestants: Mapping[str, Entrant], rules: Rules, recording: bool, name: str, numbers: range
+) -> dict[str, list[Any]]:
     from playproof.spire.arena.playing import Agent
     from playproof.spire.host.playing import Conduct, play_run
 
@@ -158,10 +198,7 @@ def _play_block(
     else:
         Agent(contestant, rules.search).play(runs)
         conducts = [Conduct()] * len(runs)
-    if name in folders:
-        for run in runs:
-            write_run(run.record(), folders[name])
-    return {
+    columns: dict[str, list[Any]] = {
         "seed": [seed_text(rules.game_seed(number)) for number in numbers],
         "won": [run.won for run in runs],
         "floor": [run.floor for run in runs],
@@ -171,6 +208,16 @@ def _play_block(
         "fault": [conduct.fault and conduct.fault.value for conduct in conducts],
         "detail": [conduct.detail for conduct in conducts],
     }
+    if recording:
+        columns["record"] = [run.record() for run in runs]
+    return columns
+
+
+def _write_runs(folders: Mapping[str, Path], name: str, columns: dict[str, list[Any]]) -> Columns:
+    """Here and not in the worker, which may be on another machine, or be playing runs that are never judged."""
+    for record in columns.pop("record", []):
+        write_run(record, folders[name])
+    return columns
 
 
 def _record_folders(names: Sequence[str], record: Path) -> dict[str, Path]:

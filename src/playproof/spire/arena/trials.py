@@ -90,15 +90,13 @@ def named_fight(
     encounter: str, *, deck: str, relics: str | None, potions: str, hp: int | None, character: str, ascension: int
 ) -> FightSetup:
     """From the names that a player would type. Give it streams of its own before it is fought."""
-    who = Rules(character=names.character_named(character)).character
+    who = Rules(character=names.character_named(character), ascension=ascension).character
     encounter, belt = names.encounter_id(encounter), names.parse_potions(potions)
     if encounter not in ENCOUNTERS:
         raise InputError(f"{encounter!r} is no one fight. Name the boss that it brings, such as Hexaghost.")
     if len(belt) > 5:
         raise InputError(f"{len(belt)} potions are named, and a belt holds at most 5. Leave some out.")
-    if not 0 <= ascension <= 20:
-        raise InputError(f"The ascension cannot be {ascension}. Give a number from 0 to 20.")
-    held = (who.starting_relic,) if relics is None else names.parse_relics(relics)
+    held = (who.starting_relic,) if relics is None else names.parse_relics(relics, who)
     max_hp = max(hp or 0, who.starting_max_hp(ascension))
     return FightSetup(
         encounter=encounter,

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -18,8 +19,12 @@ from playproof.spire.picks.models import Summary
 from playproof.spire.picks.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
+ROUNDS = 3  # of exploring and fitting, in a generation
 MAX_UNPACKED_BYTES = 2 * 2**30
+_MOST_GROWTH = 100  # on unpacking; real experience grows some 25 times
+_MAX_DESCRIPTION_BYTES = 2**24
 _DESCRIPTION = "checkpoint.json"
+_DAMAGE = OSError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, TypeError, ValueError
 _AFRESH = "Delete it to start afresh, or choose another output."
 
 
@@ -50,8 +55,8 @@ class Ledger(msgspec.Struct):
     job: Job
     vocabulary: Vocabulary
     generations: list[Generation] = []
-    rounds: int = 0  # finished, of the generation under way
-    runs: int = 0
+    rounds: Annotated[int, msgspec.Meta(ge=0, le=ROUNDS)] = 0  # finished, of the generation under way
+    runs: Annotated[int, msgspec.Meta(ge=0)] = 0
     picks: int = 0
     seconds: float = 0.0
     kept: Summary | None = None
@@ -81,21 +86,33 @@ def load_checkpoint(path: Path, job: Job) -> Checkpoint:
     groups: dict[str, Params] = {"candidate": {}, "kept": {}, "floors": {}, "runs": {}, "lessons": {}}
     try:
         with zipfile.ZipFile(path) as file:
-            if sum(member.file_size for member in file.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB. {_AFRESH}")
+            limit = min(_MOST_GROWTH * path.stat().st_size, MAX_UNPACKED_BYTES)
+            if sum(member.file_size for member in file.infolist()) > limit:
+                raise InputError(f"{path}: unpacks to more than a checkpoint of its size ever does. {_AFRESH}")
+            if file.getinfo(_DESCRIPTION).file_size > _MAX_DESCRIPTION_BYTES:
+                raise ValueError("the description is too long")
             ledger = _ledger(file.read(_DESCRIPTION), job, path)
             for name in file.namelist():
                 if name != _DESCRIPTION:
                     group, key = name.removesuffix(".npy").split("/")
                     with file.open(name) as member:
                         groups[group][key] = np.lib.format.read_array(member, allow_pickle=False)
-        if groups["runs"]["length"].sum() != len(groups["floors"]["step"]) or not groups["candidate"]:
-            raise ValueError("arrays are missing")
+        _check_arrays(groups, ledger)
     except InputError:
         raise
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path}: not a playproof checkpoint, or damaged or cut short. {_AFRESH}") from error
     return Checkpoint(ledger, groups.pop("candidate"), groups.pop("kept"), Experience(**groups))
+
+
+def _check_arrays(groups: dict[str, Params], ledger: Ledger) -> None:
+    runs, rows = len(groups["runs"]["length"]), groups["runs"]["length"].sum()
+    lengths = [{len(array) for array in groups[name].values()} for name in ("runs", "floors")]
+    if lengths != [{runs}, {rows}] or not groups["candidate"] or (ledger.generations and not groups["kept"]):
+        raise ValueError("arrays are missing")
+    numbers = (array for arrays in groups.values() for array in arrays.values() if array.dtype.kind not in "biu")
+    if not all(np.isfinite(array).all() for array in numbers):
+        raise ValueError("some numbers are not finite")
 
 
 def _ledger(text: bytes, job: Job, path: Path) -> Ledger:

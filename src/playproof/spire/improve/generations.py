@@ -2,30 +2,39 @@
 
 import hashlib
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 import numpy as np
 
-from playproof.base.workers import Workers, cut, progress
+from playproof.base.workers import Cluster, Workers, cut, progress
 from playproof.judge import compare, mean_interval
 from playproof.learn.dense import Params
 from playproof.spire.arena.contestants import Contestant
-from playproof.spire.arena.match import BLOCK_SIZE
-from playproof.spire.combat.players import warm_up
+from playproof.spire.arena.match import BLOCK_SIZE, warm_up
+from playproof.spire.arena.travelling import packed_engine
 from playproof.spire.improve import effects, learner
-from playproof.spire.improve.checkpoint import Checkpoint, Generation, Job, Ledger, load_checkpoint, save_checkpoint
+from playproof.spire.improve.checkpoint import (
+    ROUNDS,
+    Checkpoint,
+    Generation,
+    Job,
+    Ledger,
+    load_checkpoint,
+    save_checkpoint,
+)
 from playproof.spire.improve.experience import RUN_SCORE, Experience, Player, play_block
 from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks import run_value
 from playproof.spire.picks.baselines import AlwaysSkip, RandomPicks
 from playproof.spire.picks.models import FIXED, RunValue, Summary, TrainedEngine, engine_of
+from playproof.spire.picks.vocabulary import Vocabulary
 
-ROUNDS = 3
 FIRST_SIZE = 100  # runs in a round, and seeds in the test; it doubles with each generation
 _LARGEST_SIZE = 1600
 _EXPLORATION = 0.12
@@ -101,11 +110,12 @@ class SelfPlay:
             return "champion"
         return "start" if isinstance(self._start.engine, TrainedEngine) else "candidate"
 
-    def run(self, budget: Budget, jobs: int | None = None) -> Iterator[Generation]:
+    def run(self, budget: Budget, jobs: int | Cluster | None = None) -> Iterator[Generation]:
         """Yield each generation as it ends. The checkpoint is written after every round and test."""
-        warm_up()  # here, so that the workers find the kernel in the cache
         self._write_output()
         with Workers(jobs) as workers:
+            if budget.allows_another(self.ledger):  # the budget is not for compiling
+                workers.warm_up(warm_up, len(cut(range(budget.size(self.ledger)), BLOCK_SIZE)))
             while budget.allows_another(self.ledger):
                 started, testing = time.monotonic(), self.ledger.rounds == ROUNDS
                 (self._test if testing else self._round)(workers, budget.size(self.ledger))
@@ -124,7 +134,8 @@ class SelfPlay:
                 start, exploration=_FIRST_EXPLORATION, teaches=not isinstance(start, RandomPicks | AlwaysSkip)
             )
         numbers = range(ledger.runs, ledger.runs + size)
-        self._remember(self._play(workers, player, "training", numbers, f"round {ledger.rounds + 1} of {ROUNDS}"))
+        (played,) = self._play(workers, [player], "training", numbers, f"round {ledger.rounds + 1} of {ROUNDS}")
+        self._remember(played)
         passes = learner.passes_for(state.experience, size)
         rng = np.random.default_rng([ledger.job.seed, ledger.runs])
         with progress(f"Generation {len(ledger.generations) + 1}: learning", passes) as advance:
@@ -139,8 +150,8 @@ class SelfPlay:
         champion = self._engine(state.kept, ledger.kept) if self.promoted else self._start.engine
         judges = isinstance(champion, RunValue)  # an engine that only picks is beaten by picks alone
         candidate = self.candidate
-        new = self._play(workers, Player(candidate, judges), "promotion", numbers, "testing the candidate")
-        old = self._play(workers, Player(champion, judges), "promotion", numbers, "testing the champion")
+        players = [Player(candidate, judges), Player(champion, judges)]
+        new, old = self._play(workers, players, "promotion", numbers, "testing the candidate")
         (pair,) = compare({"candidate": new.runs["score"], "champion": old.runs["score"]}, RUN_SCORE).pairs
         generation = Generation(
             runs=ledger.runs,
@@ -167,14 +178,19 @@ class SelfPlay:
         suspense = effects.suspense(state.kept, state.experience)
         ledger.kept = msgspec.structs.replace(ledger.kept, tiers=tiers, suspense=suspense)
 
-    def _play(self, workers: Workers, player: Player, purpose: str, numbers: range, doing: str) -> Experience:
-        task = partial(play_block, player, self._syllabus, f"{purpose} {self._name}", self.ledger.vocabulary)
-        parts = []
-        with progress(f"Generation {len(self.ledger.generations) + 1}: {doing}", len(numbers)) as advance:
-            for part in workers.run(task, cut(numbers, BLOCK_SIZE)):
+    def _play(
+        self, workers: Workers, players: Sequence[Player], purpose: str, numbers: range, doing: str
+    ) -> list[Experience]:
+        """All the players' blocks go out together, so that workers do not wait for the end of each player's."""
+        if workers.remote:
+            players = [replace(player, engine=packed_engine(player.engine)) for player in players]
+        task = partial(_play_one, players, self._syllabus, f"{purpose} {self._name}", self.ledger.vocabulary)
+        parts, title = [], f"Generation {len(self.ledger.generations) + 1}: {doing}"
+        with progress(title, len(numbers) * len(players)) as advance:
+            for part in workers.run(task, product(cut(numbers, BLOCK_SIZE), range(len(players)))):
                 parts.append(part)
                 advance(len(part))
-        return Experience.joined(parts)
+        return [Experience.joined(parts[seat :: len(players)]) for seat in range(len(players))]
 
     def _remember(self, new: Experience) -> None:
         parts = [self._state.experience, new] if self.ledger.runs else [new]
@@ -211,6 +227,13 @@ class SelfPlay:
             self._start.engine.save(self._output)
         else:
             self._engine(self._state.kept, self.ledger.kept).save(self._output)
+
+
+def _play_one(
+    players: Sequence[Player], syllabus: Syllabus, purpose: str, vocabulary: Vocabulary, work: tuple[range, int]
+) -> Experience:
+    numbers, seat = work
+    return play_block(players[seat], syllabus, purpose, vocabulary, numbers)
 
 
 def _identity(start: Contestant) -> str:

@@ -7,7 +7,7 @@ import msgspec
 
 from playproof.base.errors import InputError
 from playproof.judge import hashed_seed
-from playproof.spire.arena.match import Rules
+from playproof.spire.arena.match import Rules, goal
 from playproof.spire.content.characters import Character
 
 Span = tuple[int, int]
@@ -25,8 +25,8 @@ class Syllabus(msgspec.Struct, frozen=True):
 
     def __str__(self) -> str:
         low, high = self.acts
-        goals = [f"through Act {act}" if act < 4 else "going for the Heart" for act in range(low, high + 1)]
-        return f"the {self.character.name.title()} at Ascension {shown(self.ascension)}, {' or '.join(goals)}"
+        goals = " or ".join(map(goal, range(low, high + 1)))
+        return f"the {self.character.label} at Ascension {shown(self.ascension)}, {goals}"
 
     def rules(self, purpose: str, number: int) -> Rules:
         """Of the run with this number."""

@@ -1,0 +1,55 @@
+"""A user's file, sent along to a worker whose machine may not have it."""
+
+import hashlib
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from playproof.base.files import user_path
+from playproof.base.plugins import is_plugin
+
+
+class Carried(str):
+    """A path or `file.py:Name` that pickles with its files, and unpickles as one that is good on that machine."""
+
+    def __reduce__(self) -> tuple[Callable[..., str], tuple[Path, str, dict[str, bytes]]]:
+        path, *modules = files_of(self)
+        contents = {one.relative_to(path.parent).as_posix(): one.read_bytes() for one in (path, *modules)}
+        name = f":{self.rpartition(':')[2]}" if is_plugin(self) else ""
+        return _arrived, (path.parent, path.name + name, contents)
+
+
+def files_of(spec: str) -> list[Path]:
+    """The file that a path or `file.py:Name` names, and then the modules that such code has imported from beside it."""
+    if not is_plugin(spec):
+        return [user_path(spec).resolve()]
+    path = user_path(spec.rpartition(":")[0]).resolve()
+    return [path, *_imported_from(path.parent)]
+
+
+def _imported_from(folder: Path) -> Iterator[Path]:
+    """The modules that were found in this folder, and not in a virtual environment that happens to lie below it."""
+    for name, module in sorted(sys.modules.items()):
+        stem, file = folder.joinpath(*name.split(".")), getattr(module, "__dict__", {}).get("__file__")
+        if file and Path(file) in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
+            yield Path(file)
+
+
+def _arrived(folder: Path, spec: str, contents: dict[str, bytes]) -> str:
+    """The original if this machine has it, as then the data files beside it are found too."""
+    with suppress(OSError):
+        if all((folder / name).read_bytes() == content for name, content in contents.items()):
+            return str(folder / spec)
+    copy = Path(_scratch().name, hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()[:16])
+    for name, content in contents.items():
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        (copy / name).write_bytes(content)
+    return str(copy / spec)
+
+
+@cache
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="playproof-")

@@ -1,0 +1,34 @@
+"""This copy of playproof: what tells it from another, and where it keeps what can be made again."""
+
+import hashlib
+import importlib.metadata
+import os
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+import playproof
+
+_LIBRARIES = ("numba", "numpy", "polars")  # whose versions could change a result, or the pickle that it comes in
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False))
+
+
+@cache
+def code_digest(*folders: str) -> bytes:
+    """Of the sources and shipped models in these folders of the package, alike on every platform."""
+    package, digest = Path(playproof.__file__).parent, hashlib.sha256()
+    for path in sorted((path for folder in folders for path in (package / folder).rglob("*.*")), key=Path.as_posix):
+        if path.suffix in (".py", ".model", ".safetensors"):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.digest()
+
+
+@cache
+def installation() -> str:
+    """The digest tells apart two states of the code that have one version number."""
+    libraries = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in _LIBRARIES)
+    return f"playproof {playproof.__version__} (code {code_digest('.').hex()[:8]}, {libraries})"

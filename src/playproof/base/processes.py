@@ -1,0 +1,161 @@
+"""Workers as processes on this machine, and what any worker does with a block."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from multiprocessing.connection import wait
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from playproof.base.threads import ONE_THREAD
+
+ONE_CORE = ONE_THREAD | {"POLARS_MAX_THREADS": "1"}  # a worker's environment
+
+
+class Death(NamedTuple):
+    """In place of a reply, from a worker that died at its block."""
+
+    cause: str
+
+
+def pickled(value: object) -> bytes:
+    """A class or function from the user's script or notebook goes whole, since no worker can import it."""
+    return bytes(cloudpickle.dumps(value))
+
+
+def perform(task: bytes, block: bytes) -> bytes:
+    """The reply to a block, which is a result and an error, one of them None. All three are pickled."""
+    try:
+        return pickled((_unpickled(task)(pickle.loads(block)), None))
+    except Exception as error:
+        return _pickled_failure(error)
+
+
+_unpickled = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _pickled_failure(error: Exception) -> bytes:
+    trace = "In a worker process:\n" + "".join(traceback.format_exception(error))
+    error.add_note(trace)
+    try:
+        reply = pickled((None, error))
+        pickle.loads(reply)
+    except Exception:  # not every exception survives pickling
+        return pickle.dumps((None, RuntimeError(trace)))
+    return reply
+
+
+class Processes:
+    """They start only when there is work for them, and stay warm until `close`."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._idle: list[_Worker] = []
+        self._busy: dict[Any, tuple[int, _Worker]] = {}
+
+    def start(self, task: bytes, blocks: dict[int, bytes]) -> None:
+        # All start before any is sent its task, which may be too large to send without waiting.
+        while len(self._idle) < len(blocks):
+            self._idle.append(_Worker())
+        for index, block in blocks.items():
+            worker = self._idle.pop()
+            self._busy[worker.pipe] = index, worker
+            worker.send(task, block)
+
+    def replies(self, *, patient: bool) -> list[tuple[int, bytes | Death]]:
+        replies = []
+        for pipe in wait(list(self._busy), timeout=None if patient else 0):
+            index, worker = self._busy[pipe]
+            reply = worker.receive()
+            del self._busy[pipe]
+            if not isinstance(reply, Death):
+                self._idle.append(worker)
+            replies.append((index, reply))
+        return replies
+
+    def abandon(self) -> None:
+        while self._busy:
+            self._busy.popitem()[1][1].stop()
+
+    def close(self) -> None:
+        self.abandon()
+        while self._idle:
+            self._idle.pop().stop()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        self._task = b""
+        self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        with _worker_inheritance():
+            self._process.start()
+        far_end.close()
+
+    def send(self, task: bytes, block: bytes) -> None:
+        with suppress(OSError):  # `receive` reports the death
+            self.pipe.send_bytes(b"" if task is self._task else task)
+            self.pipe.send_bytes(block)
+        self._task = task
+
+    def receive(self) -> bytes | Death:
+        try:
+            return self.pipe.recv_bytes()
+        except (EOFError, OSError):
+            self._process.join(5)
+            self.stop()
+            return Death(f"exit status {self._process.exitcode}")
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+
+@contextmanager
+def _worker_inheritance() -> Iterator[None]:
+    """A process started in here keeps to one core, runs none of the user's script, and leaves Ctrl-C to us."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    before = {name: os.environ.get(name) for name in ONE_CORE}
+    os.environ.update(ONE_CORE)
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if on_main_thread else None
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+        if handler is not None:
+            signal.signal(signal.SIGINT, handler)
+        for name, value in before.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+
+
+def _serve(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    task = b""
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            task = pipe.recv_bytes() or task
+            pipe.send_bytes(perform(task, pipe.recv_bytes()))
+
+
+def _end_with_parent() -> None:
+    """Even in the middle of a block, which a user's code can make endless."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,50 @@
+"""A contestant on its way to a cluster, whose nodes may not share this machine's disk."""
+
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from playproof.base.carried import Carried
+from playproof.base.errors import InputError
+from playproof.spire.arena.contestants import Entrant, fingerprint, is_built_in
+from playproof.spire.host.bots import Bot
+from playproof.spire.picks.loading import OwnEngine
+from playproof.spire.situation import PickEngine
+
+
+def packed(entrant: Entrant) -> Entrant:
+    """One that takes its files along when it is pickled. A bot cannot, so it checks on arrival that they are there."""
+    if isinstance(entrant, Bot):
+        return _ExpectedBot(**vars(entrant), digest=fingerprint(entrant))
+    combat, policy = (
+        text and (text if is_built_in(text) else Carried(text)) for text in (entrant.combat, entrant.policy)
+    )
+    return replace(entrant, engine=packed_engine(entrant.engine), combat=combat, policy=policy)
+
+
+def packed_engine(engine: PickEngine) -> PickEngine:
+    """A list or a model is pickled whole already."""
+    return OwnEngine(Carried(engine.spec)) if isinstance(engine, OwnEngine) else engine
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ExpectedBot(Bot):
+    digest: str
+
+    def __reduce__(self) -> tuple[Callable[[Bot, str], Bot], tuple[Bot, str]]:
+        return _installed, (Bot(self.name, self.words, self.folder, self.timeout), self.digest)
+
+
+def _installed(bot: Bot, digest: str) -> Bot:
+    """Or else every run on that node would count as one that the bot lost."""
+    from playproof.spire.arena.match import Rules
+    from playproof.spire.host.playing import try_out
+
+    node = f"The node {socket.gethostname()}"
+    if fingerprint(bot) != digest:
+        raise InputError(f"{node} lacks the files of {bot.name}, or has others. Put the same at the same paths there.")
+    try:
+        try_out(bot, Rules().start(0))
+    except InputError as error:
+        raise InputError(f"{node} cannot run a bot. {error}") from error
+    return bot
