@@ -42,7 +42,7 @@ def batches_from(found: Iterable[RunFile | Path], filters: Filters, workers: Wor
         else:
             blocks = _blocks(item for item in group if isinstance(item, RunFile))
             first = list(islice(blocks, _BLOCKS_FOR_WORKERS))
-            is_little = len(first) < _BLOCKS_FOR_WORKERS
+            is_little = len(first) < _BLOCKS_FOR_WORKERS and not workers.remote
             yield from chain.from_iterable(map(task, first) if is_little else workers.run(task, chain(first, blocks)))
 
 
