@@ -8,7 +8,6 @@ import pytest
 
 from playproof.learn import checkpoint
 from tests import faults
-from tests.compiled import compiled_once  # noqa: F401
 from tests.folders import digests
 
 QUICK = ("--control", 200, "--jobs", 1)
@@ -106,6 +105,16 @@ def test_a_dqn_that_is_killed_goes_on_to_the_same_model(roulette, monkeypatch, t
             resumed += "Going on from" in roulette(*command).err
             assert digests(out) == whole
     assert (resumed, list(whole)) == (2, ["dqn.model"])
+
+
+def test_a_comparison_goes_on_from_the_cache_and_survives_one_that_cannot_be_written(roulette, monkeypatch):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setenv("PLAYPROOF_CACHE", "cache")
+    command = ("compare", "dqn", "--spread", 4, "--spins", 4000, "--updates", 1000, *QUICK, "--json")
+    with faults.disk_full(after=2):  # which leaves the first checkpoint, and no room for the report
+        assert "report.html: cannot be written" in roulette(*command, "-o", "report.html").err
+    again = roulette(*command)
+    assert (again.status, "Going on from" in again.err, digests(Path("cache"))) == (0, True, {})
 
 
 @pytest.mark.parametrize(

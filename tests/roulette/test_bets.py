@@ -42,7 +42,7 @@ def test_every_house_edge_is_exact(layout, zero_rule, usual, even_money):
     neighbours = [bet_named(f"{number}~{reach}", layout) for number in layout.numbers for reach in (1, 2, 9)]
     for bet in [*all_bets(layout).values(), *neighbours]:
         edge = Fraction(3, 38) if bet.name == "0/00/1/2/3" else even_money if bet.even_money else usual
-        assert table.house_edge(bet) == edge, bet.name
+        assert -table.profits([bet]).mean() == pytest.approx(float(edge), abs=1e-12), bet.name
         paid = table.returns([bet]).mean() + table.imprisons([bet]).mean() * 18 / layout.size
         assert 1 - paid == pytest.approx(float(edge)), bet.name
 

@@ -12,7 +12,6 @@ import pytest
 from playproof.learn import checkpoint, dense
 from playproof.tictactoe.players import Network
 from tests import faults
-from tests.compiled import compiled_once  # noqa: F401
 from tests.folders import digests
 
 TUTORIAL = Path(__file__).parents[2] / "docs/tictactoe-tutorial.md"

@@ -125,6 +125,10 @@ def test_two_short_games_are_not_rows_and_columns(read):
     assert [game.cells for game in read("[[0, 1], [2, 2], [1, 1]]").games] == [(1, 8, 4)]
 
 
+def test_a_last_move_with_a_decimal_point_is_no_result(read):
+    assert read("5.0,9.0,1.0").games == [Game(X, (4, 8, 0), None)]
+
+
 def test_a_first_column_that_counts_is_never_a_move(read):
     assert read("".join(f"{number},0,8\n" for number in range(10))).games == [OPEN] * 10
 

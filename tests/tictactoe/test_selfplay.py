@@ -4,7 +4,6 @@ from playproof.learn import dense
 from playproof.learn.dqn import Round
 from playproof.tictactoe import improve, score, selfplay
 from playproof.tictactoe.players import Network
-from tests.compiled import compiled_once  # noqa: F401
 
 
 def test_self_play_from_a_raw_network_ends_flawless():

@@ -1,6 +1,7 @@
 """Agents that learn from spins: training them, their model files, and seating them at a table."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 
 from playproof.base.console import tell
 from playproof.base.errors import InputError, unknown_name
+from playproof.base.installation import cache_root
 from playproof.learn.checkpoint import Checkpoint, digest_of
 from playproof.learn.dense import Params
 from playproof.learn.model_file import Model, load_model, save_model
@@ -105,8 +107,27 @@ class Agent:
         save_model(model, path)
 
 
-def checkpoint_beside(output: Path, spins: Spins, recipe: Recipe) -> Checkpoint:
-    return Checkpoint(output, digest_of(spins.layout.name, spins.pockets, spins.breaks, recipe, RULES_VERSION), tell)
+def checkpoint_for(output: Path | None, spins: Spins, recipe: Recipe) -> Checkpoint:
+    """Beside the model, or in the cache folder for an agent that is not to be saved."""
+    job = digest_of(spins.layout.name, spins.pockets, spins.breaks, recipe, RULES_VERSION)
+    return Checkpoint(output, job, tell) if output else _Cached(cache_root() / "unfinished" / job[:16], job, tell)
+
+
+class _Cached(Checkpoint):
+    """Nobody asked for this file, so a damaged or read-only cache costs only the chance to resume."""
+
+    def resumed(self) -> Params | None:
+        with suppress(InputError, OSError):
+            return super().resumed()
+        return None
+
+    def offer(self, arrays: Callable[[], Params]) -> None:
+        with suppress(InputError):
+            super().offer(arrays)
+
+    def remove(self) -> None:
+        with suppress(OSError):
+            super().remove()
 
 
 def train(

@@ -13,7 +13,7 @@ from playproof.judge import Comparison, Interval, Measure, compare, hashed_seed
 from playproof.judge.comparison import told_apart
 from playproof.judge.intervals import ERROR_RATE
 from playproof.learn.checkpoint import Checkpoint
-from playproof.roulette.agents import Agent, Recipe, checkpoint_beside, train
+from playproof.roulette.agents import Agent, Recipe, checkpoint_for, train
 from playproof.roulette.audit import Audit, audit
 from playproof.roulette.control import Control, run_control
 from playproof.roulette.episodes import Episodes, play
@@ -101,9 +101,14 @@ class Trial:
         agent = train(self.spins.part(0, self.training_spins), recipe, checkpoint=self.checkpoint(spec))
         return seated(spec, agent, self.spins, self.table)
 
-    def checkpoint(self, learner: str) -> Checkpoint | None:
+    def checkpoint(self, learner: str) -> Checkpoint:
         spins, recipe = self.spins.part(0, self.training_spins), learner_recipe(learner, self.recipe)
-        return checkpoint_beside(model_path(self.folder, learner), spins, recipe) if self.folder else None
+        return checkpoint_for(self.folder and model_path(self.folder, learner), spins, recipe)
+
+    def remove_checkpoints(self, specs: Sequence[str]) -> None:
+        """Once all that was trained has been put to use."""
+        for learner in filter(is_learner, specs):
+            self.checkpoint(learner).remove()
 
     def backtest(self, spec: str) -> Backtest:
         entrant, seed = self.enter(spec), self.recipe.seed
@@ -157,8 +162,7 @@ def save_agents(outcome: Outcome, specs: Sequence[str], folder: Path) -> None:
     for spec, backtest in zip(specs, outcome.backtests, strict=True):
         if backtest.agent and is_learner(spec):
             backtest.agent.save(model_path(folder, spec))
-    for checkpoint in filter(None, map(outcome.trial.checkpoint, filter(is_learner, specs))):
-        checkpoint.remove()
+    outcome.trial.remove_checkpoints(specs)
 
 
 def run_trial(trial: Trial, specs: Sequence[str], *, jobs: int | None = None, against: str | None = None) -> Outcome:

@@ -135,10 +135,10 @@ def split_note(trial: Trial) -> str:
         return f"The log is too short to split, so all of it is used, as {played} of up to {table.play} spins. {terms}"
     left = count - int(trial.starts[-1]) - table.play
     hint = " With no agent to train, --test-share 1 plays the whole log." * (episodes < 10 and trial.test_share < 1)
+    tested = f"The first {trial.training_spins:,} spins are for training. The last {count - trial.training_spins:,}"
     return (
-        f"The first {trial.training_spins:,} spins are for training. The last {count - trial.training_spins:,} make "
-        f"{played} of {table.watch} watched and up to {table.play} played"
-        f"{f', with {left} left over' if left else ''}. {terms}{hint}"
+        f"{tested if trial.training_spins else 'The spins'} make {played} of {table.watch} watched "
+        f"and up to {table.play} played{f', with {left} left over' if left else ''}. {terms}{hint}"
     )
 
 

@@ -58,16 +58,8 @@ class Table:
 
     def profits(self, bets: Sequence[Bet]) -> Floats:
         """[pocket, bet]: the profit that the rules promise on each unit, with a prisoner at its fair worth."""
-        return self._by_pocket(bets, self._worth_after_zero()) - 1
-
-    def house_edge(self, bet: Bet) -> Fraction:
-        worth = self._worth_after_zero()
-        return 1 - Fraction(sum(_returned(bet, number, worth) for number in self.layout.numbers), self.layout.size)
-
-    def _worth_after_zero(self) -> Fraction:
-        return {"lose": Fraction(0), "partage": Fraction(1, 2), "prison": Fraction(18, self.layout.size)}[
-            self.zero_rule
-        ]
+        after_zero = {"lose": Fraction(0), "partage": Fraction(1, 2), "prison": Fraction(18, self.layout.size)}
+        return self._by_pocket(bets, after_zero[self.zero_rule]) - 1
 
     def _by_pocket(self, bets: Sequence[Bet], after_zero: Fraction) -> Floats:
         rows = [[_returned(bet, number, after_zero) for bet in bets] for number in self.layout.numbers]

@@ -123,6 +123,7 @@ def compare(
 
         words = typed_words(context)
         trial_report("Roulette back-test", outcome, source.notes, words, own=len(specs) == 1).write(output)
+    trial.remove_checkpoints(specs)
     _print_outcome(outcome, source.notes, output, as_json)
 
 
@@ -162,7 +163,7 @@ def train(
     from playproof.base.workers import progress
     from playproof.learn.device import device_note
     from playproof.report import show
-    from playproof.roulette.agents import checkpoint_beside, train
+    from playproof.roulette.agents import checkpoint_for, train
     from playproof.roulette.backtest import training_spins
 
     recipe = replace(_seeded(recipe, watch, seed), model=model.lower(), bets=bets.lower())
@@ -171,7 +172,7 @@ def train(
     show(*source.notes, stderr=as_json)
     count = training_spins(len(source.spins), test_share)
     spins = source.spins.part(0, count)
-    checkpoint = checkpoint_beside(output, spins, recipe)
+    checkpoint = checkpoint_for(output, spins, recipe)
     if recipe.model == "dqn":
         show(device_note(), stderr=True)
     with progress("Training", 1) as advance:

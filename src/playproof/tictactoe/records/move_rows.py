@@ -75,7 +75,8 @@ def _find_columns(table: Table, rows: list[Row]) -> _Columns:
 
 
 def _counts(column: int, rows: list[Row]) -> bool:
-    numbers = [int(cells[column]) for _, cells in rows[:_SAMPLE_ROWS] if cells[column] in list("0123456789")]
+    written = (plain(cells[column]) for _, cells in rows[:_SAMPLE_ROWS])
+    numbers = [int(cell) for cell in written if len(cell) == 1 and cell.isdecimal()]
     return len(numbers) > 2 and all(after in (before + 1, numbers[0]) for before, after in pairwise(numbers))
 
 

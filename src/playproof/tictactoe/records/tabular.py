@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playproof.base.errors import InputError
 from playproof.base.tables import Row, Table
-from playproof.tictactoe.notation import MARKS, split_marks
+from playproof.tictactoe.notation import MARKS, plain, split_marks
 from playproof.tictactoe.records import columns
 from playproof.tictactoe.records.move_rows import cell_at, from_move_rows, has_move_rows
 from playproof.tictactoe.records.replay import Transcript, is_padding, is_result, split_moves
@@ -36,6 +36,7 @@ def from_table(table: Table, notes: list[str]) -> list[Transcript]:
         )
     if table.header:
         raise InputError(f"{table.source}: no column holds moves. Name one 'moves', or two 'game' and 'move'.")
+    rows = [(line, [*map(plain, cells)]) for line, cells in rows]  # or else a last move of 1.0 would pass for a result
     return list(_bare_rows(rows, counted=_is_counted(rows, table.source)))
 
 
