@@ -20,6 +20,7 @@ from playproof.report import (
     public_path,
     show,
 )
+from playproof.report.canvas import label
 from playproof.report.charts import Line, Marks, Point, Scale, bars, course, heat_map, lines, scatter
 
 NAMES = ["<script>alert(1)</script>", r"$\nope$ & [/red]", "_静默猎手", '"#0a0b00']
@@ -62,6 +63,10 @@ def html():
 def test_names_stay_text_in_every_chart():
     for chart in charts():
         assert set(NAMES) <= set(Page(chart.svg).texts), chart.title
+
+
+def test_long_names_that_differ_at_their_end_keep_labels_of_their_own():
+    assert [label(f"{'long/' * 9}{name}.model")[-8:] for name in "ab"] == ["/a.model", "/b.model"]
 
 
 def test_the_page_runs_and_fetches_nothing(html):

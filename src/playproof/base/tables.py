@@ -11,7 +11,7 @@ from playproof.base.errors import InputError
 from playproof.base.files import read_text
 
 MAX_LINE_LENGTH = 16_000_000  # Room for a few million spins on one line.
-MAX_LINES = 40_000_000  # Each takes memory, even a blank one.
+MAX_LINES = 25_000_000  # Each takes memory, even a blank one.
 MAX_TITLE_ROWS = 20
 
 _SEPARATORS = "\t;|,\N{FULLWIDTH SEMICOLON}\N{FULLWIDTH COMMA}"  # On a tie the first wins: commas also occur in cells.

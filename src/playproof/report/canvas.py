@@ -71,8 +71,9 @@ def to_svg(axes: Axes) -> str:
 
 
 def label(text: object) -> str:
-    """Users' text, short enough to leave room for the data."""
-    return shortened(harmless(text), _LONGEST_LABEL)
+    """Users' text, short enough to leave room for the data. Paths differ at their end, so it is cut in the middle."""
+    shown, half = harmless(text), _LONGEST_LABEL // 2
+    return shown if len(shown) <= _LONGEST_LABEL else shortened(shown, half) + shown[-half:]
 
 
 def series_colour(index: int) -> str:

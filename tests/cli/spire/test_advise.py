@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import playproof
+from playproof.spire.advice.captured import question_from, why_not
 from playproof.spire.live.messages import read_message
 
 OFFER = ("spire", "advise", "--deck", "starter, 2x Deadly Poison", "--offer", "Catalyst, Footwork+, Slice")
@@ -85,12 +86,16 @@ def test_bad_input_gets_one_line(cli, arguments, words):
 def test_every_real_state_gets_an_answer_and_reads_the_same_in_any_encoding(cli, shared, tmp_path):
     topics = Counter()
     for path in sorted((shared / "spire/states").rglob("*.json")):
-        advice = cli("spire", "advise", "--state", path, "--json").json
-        topics[advice["topic"], advice["pick"] is not None] += 1
-        assert advice["options"] or advice["verdict"].startswith("Nothing to advise")
+        message = read_message(path)
+        if message.game_state.combat_state and topics[None, False]:  # every fight gets the same answer
+            assert (question_from(message), why_not(message)[:17]) == (None, "Nothing to advise")
+        else:
+            advice = cli("spire", "advise", "--state", path, "--json").json
+            topics[advice["topic"], advice["pick"] is not None] += 1
+            assert advice["options"] or advice["verdict"].startswith("Nothing to advise")
         for encoding in ("gbk", "utf-16"):
             (copy := tmp_path / "状态 1.json").write_text(path.read_text(encoding="utf-8"), encoding=encoding)
-            assert read_message(copy) == read_message(path)
+            assert read_message(copy) == message
     assert {topic for topic, picked in topics if picked} == {"card", "relic", "shop", "upgrade", "removal", "campfire"}
 
 

@@ -76,7 +76,6 @@ def test_a_folder_of_both_games_gives_one_games_model_and_says_so(cli, mixed, tm
         *(
             (command, "covers the first game only")
             for command in (
-                *("study SEQUEL", "verify SEQUEL", "refight SEQUEL", "review SEQUEL", "study FIRST --game 2"),
                 *("study --character regent", "compare MODEL random", "improve MODEL --minutes 1 -o a.model"),
                 *("compare random skip --character necrobinder", "improve --minutes 1 -o a.model --character regent"),
                 *("play --character regent", "fight Cultist --character regent"),

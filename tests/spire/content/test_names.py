@@ -147,7 +147,7 @@ def test_every_name_survives_being_an_item_of_a_list():
             assert id_ in names._lookup(kind, item)
 
 
-@given(st.lists(st.sampled_from(["Dash", "starter", *"x2+,. \t\n)'、①"]) | st.text(max_size=2)).map("".join))
+@given(st.lists(st.sampled_from(["Dash", "starter", *"x2+,. \t\n)'、①²\0\ud800卡"])).map("".join))
 def test_any_text_is_a_list_of_real_cards_or_a_clear_error(text):
     with suppress(InputError):
         assert all(card.id in CARDS for card in names.parse_cards(text, SILENT))

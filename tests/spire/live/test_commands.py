@@ -1,4 +1,8 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from playproof.base.errors import InputError
 from playproof.spire.live.commands import (
@@ -47,3 +51,10 @@ def test_a_name_is_tried_before_an_index():
 def test_what_the_mod_would_refuse_is_refused(line):
     with pytest.raises(InputError, match="not a command"):
         parse_command(line)
+
+
+@given(st.lists(st.sampled_from(["play", "potion", "use", "choose", "start", "wait", "key", "0", "3", "-1", "²"])))
+def test_any_line_is_a_command_that_reads_back_or_a_clear_error(words):
+    with suppress(InputError):
+        command = parse_command(" ".join(words))
+        assert parse_command(str(command)) == command

@@ -5,9 +5,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from playproof import InputError
 from playproof.spire.live import config
+from playproof.spire.live.config import with_properties
 
 FOLDERS = {"win32": "local/ModTheSpire", "darwin": "Library/Preferences/ModTheSpire", "linux": ".config/ModTheSpire"}
 AS_MADE = b"#\r\n#Sat Jun 20 10:00:00 CST 2026\r\nverbose=true\r\ncommand=\r\nrunAtGameStart=false\r\n"
@@ -128,3 +131,11 @@ def test_setup_shows_the_change_and_passes_the_options_on_with_whole_paths(cli, 
         *("--play", "--engine", f"{tmp_path / 'mine.txt'}+combat=fast", "--ascension", "3"),
         *("--traces", str(tmp_path / "logs")),
     ]
+
+
+@given(st.lists(st.sampled_from(["command", "other", *"=: #!\\\r\n"]), max_size=12).map("".join))
+@example("other=a\\\n")
+def test_setting_up_twice_changes_no_more_than_once_in_any_file(text):
+    once = with_properties(text, {"command": "new"})
+    assert "command=new" in once
+    assert with_properties(once, {"command": "new"}).split() == once.split()

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from playproof.base.errors import InputError
-from playproof.spire.live.messages import ScreenType, parse_message
+from playproof.spire.live.messages import MAX_MESSAGE_BYTES, ScreenType, parse_message
 from playproof.spire.live.trace import exchanges, is_trace
 
 MENU = {"available_commands": ["start", "state"], "ready_for_command": True, "in_game": False}
@@ -44,6 +44,18 @@ def test_reading_messages_loads_neither_the_compiler_nor_jax():
     modules = ", ".join(f"playproof.spire.live.{name}" for name in ("trace", "choices", "plays", "holdings"))
     code = f"import sys, {modules}; print([name for name in ('numba', 'jax') if name in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_of_an_endless_line_from_the_game_only_the_start_is_kept():
+    code = (
+        "from playproof.spire.live.channel import Channel; channel = Channel(); "
+        "channel.send(f'{len(channel.receive())} {len(channel.receive())}')"
+    )
+    sent = b"x" * 40 * 2**20 + b"\nnext\n"
+    first, second = map(
+        int, subprocess.run([sys.executable, "-c", code], input=sent, capture_output=True, check=False).stdout.split()
+    )
+    assert (MAX_MESSAGE_BYTES < first <= 2 * MAX_MESSAGE_BYTES, second) == (True, len("next\n"))
 
 
 def lines(*entries):

@@ -6,6 +6,7 @@ import pytest
 
 from playproof.base.errors import InputError
 from playproof.learn.model_file import save_model
+from playproof.spire.advice.typed import Typed
 from playproof.spire.history.loading import load_sequel
 from playproof.spire.sequel.advising import advise
 from playproof.spire.sequel.model import read_model
@@ -57,7 +58,7 @@ def test_a_synergy_is_learnt_beats_pick_rates_and_is_given_as_a_reason(loaded, t
     card = score_model(model, loaded(*played(150, taste, seed=1, rewards=6))[0])
     assert (card.baselines["pick-rate"].verdict, card.cross_validated_runs) == ("better", 0)
     save_model(model.model, path := tmp_path / "a.model")
-    first = advise(str(path), deck="starter, Card B, Card C", offer="Card A, Card D").options[0]
+    first = advise(str(path), Typed(deck="starter, Card B, Card C", offer="Card A, Card D")).options[0]
     assert (first.id, first.reasons[0].id, first.reasons[0].effect > 0) == ("CARD_A", "CARD_B", True)
 
 
@@ -95,15 +96,17 @@ def test_a_model_whose_weights_do_not_fit_or_that_is_newer_is_refused(tmp_path):
 
 
 def test_advice_ranks_by_taste_and_says_when_it_is_too_close():
-    clear = advise(str(VERSION_1), deck="starter, 2x Strike+", offer="card a, CARD.CARD_H")
+    clear = advise(str(VERSION_1), Typed(deck="starter, 2x Strike+", offer="card a, CARD.CARD_H"))
     assert [one.id for one in clear.options] == ["CARD_H", "Skip", "CARD_A"]
     assert (clear.pick, clear.too_close, clear.unknown) == ("CARD_H", False, ())
     assert sum(one.people for one in clear.options) == pytest.approx(1)
-    assert advise(str(VERSION_1), deck="starter", offer="Card G, Card H").too_close
+    assert advise(str(VERSION_1), Typed(deck="starter", offer="Card G, Card H")).too_close
 
 
 def test_an_unknown_name_is_flagged_and_never_scored():
-    advice = advise(str(VERSION_1), deck="starter, Zzz", offer="Cord H, Card A", relics="Divine Right, Odd Relic")
+    advice = advise(
+        str(VERSION_1), Typed(deck="starter, Zzz", offer="Cord H, Card A", relics="Divine Right, Odd Relic")
+    )
     assert {one.name: one.nearest[:1] for one in advice.unknown} == {"Zzz": (), "Cord H": ("Card H",), "Odd Relic": ()}
     assert (advice.options[-1].name, advice.options[-1].score) == ("Cord H", None)
-    assert advise(str(VERSION_1), deck="starter", offer="Zzz").pick is None
+    assert advise(str(VERSION_1), Typed(deck="starter", offer="Zzz")).pick is None

@@ -128,18 +128,8 @@ def _on_typed(typed: "Typed", adviser: "Adviser") -> "Advice":
 
 
 def _on_sequel(typed: "Typed", state: str | None, engine: str) -> "Advice":
-    from playproof.spire.advice.typed import parse_hp
     from playproof.spire.sequel import advising
 
     if refused := ["--state"] if state is not None else [flag for flag in typed.flags if flag in _FIRST_GAME_ONLY]:
         raise InputError(f"A model of Slay the Spire 2 ranks a typed --offer only. Leave out {', '.join(refused)}.")
-    return advising.advise(
-        engine,
-        deck=typed.deck,
-        offer=typed.offer or "",
-        relics=typed.relics,
-        floor=typed.floor,
-        hp=None if typed.hp is None else parse_hp(typed.hp),
-        character=typed.character,
-        ascension=typed.ascension,
-    )
+    return advising.advise(engine, typed)

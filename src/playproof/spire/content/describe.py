@@ -6,11 +6,10 @@ from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.cards.card import UNPLAYABLE
 from playproof.spire.content.narration import Narrator, sentence
 from playproof.spire.content.potions import POTIONS
-from playproof.spire.content.powers import POWERS
+from playproof.spire.content.powers import POWER_BY_ID
 from playproof.spire.content.relics import RELICS
 from playproof.spire.content.vocabulary import Power, Tag
 
-_BY_GAME_ID = {rule.id: power for power, rule in POWERS.items() if rule.id}
 _BEFORE = {Tag.INNATE: "Innate.", Tag.ETHEREAL: "Ethereal."}
 
 
@@ -50,14 +49,14 @@ def relic_text(relic_id: str) -> str:
 
 def power_name(power_id: str) -> str:
     """From the game's id, such as `Weakened`, to the name that players know. An unknown id is its own name."""
-    return glossary.power_name(_BY_GAME_ID[power_id]) if power_id in _BY_GAME_ID else power_id
+    return glossary.power_name(POWER_BY_ID[power_id]) if power_id in POWER_BY_ID else power_id
 
 
 def power_text(power_id: str, amount: int = 1) -> str:
     """What a power does, by the game's id for it. One that is not simulated has no text."""
-    if power_id not in _BY_GAME_ID:
+    if power_id not in POWER_BY_ID:
         return ""
-    power = _BY_GAME_ID[power_id]
+    power = POWER_BY_ID[power_id]
     return sentence(Narrator(monster=power >= Power.ANGRY).power(power, amount))
 
 

@@ -242,3 +242,4 @@ _MONSTERS = {
 }
 
 POWERS = {power: PowerRule("") for power in Power} | _SHARED | _PLAYERS | _MONSTERS
+POWER_BY_ID = {rule.id: power for power, rule in POWERS.items() if rule.id}  # the game's id

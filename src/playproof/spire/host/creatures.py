@@ -15,7 +15,7 @@ from playproof.spire.content.vocabulary import Perk, Place, Power
 from playproof.spire.host.pages import Json
 from playproof.spire.live.holdings import BOMBS, PANACHE_CARDS
 from playproof.spire.live.messages import BACK_ATTACK
-from playproof.spire.live.pilot.creatures import declared_in
+from playproof.spire.live.slots import declared_in
 
 CardAt = Callable[[int], Json]
 """From a card's index in the fight to its JSON."""

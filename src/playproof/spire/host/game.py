@@ -13,24 +13,16 @@ from playproof.spire.host.pages import Json, Page, Press, RefusedError
 from playproof.spire.host.rooms import Rooms
 from playproof.spire.host.things import potion_json, relics_json
 from playproof.spire.live.commands import BUTTONS, Button
+from playproof.spire.live.holdings import ROOMS
 from playproof.spire.live.messages import ScreenType
 from playproof.spire.rng import signed
-from playproof.spire.run.map import Room
 from playproof.spire.run.potions import DRINKABLE, drink
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Key, Phase
 
 _HAND_SIZE = 10
 _CLASSES = {character.value.lower(): character for character in Character} | {"silent": Character.SILENT}
-_ROOM_TYPES = {
-    Room.MONSTER: "MonsterRoom",
-    Room.ELITE: "MonsterRoomElite",
-    Room.BOSS: "MonsterRoomBoss",
-    Room.UNKNOWN: "EventRoom",
-    Room.REST: "RestRoom",
-    Room.SHOP: "ShopRoom",
-    Room.TREASURE: "TreasureRoom",
-}
+_ROOM_TYPES = {room: name for name, room in ROOMS.items()}
 _CANCEL_WORDS = {ScreenType.MAP: "return", ScreenType.SHOP_SCREEN: "leave", ScreenType.GRID: "cancel"}
 _CONFIRMED = (ScreenType.GRID, ScreenType.HAND_SELECT)
 _PART_OF_THE_ROOM = frozenset(

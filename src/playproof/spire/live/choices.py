@@ -20,7 +20,7 @@ _KEYS = {"EMERALD_KEY": Key.EMERALD, "SAPPHIRE_KEY": Key.SAPPHIRE}
 _LEFT_BY_CANCEL = (ScreenType.SHOP_SCREEN, ScreenType.BOSS_REWARD, ScreenType.CARD_REWARD)
 
 
-def buttons(game: GameState) -> int:
+def button_count(game: GameState) -> int:
     """How many of an event's buttons can be pressed. Match and Keep's cards are only in the list of choices."""
     return len(game.choice_list) or sum(not option.disabled for option in game.screen_state.options)
 
@@ -30,7 +30,7 @@ def is_interlude(game: GameState) -> bool:
     screen = game.screen_state
     match game.screen_type:
         case ScreenType.EVENT:
-            return buttons(game) <= 1
+            return button_count(game) <= 1
         case ScreenType.COMBAT_REWARD:
             return not screen.rewards
         case ScreenType.REST:
@@ -71,7 +71,7 @@ def meanings(game: GameState, options: Sequence[Option]) -> list[Option | None]:
     match game.screen_type:
         case ScreenType.EVENT:
             pressed: list[Option | None] = [option for option in options if isinstance(option, Choice | Flip)]
-            return pressed if len(pressed) == buttons(game) else [None] * buttons(game)
+            return pressed if len(pressed) == button_count(game) else [None] * button_count(game)
         case ScreenType.MAP:
             travels = [option for option in options if isinstance(option, Travel)]
             if screen.boss_available:

@@ -73,9 +73,14 @@ def with_properties(text: str, values: Mapping[str, str]) -> str:
         key = "".join(_KEY.findall(entry)[:1]).removeprefix("\xef\xbb\xbf")
         missing.pop(key, None)
         kept.append(lines.get(key, entry))
-    if missing and kept and not kept[-1].endswith(("\r", "\n")):
-        kept.append(newline * (1 + kept[-1].endswith("\\")))
+    while missing and kept and not _is_finished(kept[-1]):
+        kept[-1] += newline
     return "".join([*kept, *missing.values()])
+
+
+def _is_finished(entry: str) -> bool:
+    """One that lacks a line ending, or is continued by a backslash, would swallow the entry that is added after it."""
+    return entry in _ENTRY.findall(entry + "added")
 
 
 def _escaped(value: str) -> str:

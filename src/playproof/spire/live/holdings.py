@@ -1,15 +1,16 @@
-"""A message's cards, relics, potions, keys and powers, as the simulator holds them."""
+"""A message's cards, relics, potions, keys, rooms and powers, as the simulator holds them."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.content.powers import POWERS
+from playproof.spire.content.powers import POWER_BY_ID, POWERS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.content.vocabulary import Power
 from playproof.spire.live import messages
 from playproof.spire.live.messages import BACK_ATTACK, Card, GameState, Relic
 from playproof.spire.run import chests
+from playproof.spire.run.map import Room
 from playproof.spire.run.relics import FIRST_COUNTERS
 from playproof.spire.run.state import Key
 
@@ -29,10 +30,19 @@ SPENT_AND_CHARGED = {
 }
 RITUAL_DAGGER_DAMAGE = 15
 CHEST_TYPES = {size: f"{size.name.title()}Chest" for size in (chests.SMALL, chests.MEDIUM, chests.LARGE)}
+ROOMS = {
+    "MonsterRoom": Room.MONSTER,
+    "MonsterRoomElite": Room.ELITE,
+    "MonsterRoomBoss": Room.BOSS,
+    "EventRoom": Room.UNKNOWN,
+    "RestRoom": Room.REST,
+    "ShopRoom": Room.SHOP,
+    "TreasureRoom": Room.TREASURE,
+}
 
 BOMBS = (Power.BOMB_IN_1, Power.BOMB_IN_2, Power.BOMB_IN_3)
 PANACHE_CARDS = 5
-_BY_ID = {rule.id: power for power, rule in POWERS.items() if rule.id} | {"Intangible": Power.INTANGIBLE}
+_BY_ID = POWER_BY_ID | {"Intangible": Power.INTANGIBLE}
 HOLDING_A_CARD = frozenset({Power.NIGHTMARE, Power.STASIS})
 
 

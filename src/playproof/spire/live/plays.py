@@ -50,7 +50,7 @@ def counterparts(game: GameState, ours: Mapping[Place, Sequence[FightCard]]) -> 
     return paired
 
 
-def targets(combat: CombatState, view: FightView) -> dict[int, int]:
+def _slots(combat: CombatState, view: FightView) -> dict[int, int]:
     """Our slot for each standing monster, by the game's index. Both run from left to right."""
     return {index: monster.slot for index, monster in zip(combat.standing, view.monsters, strict=False)}
 
@@ -67,5 +67,5 @@ def action_for(combat: CombatState, view: FightView, command: Command) -> Action
         case _:
             return None
     if action not in view.actions and target is not None:  # the game ignores a target that it does not need
-        action = action._replace(target=targets(combat, view).get(target))
+        action = action._replace(target=_slots(combat, view).get(target))
     return action if action in view.actions and not view.picking else None

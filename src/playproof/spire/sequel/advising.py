@@ -3,7 +3,7 @@
 import difflib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ from playproof.spire.advice.answer import (
     strongest,
     too_much_unknown,
 )
-from playproof.spire.advice.typed import options_in, refuse_empty_deck
+from playproof.spire.advice.typed import Typed, options_in, parse_hp, refuse_empty_deck
 from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, copies, folded, is_starter
 from playproof.spire.sequel.model import Estimate, SequelModel, read_model
 from playproof.spire.sequel.situation import Card, Situation, Start, shown
@@ -33,7 +33,7 @@ MAX_CARDS = 1_000
 _FLOORS_A_CARD, _FIRST_FIGHT, _LAST_REWARD = 2, 2, 46
 
 
-class _Typed(NamedTuple):
+class _Named(NamedTuple):
     name: str
     upgraded: bool = False
 
@@ -56,63 +56,19 @@ class _Names:
         return None
 
 
-def advise(
-    spec: str,
-    *,
-    deck: str | None,
-    offer: str,
-    relics: str | None = None,
-    floor: int | None = None,
-    hp: tuple[int, int | None] | None = None,
-    character: str | None = None,
-    ascension: int | None = None,
-) -> Advice:
-    model = read_model(user_path(spec))
-    refuse_empty_deck(deck)
-    held, offered = _typed(deck or "starter"), _typed(",".join(options_in(offer)))
-    if not offered:
-        raise InputError("--offer names no card. List the cards on the screen, with commas between them.")
-    assumed = ["the starting deck"] * (deck is None)
-    who = model.character_named(character) if character else _character_of(model, held + offered)
-    if not character:
-        assumed.append(f"the {shown(who)} (from the cards)")
-    start = _start(model, who, ascension)
-    if ascension is None:
-        assumed.append(f"Ascension {start.ascension} (the most played)")
+@dataclass(frozen=True)
+class _Question:
+    situation: Situation  # an unknown card of the deck has an empty id
+    unscored: tuple[Ranked, ...]  # the unknown cards on offer
+    unknown: tuple[Unknown, ...]
+    assumed: tuple[str, ...]
 
-    card_names = _Names("card", {*model.vocabulary.cards, *start.deck}, who)
-    relic_names = _Names("relic", {*model.vocabulary.relics, *start.relics})
-    cards: list[Card] = []
-    for name, upgraded in held:
-        cards += map(Card, start.deck) if is_starter(name) else [Card(card_names.find(name) or "", upgraded)]
-    held_relics: list[str] = []
-    for name, _ in _typed("starter" if relics is None else relics):
-        held_relics += start.relics if is_starter(name) else filter(None, [relic_names.find(name)])
-    if floor is None:
-        floor = min(_FIRST_FIGHT + _FLOORS_A_CARD * max(len(cards) - len(start.deck), 0), _LAST_REWARD)
-        assumed.append(f"floor {floor} (from the size of the deck)")
-    if relics is None:
-        assumed.append(f"no relic but {' and '.join(map(shown, start.relics))}" if start.relics else "no relic")
-    if hp is None or hp[1] is None:
-        assumed.append("the usual share of HP" + (" (give --hp with its maximum, as 40/70)" if hp else ""))
-    options = {typed: card_names.find(typed.name) for typed in offered}
-    situation = Situation(
-        character=who,
-        ascension=start.ascension if ascension is None else ascension,
-        floor=floor,
-        hp=hp[0] if hp else 0,
-        max_hp=(hp[1] or 0) if hp else 0,
-        deck=tuple(cards),
-        relics=tuple(held_relics),
-        cards=tuple({Card(id_, typed.upgraded) for typed, id_ in options.items() if id_}),
-    )
-    unscored = [
-        Ranked(id=name, name=name, upgrades=int(upgraded), remark="Not scored: it is in none of the model's runs.")
-        for (name, upgraded), id_ in options.items()
-        if not id_
-    ]
-    unknown, engine = (*card_names.unknown.values(), *relic_names.unknown.values()), without_accounts(spec)
-    if verdict := too_much_unknown(sum(not card.id for card in cards), len(cards)):
+
+def advise(spec: str, typed: Typed) -> Advice:
+    model, engine = read_model(user_path(spec)), without_accounts(spec)
+    question = _question_from(typed, model)
+    situation, unscored, unknown = question.situation, question.unscored, question.unknown
+    if verdict := too_much_unknown(sum(not card.id for card in situation.deck), len(situation.deck)):
         known = [Ranked(id=card.id, name=_name(card), upgrades=int(card.upgraded)) for card in situation.cards]
         listed = (*known, *unscored, Ranked(id=SKIP, name=SKIP))
         return Advice(verdict=verdict, topic=Topic.CARD, options=listed, engine=engine, unknown=unknown)
@@ -126,10 +82,63 @@ def advise(
         too_close=too_close,
         engine=engine,
         unit=Unit.LOG_ODDS,
-        assumed=(*assumed, "an ordinary fight, played solo"),
+        assumed=question.assumed,
         unknown=unknown,
         notes=(*_notes(model, situation), *model.warnings),
     )
+
+
+def _question_from(typed: Typed, model: SequelModel) -> _Question:
+    refuse_empty_deck(typed.deck)
+    held, offered = _named(typed.deck or "starter"), _named(",".join(options_in(typed.offer or "")))
+    if not offered:
+        raise InputError("--offer names no card. List the cards on the screen, with commas between them.")
+    who = model.character_named(typed.character) if typed.character else _character_of(model, held + offered)
+    start = _start(model, who, typed.ascension)
+    card_names = _Names("card", {*model.vocabulary.cards, *start.deck}, who)
+    relic_names = _Names("relic", {*model.vocabulary.relics, *start.relics})
+    deck: list[Card] = []
+    for name, upgraded in held:
+        deck += map(Card, start.deck) if is_starter(name) else [Card(card_names.find(name) or "", upgraded)]
+    relics: list[str] = []
+    for name, _ in _named("starter" if typed.relics is None else typed.relics):
+        relics += start.relics if is_starter(name) else filter(None, [relic_names.find(name)])
+    options = {one: card_names.find(one.name) for one in offered}
+    hp, max_hp = (0, None) if typed.hp is None else parse_hp(typed.hp)
+    usual_floor = min(_FIRST_FIGHT + _FLOORS_A_CARD * max(len(deck) - len(start.deck), 0), _LAST_REWARD)
+    situation = Situation(
+        character=who,
+        ascension=start.ascension if typed.ascension is None else typed.ascension,
+        floor=usual_floor if typed.floor is None else typed.floor,
+        hp=hp,
+        max_hp=max_hp or 0,
+        deck=tuple(deck),
+        relics=tuple(relics),
+        cards=tuple({Card(id_, one.upgraded) for one, id_ in options.items() if id_}),
+    )
+    unscored = tuple(
+        Ranked(id=name, name=name, upgrades=int(upgraded), remark="Not scored: it is in none of the model's runs.")
+        for (name, upgraded), id_ in options.items()
+        if not id_
+    )
+    unknown = (*card_names.unknown.values(), *relic_names.unknown.values())
+    return _Question(situation, unscored, unknown, tuple(_assumed(typed, situation)))
+
+
+def _assumed(typed: Typed, situation: Situation) -> Iterator[str]:
+    if typed.deck is None:
+        yield "the starting deck"
+    if not typed.character:
+        yield f"the {shown(situation.character)} (from the cards)"
+    if typed.ascension is None:
+        yield f"Ascension {situation.ascension} (the most played)"
+    if typed.floor is None:
+        yield f"floor {situation.floor} (from the size of the deck)"
+    if typed.relics is None:
+        yield f"no relic but {' and '.join(map(shown, situation.relics))}" if situation.relics else "no relic"
+    if not situation.max_hp:
+        yield "the usual share of HP" + " (give --hp with its maximum, as 40/70)" * (typed.hp is not None)
+    yield "an ordinary fight, played solo"
 
 
 def _notes(model: SequelModel, situation: Situation) -> Iterator[str]:
@@ -142,18 +151,18 @@ def _name(card: Card) -> str:
     return shown(card.id) + "+" * card.upgraded
 
 
-def _typed(text: str) -> list[_Typed]:
+def _named(text: str) -> list[_Named]:
     return [_with_upgrade(name[:MAX_NAME_LENGTH]) for name in copies(text, MAX_CARDS)]
 
 
-def _with_upgrade(name: str) -> _Typed:
+def _with_upgrade(name: str) -> _Named:
     plain, mark, times = name.partition("+")
     if times.strip() not in ("", "1"):
         raise InputError(f"{name!r}: a card is upgraded once, and written {plain}+. For copies, write 2x {plain}+.")
-    return _Typed(plain.strip(), bool(mark))
+    return _Named(plain.strip(), bool(mark))
 
 
-def _character_of(model: SequelModel, typed: Sequence[_Typed]) -> str:
+def _character_of(model: SequelModel, typed: Sequence[_Named]) -> str:
     """The one that was offered these cards most, or starts with them."""
     characters = model.vocabulary.characters
     names = {folded(name.casefold().removeprefix("card.")) for name, _ in typed}

@@ -10,19 +10,11 @@ from numpy.typing import NDArray
 from playproof.base.errors import InputError
 from playproof.judge import Interval, Verdict
 from playproof.learn.choice import accuracy_interval, choice_loss, rescaled_log_loss
+from playproof.spire.picks.scoring import Agreement
 from playproof.spire.sequel.model import WHOLE, SequelModel
 from playproof.spire.sequel.situation import Run, shown
 
 _FEWEST_FOR_A_VERDICT = 5  # runs
-
-
-@dataclass(frozen=True)
-class Agreement:
-    runs: int
-    picks: int
-    accuracy: float
-    interval: Interval  # 95%, clustered by run
-    log_loss: float
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from playproof.spire.sequel.model import Tier
 from playproof.spire.sequel.situation import shown
 
 if TYPE_CHECKING:
-    from playproof.spire.sequel.scoring import Agreement, Baseline, Scorecard
+    from playproof.spire.picks.scoring import Agreement
+    from playproof.spire.sequel.scoring import Baseline, Scorecard
 
 _BASELINES = {"guessing": "guessing", "pick-rate": "a table of pick rates"}
 _NAMES_SHOWN = 5

@@ -42,7 +42,7 @@ def screen_differences(game: GameState, run: Run) -> Iterator[Difference]:
         case ScreenType.EVENT, _:
             yield from differ("event", shown.event_id, run.event or NEOW_EVENT)
             buttons = [option for option in options if isinstance(option, Choice | Flip)]
-            if len(buttons) != choices.buttons(game):
+            if len(buttons) != choices.button_count(game):
                 yield from differ("event's choices", game.choice_list, buttons)
         case ScreenType.MAP, _:
             yield from _in_map(game, run)

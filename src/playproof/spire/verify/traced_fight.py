@@ -12,7 +12,7 @@ from playproof.spire.content.vocabulary import Place, Power
 from playproof.spire.live import holdings, plays
 from playproof.spire.live.commands import Command, DiscardPotion
 from playproof.spire.live.messages import Card, CombatState, Creature, GameState, Monster, ScreenType
-from playproof.spire.live.pilot.creatures import declared_in
+from playproof.spire.live.slots import declared_in
 from playproof.spire.rng import Stream
 from playproof.spire.verify.differences import Difference, MismatchError, differ, disallowed, in_belongings
 

@@ -20,9 +20,9 @@ from playproof.spire.content.vocabulary import Op, Perk, Picking, Place, Power, 
 from playproof.spire.live import holdings, plays
 from playproof.spire.live.messages import CombatState, GameState, Monster, ScreenType
 from playproof.spire.live.pilot import creatures
-from playproof.spire.live.pilot.creatures import bounded
 from playproof.spire.live.pilot.lineups import lineup
 from playproof.spire.live.pilot.piles import Cards, NoRoomError, Serials, attacks_astray
+from playproof.spire.live.slots import bounded, declared_in, move_row, standing_slots
 
 _TRIES = 24  # at imagining an outcome in which the right monsters fell, and the right cards were played
 _SELECTIONS = {
@@ -56,7 +56,7 @@ def first_sight(game: GameState, combat: CombatState) -> SeenFight | None:
     if not standing or any(monster.id not in MONSTER_ROW for monster in standing) or combat.player.current_hp <= 0:
         return None
     fight = _opened(game, combat)
-    if len(creatures.standing_slots(fight)) != len(standing):
+    if len(standing_slots(fight)) != len(standing):
         return None
     while fight.state["picks_left"] and not (combat.turn <= 1 and _picks_alike(fight, game)):
         fight.ask(Request.TAKE, list(fight.legal())[-1])
@@ -76,7 +76,7 @@ def next_sight(seen: SeenFight, actions: Sequence[int], game: GameState, combat:
     if any(monster.id not in MONSTER_ROW for monster in standing):
         return None
     for fight in _outcomes(seen.fight, actions, combat):
-        slots = creatures.standing_slots(fight)
+        slots = standing_slots(fight)
         if len(slots) == len(standing) and _picks_alike(fight, game) and _in_turn(fight, combat):
             unlike = sum(_unlike(fight, slot, monster) for slot, monster in zip(slots, standing, strict=True))
             faults = unlike, attacks_astray(fight, combat)
@@ -134,18 +134,18 @@ def _outcomes(before: Fight, actions: Sequence[int], combat: CombatState) -> Ite
 def _intend_as_seen(fight: Fight, combat: CombatState) -> None:
     """Under Runic Dome, a move is known once it has been made."""
     made = [monster for monster in combat.standing.values() if monster.last_move_id is not None]
-    for slot in creatures.standing_slots(fight):
+    for slot in standing_slots(fight):
         monster = fight.state["creatures"][slot]
-        who = creatures.declared_in(fight, slot).id, monster["max_hp"]
+        who = declared_in(fight, slot).id, monster["max_hp"]
         if shown := next((one for one in made if (one.id, one.max_hp) == who), None):
             made.remove(shown)
-            if (move := creatures.move_row(fight, slot, shown.last_move_id, monster["move"])) != NONE:
+            if (move := move_row(fight, slot, shown.last_move_id, monster["move"])) != NONE:
                 monster["move"] = move
 
 
 def _unlike(fight: Fight, slot: int, shown: Monster) -> int:
     monster = fight.state["creatures"][slot]
-    other = creatures.declared_in(fight, slot).id != shown.id
+    other = declared_in(fight, slot).id != shown.id
     return int(2 * other + (monster["max_hp"] != shown.max_hp) + ((monster["hp"] <= 0) != shown.half_dead))
 
 
@@ -182,7 +182,7 @@ def _set_counter(fight: Fight, relic: str, counter: int) -> None:
 
 def _written(seen: SeenFight, game: GameState, combat: CombatState, *, midway: bool) -> SeenFight | None:
     fight, state = seen.fight, seen.fight.state
-    state["energy"], state["gold"] = max(0, bounded(combat.player.energy)), bounded(game.gold, MAX_NUMBER)
+    state["energy"], state["gold"] = max(0, bounded(combat.player.energy)), max(0, bounded(game.gold, MAX_NUMBER))
     state["discards"], state["times_hurt"] = bounded(combat.cards_discarded_this_turn), bounded(combat.times_damaged)
     if midway and (state["phase"] == Phase.PLAYING or combat.turn > 1):
         state["turn"] = min(max(combat.turn, 1), TURNS_A_FIGHT // 2)
@@ -194,7 +194,7 @@ def _written(seen: SeenFight, game: GameState, combat: CombatState, *, midway: b
             _set_counter(fight, relic, counter)
 
     cards = Cards(fight, seen.serials)
-    monsters = dict(zip(creatures.standing_slots(fight), combat.standing.values(), strict=True))
+    monsters = dict(zip(standing_slots(fight), combat.standing.values(), strict=True))
     try:
         cards.write(game, combat)
         for slot, monster in monsters.items():

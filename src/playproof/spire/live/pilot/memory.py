@@ -16,15 +16,6 @@ from playproof.spire.run.relics import ON_PICKUP, GainRelic
 from playproof.spire.run.state import UNKNOWN_ROOM_STEPS, Key, Outcome
 from playproof.spire.situation import PastOffer
 
-ROOMS = {
-    "MonsterRoom": Room.MONSTER,
-    "MonsterRoomElite": Room.ELITE,
-    "MonsterRoomBoss": Room.BOSS,
-    "EventRoom": Room.UNKNOWN,
-    "RestRoom": Room.REST,
-    "ShopRoom": Room.SHOP,
-    "TreasureRoom": Room.TREASURE,
-}
 _SURPRISES = (Room.MONSTER, Room.SHOP, Room.TREASURE)
 
 
@@ -68,7 +59,7 @@ class Memory:
             self.act = Act(game.act)
         if game.floor != self.floor.number:
             self.floor = Floor(game.floor)
-            self._enter(ROOMS.get(game.room_type))
+            self._enter(holdings.ROOMS.get(game.room_type))
         self.keys |= holdings.keys(game) or frozenset()
         screen, floor = game.screen_state, self.floor
         floor.event = screen.event_id or floor.event
@@ -76,8 +67,8 @@ class Memory:
             self.act.place = screen.current_node.x, screen.current_node.y
         if game.combat_state and not floor.fought:
             floor.fought, met = True, (lineup(game, game.combat_state).encounter,)
-            self.act.monsters += met * (ROOMS.get(game.room_type) is Room.MONSTER)
-            self.act.elites += met * (ROOMS.get(game.room_type) is Room.ELITE)
+            self.act.monsters += met * (holdings.ROOMS.get(game.room_type) is Room.MONSTER)
+            self.act.elites += met * (holdings.ROOMS.get(game.room_type) is Room.ELITE)
         if screen.rewards and floor.fought and not floor.rewarded:
             floor.rewarded = True
             self.act.potion_chance += -10 if any(row.potion for row in screen.rewards) else 10

@@ -11,7 +11,7 @@ from playproof.spire.combat.rulebook import CARD_ROW
 from playproof.spire.content.vocabulary import Kind, Perk, Place, Power
 from playproof.spire.live import holdings, plays
 from playproof.spire.live.messages import Card, CombatState, GameState, ScreenType
-from playproof.spire.live.pilot.creatures import bounded
+from playproof.spire.live.slots import bounded
 
 STAND_IN = "Wound"  # for a card that the simulator lacks: it takes up room, and is never played
 _EXHAUSTED_KEPT = 40

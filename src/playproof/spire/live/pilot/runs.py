@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from playproof.spire.combat.kernel.state import MAX_NUMBER
 from playproof.spire.content.acts import ACT_FLOORS, LAST_ACT
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.characters import Character
@@ -9,7 +10,7 @@ from playproof.spire.content.potions import POTIONS
 from playproof.spire.content.relics import RELICS
 from playproof.spire.live import holdings
 from playproof.spire.live.messages import Card, GameState, MapNode
-from playproof.spire.live.pilot.memory import ROOMS, Memory
+from playproof.spire.live.pilot.memory import Memory
 from playproof.spire.run import dungeon
 from playproof.spire.run.dungeon import ACTS, Encounters
 from playproof.spire.run.map import BOSS_COLUMN, COLUMNS, ROWS, THE_ENDING, Map, Node, Room
@@ -28,8 +29,8 @@ class SeenRun(Run):
         self.acts = max(goal, act)
         self.offered: tuple[Option, ...] = ()
 
-        self.act, self.acts_cleared, self.floor = act, act - 1, game.floor
-        self.max_hp, self.gold = max(game.max_hp, 1), game.gold
+        self.act, self.acts_cleared, self.floor = act, act - 1, _within(game.floor, 0)
+        self.max_hp, self.gold = _within(game.max_hp, 1), _within(game.gold, 0)
         self.hp = min(max(game.current_hp, 1), self.max_hp)
         self.deck = tuple(
             holdings.deck_card(card)._replace(bottled=card.uuid in memory.bottled) for card in known_cards(game)
@@ -43,7 +44,7 @@ class SeenRun(Run):
         # No message says which elite burns, so while its key is needed, any may.
         seeking = self.acts == LAST_ACT and act > 1 and Key.EMERALD not in self.keys
         self.map = THE_ENDING if act == LAST_ACT else _map(game.map, burning=seeking)
-        self.room, self.event = ROOMS.get(game.room_type), memory.floor.event if game.floor else None
+        self.room, self.event = holdings.ROOMS.get(game.room_type), memory.floor.event if game.floor else None
         self.node = self._node(memory.act.place)
         self.bosses_beaten = int(act == 3 and game.floor >= 3 * ACT_FLOORS)
 
@@ -71,6 +72,11 @@ class SeenRun(Run):
 def known_cards(game: GameState) -> list[Card]:
     """The deck without the cards of mods."""
     return [card for card in game.deck if card.id in SIMULATED_CARDS]
+
+
+def _within(amount: int, least: int) -> int:
+    """A mod can send any number, and the agent plans with a table as long as the max HP."""
+    return min(max(amount, least), MAX_NUMBER)
 
 
 @cache

@@ -8,8 +8,8 @@ from playproof.spire.content.vocabulary import Place
 from playproof.spire.live import legal, plays
 from playproof.spire.live.commands import Button, Choose, Command, Play, UsePotion
 from playproof.spire.live.messages import CombatState, GameState, ScreenType
-from playproof.spire.live.pilot import creatures
 from playproof.spire.live.pilot.fights import SeenFight, first_sight, next_sight
+from playproof.spire.live.slots import standing_slots
 from playproof.spire.run.run import Run
 
 
@@ -64,7 +64,7 @@ class Tactics:
 
 
 def _command_for(game: GameState, combat: CombatState, fight: Fight, action: Action) -> Command:
-    target = dict(zip(creatures.standing_slots(fight), combat.standing, strict=True)).get(action.target or 0)
+    target = dict(zip(standing_slots(fight), combat.standing, strict=True)).get(action.target or 0)
     anyone = next(iter(legal.targets(game)), None)
     if action.potion is not None:
         # The game wants a target for some potions that hit every monster.
