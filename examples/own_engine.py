@@ -1,6 +1,4 @@
-"""Your own pick engine. Try it: playproof spire compare examples/own_engine.py:Poisoner bottled --seeds 200"""
-
-from collections import Counter
+"""Your own pick engine. Run this file, or: playproof spire compare examples/own_engine.py:Poisoner bottled"""
 
 POISON = {"Deadly Poison", "Bouncing Flask", "Noxious Fumes", "Crippling Poison", "Poisoned Stab", "Corpse Explosion"}
 BLOCK = {"Footwork", "Leg Sweep", "Backflip", "Dash"}
@@ -9,12 +7,14 @@ BLOCK = {"Footwork", "Leg Sweep", "Backflip", "Dash"}
 class Poisoner:
     def score(self, situations):
         """For each situation, a number for each card on offer and then one for Skip. The highest is taken."""
-        return [[self.value(card.id, situation) for card in situation.cards] + [0] for situation in situations]
+        for situation in situations:
+            held = [card.id for card in situation.deck]
+            worth = dict.fromkeys(POISON, 3) | dict.fromkeys(BLOCK, 2)
+            worth["Catalyst"] = 2 * sum(card in POISON for card in held) - 2 * held.count("Catalyst") - 1
+            yield [worth.get(card.id, -1) - held.count(card.id) for card in situation.cards] + [0]
 
-    def value(self, card, situation):
-        held = Counter(card.id for card in situation.deck)
-        if card == "Catalyst":
-            return 2 * sum(held[source] for source in POISON) - 1 - 3 * held[card]
-        if card in POISON:
-            return 3 - held[card]
-        return 2 - held[card] if card in BLOCK else -1
+
+if __name__ == "__main__":
+    from playproof.spire.arena import compare
+
+    print(compare({"poisoner": Poisoner(), "no cards": "skip"}, seeds=50, acts=1, search="fast").summary())
