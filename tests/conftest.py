@@ -14,6 +14,26 @@ os.environ.update(ONE_THREAD)  # as the command line does, before NumPy loads
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+# These start first, so that the workers finish together on short files.
+SLOW_FILES = (
+    "tests/tictactoe/test_commands.py",
+    "tests/cli/spire/test_study.py",
+    "tests/cli/spire/test_cluster.py",
+    "tests/roulette/test_audit.py",
+    "tests/spire/picks/test_training.py",
+    "tests/spire/sequel/test_model.py",
+    "tests/roulette/test_backtest.py",
+    "tests/roulette/test_agents.py",
+    "tests/tictactoe/test_recipes.py",
+    "tests/tictactoe/test_selfplay.py",
+    "tests/test_wheel.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    places = {file: place for place, file in enumerate(SLOW_FILES)}
+    items.sort(key=lambda item: places.get(item.nodeid.partition("::")[0], len(places)))
+
 
 def pytest_configure(config):
     """Tests that train the same network, in any process, compile it once. With a size set, JAX locks its cache."""
