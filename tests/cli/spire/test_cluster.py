@@ -1,4 +1,3 @@
-import hashlib
 import os
 import shutil
 import socket
@@ -14,6 +13,7 @@ from playproof.spire.arena import match
 from playproof.spire.history import reading
 from playproof.spire.improve import generations, learner
 from tests import ray_nodes
+from tests.folders import digests
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -86,17 +86,12 @@ def survived(outcome):
     return outcome.json | {"seconds": 0}
 
 
-def digest(path):
-    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
-
-
 def test_import_stores_what_one_process_does(cli, rough_ride, shared, tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "_BLOCK_BYTES", 2**15)
     command = "spire", "import", shared / "spire/runs/early-access", shared / "spire/runs-sts2", "--json"
     local = cli(*command, "-o", tmp_path / "here", "--jobs", 1).json | {"seconds": 0}
     assert survived(cli(*command, "-o", tmp_path / "there", *rough_ride)) == local
-    here, there = (list(map(digest, sorted(tmp_path.glob(f"{name}/**/*.parquet")))) for name in ("here", "there"))
-    assert here == there != []
+    assert digests(tmp_path / "there") == digests(tmp_path / "here") != {}
 
 
 def test_compare_plays_and_records_as_one_process_does(cli, rough_ride, mine, monkeypatch):
@@ -114,10 +109,12 @@ def test_improve_learns_the_model_that_one_process_does(cli, rough_ride, mine, m
     monkeypatch.setattr(generations, "BLOCK_SIZE", 2)
     monkeypatch.setattr(generations, "FIRST_SIZE", 4)
     monkeypatch.setattr(learner, "FEWEST_STEPS", 1)
+    monkeypatch.setattr(learner, "_PASSES_PER_RUN", 1)
     command = "spire", "improve", f"{mine}/own_engine.py:Poisoner", "--generations", 1, "--acts", 1, "--json"
     local = cli(*command, "-o", "here.model", "--jobs", 1).json | {"seconds": 0}
     assert survived(cli(*command, "-o", "there.model", *rough_ride)) == local
-    assert digest("there.model") == digest("here.model")
+    files = digests(Path())
+    assert files["there.model"] == files["here.model"]
 
 
 def test_a_node_has_one_blas_thread_and_must_have_this_playproof(address, monkeypatch):

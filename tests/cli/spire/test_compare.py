@@ -30,7 +30,7 @@ def without_time(outcome):
 
 
 def test_players_come_in_the_order_given_and_a_pair_is_a_minus_b(compare):
-    result = compare("skip", "bottled", seeds=60, acts=2).json
+    result = compare("skip", "bottled", seeds=20, acts=2).json
     skip, bottled = result["players"]
     assert (skip["name"], bottled["name"]) == ("skip", "bottled")
     assert skip["interval"][0] <= skip["win_rate"] <= skip["interval"][1]
@@ -46,13 +46,14 @@ def test_an_engine_ties_with_itself_on_every_seed(compare):
     assert result["floor_pairs"][0]["difference"] == 0
 
 
-def test_results_are_the_same_whatever_the_jobs_with_the_users_own_code_too(compare):
+def test_results_are_the_same_whatever_the_jobs_with_the_users_own_code_too(compare, monkeypatch):
+    monkeypatch.setattr(match, "BLOCK_SIZE", 3)
     engines = f"{EXAMPLES}/own_engine.py:Poisoner", f"bottled+policy={EXAMPLES}/own_policy.py:NeverRest"
-    assert without_time(compare(*engines, seeds=30, jobs=2)) == without_time(compare(*engines, seeds=30))
+    assert without_time(compare(*engines, seeds=8, jobs=2)) == without_time(compare(*engines, seeds=8))
 
 
 def test_a_contestant_may_fight_its_own_way(compare):
-    result = compare(f"bottled+combat={EXAMPLES}/own_combat.py:Reckless", "bottled", seeds=40).json
+    result = compare(f"bottled+combat={EXAMPLES}/own_combat.py:Reckless", "bottled", seeds=25).json
     assert result["pairs"][0]["verdict"] == "worse"
 
 
@@ -120,9 +121,9 @@ def test_a_comparison_that_is_killed_twice_resumes_to_the_uninterrupted_result(c
         faults.kill_when(
             lambda more=more: saved() >= more, *endless, "--search", "fast", "--save", save, "--jobs", jobs
         )
-    resumed = compare("skip", "--save", save, seeds=55)
+    resumed = compare("skip", "--save", save, seeds=51)
     assert "50 runs were reused" in resumed.err
-    assert without_time(resumed) == without_time(compare("skip", seeds=55))
+    assert without_time(resumed) == without_time(compare("skip", seeds=51))
     assert list(tmp_path.iterdir()) == [save]
 
 

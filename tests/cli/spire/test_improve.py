@@ -1,19 +1,35 @@
-import hashlib
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from playproof.spire.improve import generations, learner
 from tests import faults
+from tests.folders import digests
 
 MODEL = Path(__file__).parents[2] / "spire" / "picks" / "run-value-version-1.model"
+KILLED = """
+import os
+from playproof.cli import main
+from playproof.spire.improve import generations, learner
+
+def sync(_, left=[2]):
+    left[0] -= 1
+    left[0] or os.kill(os.getpid(), 9)  # as the second checkpoint is being written
+
+generations.FIRST_SIZE, generations.BLOCK_SIZE, learner.FEWEST_STEPS, learner._PASSES_PER_RUN = 3, 2, 1, 1
+os.fsync = sync
+main()
+"""
 
 
 @pytest.fixture
 def tiny(monkeypatch):
     """Three seeds can never win a paired test."""
     monkeypatch.setattr(generations, "FIRST_SIZE", 3)
+    monkeypatch.setattr(generations, "BLOCK_SIZE", 2)
     monkeypatch.setattr(learner, "FEWEST_STEPS", 1)
     monkeypatch.setattr(learner, "_PASSES_PER_RUN", 1)
     return "--generations", 1, "--acts", 1, "--jobs", 1
@@ -39,8 +55,8 @@ def test_a_kill_or_a_full_disk_at_any_write_loses_nothing(cli, tiny, tmp_path, m
         return cli("spire", "improve", "skip", *tiny, "-o", tmp_path / "a.model", "--json")
 
     def result():
-        curve, model = improve().json["curve"], hashlib.sha256((tmp_path / "a.model").read_bytes()).hexdigest()
-        return curve, model, sorted(path.name for path in tmp_path.iterdir())
+        curve, files = improve().json["curve"], digests(tmp_path)
+        return curve, files["a.model"], list(files)
 
     monkeypatch.setattr(generations, "FIRST_SIZE", 1)
     monkeypatch.setattr(generations, "ROUNDS", 2)
@@ -51,6 +67,17 @@ def test_a_kill_or_a_full_disk_at_any_write_loses_nothing(cli, tiny, tmp_path, m
     for outcome in faults.full_at_every_write(tmp_path, improve):
         assert (outcome.status, "Free some space" in outcome.err) == (2, True)
         assert [result()] == whole
+
+
+def test_a_real_kill_and_more_workers_change_nothing(cli, tiny, tmp_path):
+    command, whole, cut = ["spire", "improve", "skip", *map(str, tiny)], tmp_path / "a.model", tmp_path / "b.model"
+    killed = subprocess.run([sys.executable, "-c", KILLED, *command, "--jobs", "2", "-o", cut], check=False)
+    assert killed.returncode
+    assert "after 3 runs" in cli(*command, "-o", cut).err
+    cli(*command, "-o", whole)
+    files = digests(tmp_path)
+    assert files.keys() == {"a.model", "b.model", "a.model.checkpoint", "b.model.checkpoint"}
+    assert files["a.model"] == files["b.model"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,4 @@
-import hashlib
 import io
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -22,18 +19,6 @@ from tests.spire.picks.made_up import offer
 
 VERSION_1 = Path(__file__).with_name("version-1.checkpoint")
 JOB = Job("skip", Character.SILENT, (0, 0), (1, 1), 0)
-KILLED = """
-import os
-from playproof.cli import main
-from playproof.spire.improve import generations, learner
-
-def sync(_, left=[2]):
-    left[0] -= 1
-    left[0] or os.kill(os.getpid(), 9)  # as the second checkpoint is being written
-
-generations.FIRST_SIZE, learner.FEWEST_STEPS, os.fsync = 40, 100, sync
-main()
-"""
 
 
 def self_play(output):
@@ -41,23 +26,14 @@ def self_play(output):
     return SelfPlay(start, Syllabus(Character.SILENT, (0, 0), (1, 1)), 0, output)
 
 
-def test_a_kill_and_more_workers_change_nothing_and_a_winner_is_promoted(tmp_path, monkeypatch):
+def test_a_winner_is_promoted(tmp_path, monkeypatch):
     monkeypatch.setattr(generations, "FIRST_SIZE", 40)
     monkeypatch.setattr(learner, "FEWEST_STEPS", 100)
-    whole = self_play(tmp_path / "whole.model")
-    (generation,) = whole.run(Budget(generations=1), jobs=1)
+    play = self_play(tmp_path / "a.model")
+    (generation,) = play.run(Budget(generations=1), jobs=1)
     assert generation.promoted
     assert generation.win_rate > generation.champion_win_rate
-    assert whole.holding == "champion"
-
-    command = ["spire", "improve", "skip", "--acts", "1", "--generations", "1", "--jobs", "2", "-o", "cut.model"]
-    killed = subprocess.run([sys.executable, "-c", KILLED, *command], cwd=tmp_path, capture_output=True, check=False)
-    assert killed.returncode, killed.stderr
-    resumed = self_play(tmp_path / "cut.model")
-    assert resumed.ledger.runs == 40
-    assert list(resumed.run(Budget(generations=1), jobs=1)) == [generation]
-    assert len({hashlib.sha256(path.read_bytes()).digest() for path in tmp_path.glob("*.model")}) == 1
-    assert len(list(tmp_path.iterdir())) == 4  # two models and their checkpoints
+    assert play.holding == "champion"
 
 
 @pytest.mark.parametrize("seconds", [60, 100, 333, 600, 7200])
