@@ -18,6 +18,7 @@ def folder(tmp_path, monkeypatch):
     (package.parent / "diary.py").write_text("# private")
     (package.parent / "mine.py").write_text("from carried_parts.numbers import SEVEN")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PLAYPROOF_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(sys, "path", sys.path.copy())
     assert load_plugin("my code/mine.py:SEVEN") == 7
     yield package.parent

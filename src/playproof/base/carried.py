@@ -2,13 +2,12 @@
 
 import hashlib
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
-from playproof.base.files import user_path
+from playproof.base.files import user_path, written_aside
+from playproof.base.installation import cache_root, forget_old
 from playproof.base.plugins import is_plugin
 
 
@@ -43,13 +42,9 @@ def _arrived(folder: Path, spec: str, contents: dict[str, bytes]) -> str:
     with suppress(OSError):
         if all((folder / name).read_bytes() == content for name, content in contents.items()):
             return str(folder / spec)
-    copy = Path(_scratch().name, hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()[:16])
+    copy = cache_root() / "carried" / hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()[:16]
     for name, content in contents.items():
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        (copy / name).write_bytes(content)
+        with written_aside(copy / name) as scratch:  # the node's other workers are at it too
+            scratch.write_bytes(content)
+    forget_old(copy.parent)
     return str(copy / spec)
-
-
-@cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
-    return tempfile.TemporaryDirectory(prefix="playproof-")

@@ -3,6 +3,9 @@
 import hashlib
 import importlib.metadata
 import os
+import shutil
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +14,19 @@ import platformdirs
 import playproof
 
 _LIBRARIES = ("numba", "numpy", "polars")  # whose versions could change a result, or the pickle that it comes in
+_DAYS_KEPT = 30
 
 
 def cache_root() -> Path:
     return Path(os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False))
+
+
+def forget_old(folder: Path) -> None:
+    """Clear a folder of the cache of what nobody has come back for."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if path.stat().st_mtime < time.time() - _DAYS_KEPT * 24 * 3600:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @cache

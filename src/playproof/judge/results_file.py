@@ -12,13 +12,12 @@ import msgspec
 from playproof.base.console import tell
 from playproof.base.errors import InputError
 from playproof.base.files import MAX_TEXT_BYTES, read_text, written_aside
-from playproof.base.installation import cache_root
+from playproof.base.installation import cache_root, forget_old
 
 FORMAT = "playproof-results"
 VERSION = 1
 _OPENING = f'{{"format":"{FORMAT}"'.encode()
 _WORTH_RESUMING_SECONDS = 5.0
-_UNFINISHED_DAYS = 30
 
 Value = bool | int | float | str | None
 Columns = dict[str, list[Value]]
@@ -131,9 +130,8 @@ class Unfinished(ResultsFile):
             self._write(differed)
             return
         with suppress(OSError):
-            for path in self.path.parent.iterdir():
-                if self.path.name in path.name or path.stat().st_mtime < time.time() - _UNFINISHED_DAYS * 24 * 3600:
-                    path.unlink()
+            self.path.unlink()
+        forget_old(self.path.parent)
 
     def _write(self, differed: Differed) -> None:
         try:
