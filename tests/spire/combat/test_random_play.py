@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from playproof.spire.combat.fight import MAX_DECK, Fight, desk
+from playproof.spire.combat.fight import Fight, desk
 from playproof.spire.combat.kernel import state as limits
 from playproof.spire.combat.kernel.requests import Request
 from playproof.spire.combat.kernel.state import Status
 from playproof.spire.combat.players import SearchPlayer
-from playproof.spire.combat.setup import Ending
+from playproof.spire.combat.setup import MAX_DECK, Ending
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.encounters import ENCOUNTERS

@@ -14,10 +14,14 @@ def fight(
         str, typer.Option("--deck", metavar="CARDS", help="Such as 'starter, 2x Deadly Poison, Footwork+'.")
     ] = "starter",
     relics: Annotated[
-        str | None, typer.Option("--relics", metavar="R", help="All the relics held. [default: the starting relic]")
+        str | None, typer.Option("--relics", metavar="RELICS", help="All the relics held. [default: starter]")
     ] = None,
-    potions: Annotated[str, typer.Option("--potions", metavar="P", help="Up to five.", show_default=False)] = "",
-    hp: Annotated[int | None, typer.Option("--hp", metavar="H", min=1, max=9999, help="[default: full]")] = None,
+    potions: Annotated[
+        str, typer.Option("--potions", metavar="POTIONS", help="The potions held, up to five.", show_default=False)
+    ] = "",
+    hp: Annotated[
+        int | None, typer.Option("--hp", metavar="HP", min=1, max=9999, help="HP at the start. [default: full]")
+    ] = None,
     fights: Annotated[int, typer.Option("--fights", metavar="N", min=1, max=10**7, help="How many to play.")] = 1000,
     agent: Annotated[
         str, typer.Option("--agent", metavar="PLAYER", help="fast, default, strong, random or file.py:Name.")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playproof.spire.combat.kernel.state import NONE
-from playproof.spire.content.amounts import Amount, Both, Comparison, Condition, Not, Number, Reading, number
+from playproof.spire.content.amounts import STACKS, Amount, Both, Comparison, Condition, Not, Number, Reading, number
 from playproof.spire.content.effects import Each, Effect, Step, Trigger, When
-from playproof.spire.content.vocabulary import Hook, Measure, Op, Relation
+from playproof.spire.content.vocabulary import Hook, Measure, Op, Relation, Who
 
 _OPPOSITE = {
     Relation.AT_LEAST: Relation.BELOW,
@@ -17,7 +17,12 @@ _OPPOSITE = {
 }
 _WITH_RESULT = {Op.ATTACK, Op.BLOCK, Op.DRAW, Op.SELECT}
 _LINGERING = {Op.DAMAGE, Op.BLOCK, Op.PLAIN_BLOCK, Op.HEAL, Op.RAISE_MAX_HP, Op.SET_COUNTER, Op.GROW, Op.GAIN_GOLD}
-_OP, _JUMP = 0, 6  # positions in a row of `tables.Step`
+_OP, _JUMP = 0, 7  # positions in a row of `tables.Step`
+
+
+def _is_simple(effect: Effect) -> bool:
+    known = not isinstance(effect.amount, Reading) or effect.amount == STACKS
+    return Op.ATTACK <= effect.op <= Op.ESCAPE and effect.times == 1 and effect.who <= Who.TARGET and known
 
 
 @dataclass
@@ -80,7 +85,7 @@ class Assembler:
 
     def _add(self, effect: Effect) -> int:
         op = effect.op
-        flags = effect.times != 1, op in _WITH_RESULT, op in _LINGERING
+        flags = effect.times != 1, op in _WITH_RESULT, _is_simple(effect), op in _LINGERING
         amounts = self._amount(effect.amount), self._amount(effect.times)
         cards = effect.tags, effect.source, effect.to, effect.picking, effect.price
         made = self.number(effect.copies), self.number(effect.upgraded)

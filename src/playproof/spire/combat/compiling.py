@@ -1,20 +1,28 @@
 """Compiling the kernel once, and keeping the result in the user's cache folder."""
 
-import contextlib
+import atexit
 import functools
 import hashlib
 import os
+import pickle
+import re
 import shutil
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, cast
 
 import numba
 import platformdirs
-from filelock import FileLock
-from numba.core import caching
+from filelock import FileLock, Timeout
+from numba.core import serialize
+from numba.core.compiler import CompileResult
 
+from playproof.base.console import tell
+from playproof.base.errors import InputError
+from playproof.base.files import user_path, written_aside
 from playproof.spire.combat.kernel import requests
 from playproof.spire.combat.kernel.evaluation import Network
 from playproof.spire.combat.kernel.linking import no_negative_indices
@@ -23,59 +31,96 @@ from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.rulebook import Records
 from playproof.spire.combat.setup import Ending
 from playproof.spire.content import vocabulary
+from playproof.spire.content.cards.card import UNPLAYABLE, X_COST
 
 Serve = Callable[[Records, Records, Records, Records, int, int], int]
 
-
-@functools.cache
-def cache_folder() -> Path:
-    """Named by a hash of every kernel source, since Numba would notice a change only in the entry's own file."""
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version} {list(Ending)}".encode())
-    for source in [*sorted(Path(requests.__file__).parent.glob("*.py")), Path(vocabulary.__file__)]:
-        digest.update(source.read_bytes())
-    root = os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False)
-    return Path(root) / f"kernel-{digest.hexdigest()[:16]}"
-
-
-def _folder_cache(function: Any) -> Any:
-    def locate(_: Any, py_func: Any, py_file: str) -> Any:
-        locator = caching.UserProvidedCacheLocator(py_func, py_file)
-        locator.get_cache_path = lambda: str(cache_folder())
-        return locator
-
-    locator = type("Locator", (), {"from_function": classmethod(locate)})
-    storage = type("Storage", (caching.CompileResultCacheImpl,), {"_locator_classes": [locator]})
-    return type("Cache", (caching.FunctionCache,), {"_impl_class": storage})(function)
-
-
-def _load_or_compile(serve: Any, signature: tuple[Any, ...]) -> None:
-    cache = _folder_cache(serve.py_func)
-    try:
-        compiled = cache.load_overload(signature, serve.targetctx)
-    except Exception:  # a damaged cache can fail in any way
-        compiled = None
-    if compiled is not None:
-        serve.targetctx.insert_user_function(compiled.entry_point, compiled.fndesc, [compiled.library])
-        serve.add_overload(compiled)
-        return
-    print("Compiling the simulator. This takes about a minute, and happens once.", file=sys.stderr, flush=True)
-    with no_negative_indices():
-        serve.compile(signature)
-    shutil.rmtree(cache_folder(), ignore_errors=True)
-    try:
-        cache.save_overload(signature, serve.overloads[signature])
-    except OSError as error:
-        print(f"Could not keep it ({error.strerror}). Set PLAYPROOF_CACHE to a writable folder.", file=sys.stderr)
+KERNELS_KEPT = 4  # for those who use several versions, Pythons or machines by turns
+_KERNEL_FILE = re.compile(r"\.?kernel-([0-9a-f]{16})(\..*)?")
+_CHECKSUM = hashlib.sha256().digest_size
 
 
 @functools.cache
 def kernel() -> Serve:
     """The kernel's entry point. Processes that ask at the same time wait for one of them to compile it."""
-    serve: Any = requests.serve
     records = (numba.from_dtype(struct.dtype())[::1] for struct in (Fight, Rules, Network, requests.Desk))
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):
-            stack.enter_context(FileLock(cache_folder().with_suffix(".lock")))
-        _load_or_compile(serve, (*records, numba.int64, numba.int64))
-    serve.disable_compile()
-    return cast(Serve, serve)
+    sources = [*sorted(Path(requests.__file__).parent.glob("*.py")), Path(vocabulary.__file__)]
+    constants = f"{list(Ending)} {UNPLAYABLE} {X_COST}".encode()
+    made_from = b"".join([constants, *(source.read_bytes() for source in sources)])
+    load_or_compile(requests.serve, (*records, numba.int64, numba.int64), made_from)
+    return cast(Serve, requests.serve)
+
+
+def load_or_compile(entry: Any, signature: tuple[Any, ...], made_from: bytes) -> None:
+    """Make `entry` ready to call. Numba's own cache would miss a change to what it calls, and run a damaged file."""
+    machine = f"{numba.__version__} {sys.version} {entry.targetctx.codegen().magic_tuple()}".encode()
+    folder = user_path(os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False))
+    file = folder / f"kernel-{hashlib.sha256(machine + made_from).hexdigest()[:16]}.bin"
+    if not _load(entry, file):
+        with _turn_to_compile(folder):
+            if not _load(entry, file):
+                tell("Compiling the simulator. This takes about a minute, and happens once.")
+                with no_negative_indices():
+                    entry.compile(signature)
+                _keep(serialize.dumps(entry.overloads[signature]._reduce()), file)
+    entry.disable_compile()
+
+
+def _load(entry: Any, file: Path) -> bool:
+    try:
+        stored = file.read_bytes()
+        checksum, pickled = stored[:_CHECKSUM], stored[_CHECKSUM:]
+        if hashlib.sha256(pickled).digest() != checksum:
+            return False
+        entry.add_overload(CompileResult._rebuild(entry.targetctx, *pickle.loads(pickled)))
+    except Exception:  # whatever keeps it from loading, compiling afresh will do
+        return False
+    with suppress(OSError):
+        os.utime(file)  # its last use
+    return True
+
+
+@contextmanager
+def _turn_to_compile(folder: Path) -> Iterator[None]:
+    """The system frees the lock if its holder is killed. Where none can be had, each process compiles for itself."""
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):
+            lock = FileLock(folder / "kernel.lock")
+            try:
+                held.enter_context(lock.acquire(blocking=False))
+            except Timeout:
+                tell("Waiting for another process to compile the simulator.")
+                held.enter_context(lock)
+        yield
+
+
+def _keep(pickled: bytes, file: Path) -> None:
+    with suppress(OSError):
+        _make_room(file)
+    try:
+        _write(pickled, file)
+    except InputError as error:
+        cause = getattr(error.__cause__, "strerror", None)
+        tell(f"Could not keep it in {file.parent} ({cause}). Set PLAYPROOF_CACHE to a writable folder.")
+        with suppress(OSError, InputError):  # a private copy, so that this command's workers need not each compile it
+            private = tempfile.mkdtemp(prefix="playproof-")
+            atexit.register(shutil.rmtree, private, ignore_errors=True)
+            _write(pickled, Path(private, file.name))
+            os.environ["PLAYPROOF_CACHE"] = private
+
+
+def _write(pickled: bytes, file: Path) -> None:
+    with written_aside(file) as scratch:
+        scratch.write_bytes(hashlib.sha256(pickled).digest() + pickled)
+
+
+def _make_room(new: Path) -> None:
+    """Remove all but the kernels used last, and whatever has the new one's name. Other files are left alone."""
+    paths = sorted(new.parent.iterdir(), key=lambda path: path.lstat().st_mtime, reverse=True)
+    kernels = {path: found[1] for path in paths if path != new and (found := _KERNEL_FILE.fullmatch(path.name))}
+    recent = list(dict.fromkeys(kernels.values()))[: KERNELS_KEPT - 1]
+    for path in [new, *(path for path, name in kernels.items() if name not in recent)]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)

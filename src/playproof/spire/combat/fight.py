@@ -7,40 +7,33 @@ from typing import Any, Self
 
 import numpy as np
 
-from playproof.base.errors import InputError, unknown_name
+from playproof.base.errors import InputError
 from playproof.spire.combat import network
 from playproof.spire.combat.compiling import kernel
 from playproof.spire.combat.kernel import state
 from playproof.spire.combat.kernel.actions import Deed
 from playproof.spire.combat.kernel.requests import Desk, Request
 from playproof.spire.combat.kernel.state import NONE, PLAYER, Status
+from playproof.spire.combat.layout import ALWAYS_UPGRADABLE, check, lay_out
 from playproof.spire.combat.rulebook import (
     CARD_IDS,
-    CARD_ROW,
-    FIRST_BURNING_ROW,
     MONSTER_KEYS,
-    MONSTER_ROW,
     MOVE_NAMES,
     POTION_IDS,
-    POTION_ROW,
     RELIC_ROW,
     Records,
     rulebook,
 )
-from playproof.spire.combat.setup import Burning, Ending, FightResult, FightSetup, FightStreams
+from playproof.spire.combat.setup import MAX_DECK as MAX_DECK
+from playproof.spire.combat.setup import Ending, FightResult, FightSetup, FightStreams
 from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.effects import flattened
-from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.monsters import MONSTERS
 from playproof.spire.content.powers import POWERS
-from playproof.spire.content.relics import RELICS, SIMULATED_RELICS
-from playproof.spire.content.vocabulary import Op, Perk, Place, Power, Tag, Verb
-from playproof.spire.rng import Stream
+from playproof.spire.content.relics import RELICS
+from playproof.spire.content.vocabulary import Op, Perk, Place, Power, Verb
 
-MAX_DECK = 150
-
-_ALWAYS_UPGRADABLE = {card.id for card in CARDS.values() if card.all_tags() & Tag.ALWAYS_UPGRADABLE}
 _GROWING_FOR_GOOD = {
     card.id for card in CARDS.values() for effect in flattened(card.effects) if effect.op == Op.GROW and effect.subject
 }
@@ -56,18 +49,18 @@ _PURPOSES = {
 @functools.cache
 def desk() -> Records:
     """This process's working memory for the kernel. No result depends on what it held before."""
-    return np.zeros(1, Desk.dtype())
+    return Desk.zeros()
 
 
 class Fight:
     """The whole state of a fight, hidden parts included. Give a player its `view()`, never the fight itself."""
 
     def __init__(self, setup: FightSetup, *, begun: bool = True) -> None:
-        _check(setup)
+        check(setup)
         self.setup = setup
         self.rules = rulebook(setup.character, setup.ascension, setup.locked_cards)
-        self.records = np.zeros(1, state.Fight.dtype())
-        self._load(setup)
+        self.records = _as_record(bytes(state.Fight.dtype().itemsize))
+        lay_out(setup, self.state)
         if begun:
             self.ask(Request.BEGIN)
 
@@ -86,7 +79,7 @@ class Fight:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.records = self.records.view(np.uint8).copy().view(self.records.dtype)
+        twin.records = _as_record(self.records.tobytes())
         return twin
 
     def imagine(self, seed: int) -> Self:
@@ -144,7 +137,7 @@ class Fight:
             draw_pile=draw_pile if fight["perks"][Perk.OPEN_DRAW_PILE] else tuple(sorted(draw_pile)),
             discard_pile=self.pile(Place.DISCARD),
             exhaust_pile=self.pile(Place.EXHAUST),
-            picking=self._purpose(),
+            picking=self.purpose(),
             actions=actions,
             imagine=self.imagine(0).imagine,
         )
@@ -152,63 +145,29 @@ class Fight:
     def result(self) -> FightResult:
         fight = self.state
         creatures = fight["creatures"]
-        statuses, loot = creatures["status"][1:].tolist(), creatures["powers"][1:, Power.LOOT].tolist()
-        thieves = creatures["powers"][1:, Power.THIEVERY].tolist()
-        deck = tuple(
-            card._replace(misc=int(fight["cards"][index]["bonus"])) if card.id in _GROWING_FOR_GOOD else card
-            for index, card in enumerate(self.setup.deck)
-        )
+        player, powers, statuses = creatures[PLAYER], creatures["powers"], creatures["status"].tolist()[1:]
+        deck = list(self.setup.deck)
+        for index, card in enumerate(deck):
+            if card.id in _GROWING_FOR_GOOD:
+                deck[index] = card._replace(misc=int(fight["cards"][index]["bonus"]))
+        dead = [slot for slot, status in enumerate(statuses, 1) if status == Status.DEAD]
+        escaped = [slot for slot, status in enumerate(statuses, 1) if status == Status.ESCAPED]
         return FightResult(
             ending=self.ending,
-            hp=int(creatures["hp"][PLAYER]),
-            max_hp=int(creatures["max_hp"][PLAYER]),
+            hp=int(player["hp"]),
+            max_hp=int(player["max_hp"]),
             gold=int(fight["gold"]),
-            deck=deck,
+            deck=tuple(deck),
             relics=self._relics(),
             potions=self._potions(),
             streams=FightStreams(*fight["streams"].item()),
             turns=int(fight["turn"]),
             damage_taken=int(fight["damage_taken"]),
-            gold_recovered=sum(gold for gold, status in zip(loot, statuses, strict=True) if status == Status.DEAD),
-            mugged=any(thief and status == Status.ESCAPED for thief, status in zip(thieves, statuses, strict=True)),
-            all_escaped=all(status in (Status.ABSENT, Status.ESCAPED) for status in statuses),
-            parasites=int(creatures["powers"][PLAYER, Power.PARASITES]),
+            gold_recovered=sum(powers.item(slot, Power.LOOT) for slot in dead),
+            mugged=any(powers.item(slot, Power.THIEVERY) for slot in escaped),
+            all_escaped=len(escaped) + statuses.count(Status.ABSENT) == len(statuses),
+            parasites=powers.item(PLAYER, Power.PARASITES),
         )
-
-    def _load(self, setup: FightSetup) -> None:
-        fight, book = self.state, self.rules[0]
-        misc = Stream(0)
-        misc.state = setup.streams.misc
-        recruits = [(MONSTER_ROW[monster], slot) for monster, slot in ENCOUNTERS[setup.encounter].lineup(misc)]
-        fight["recruit_count"], fight["recruits"][: len(recruits)] = len(recruits), recruits
-        fight["streams"] = tuple(setup.streams._replace(misc=misc.state))
-        fight["gold"], fight["act"], fight["floor"], fight["stakes"] = setup.gold, setup.act, setup.floor, setup.stakes
-
-        fight["potion_slots"], fight["potions"] = len(setup.potions), NONE
-        fight["potions"][: len(setup.potions)] = [POTION_ROW[potion] if potion else NONE for potion in setup.potions]
-
-        relics = [] if setup.burning is Burning.NONE else [(FIRST_BURNING_ROW + setup.burning, 0)]
-        for name, counter in setup.relics.items():
-            relic = RELICS[name]
-            if relic.triggers or relic.perks:
-                relics.append((RELIC_ROW[name], max(counter, 0) if relic.keeps_count else 0))
-            for perk, amount in relic.perks.items():
-                fight["perks"][perk] += amount
-        fight["relic_count"], fight["relics"][: len(relics)] = len(relics), relics
-        fight["relic_hooks"] = np.bitwise_or.reduce(book["relics"]["hooks"][[row for row, _ in relics]])
-
-        player = fight["creatures"][PLAYER]
-        player["hp"], player["max_hp"], player["status"] = setup.hp, setup.max_hp, Status.ALIVE
-        player["hooks"] = fight["relic_hooks"]
-
-        rows = np.array([CARD_ROW[card.id] + (card.upgrades > 0) for card in setup.deck], np.intp)
-        cards = fight["cards"][: len(rows)]
-        fight["deck_size"] = fight["card_count"] = len(rows)
-        fight["card_hooks"] = np.bitwise_or.reduce(book["cards"]["triggers"]["hooks"][rows])
-        cards["row"] = rows
-        cards["cost"] = cards["cost_this_turn"] = book["cards"]["cost"][rows]
-        cards["bonus"] = [card.upgrades if card.id in _ALWAYS_UPGRADABLE else card.misc for card in setup.deck]
-        cards["retained"] = [card.bottled for card in setup.deck]
 
     def _discards(self) -> list[Action]:
         held = enumerate(() if self.ending else self._potions())
@@ -219,7 +178,7 @@ class Fight:
         card, cost = CARD_IDS[row // 2], int(desk()[0]["costs"][index])
         return (
             FightCard(card, bonus, cost, 0, index)
-            if card in _ALWAYS_UPGRADABLE
+            if card in ALWAYS_UPGRADABLE
             else FightCard(card, row % 2, cost, bonus, index)
         )
 
@@ -253,13 +212,19 @@ class Fight:
         held = self.state["potions"][: self.state["potion_slots"]].tolist()
         return tuple(None if row == NONE else POTION_IDS[row] for row in held)
 
-    def _purpose(self) -> str | None:
+    def purpose(self) -> str | None:
+        """What the pick that is being asked for is for, such as "discard"."""
         if not self.state["picks_left"]:
             return None
         step = self.rules[0]["steps"][self.state["selection"]]
         if step["source"] == Place.OFFER:
             return "take"
         return _PURPOSES[Place(step["to"])] if step["subject"] == Verb.MOVE else Verb(step["subject"]).name.lower()
+
+
+def _as_record(data: bytes) -> Records:
+    """NumPy would make or copy one field by field, which takes ten times as long."""
+    return np.frombuffer(bytearray(data), state.Fight.dtype())
 
 
 def _shown_powers(creature: Any) -> dict[str, int]:
@@ -271,17 +236,3 @@ def _shown_powers(creature: Any) -> dict[str, int]:
         elif rule.id:
             shown[rule.id] = shown.get(rule.id, 0) + int(creature["powers"][power]) - rule.shown_less
     return shown
-
-
-def _check(setup: FightSetup) -> None:
-    if setup.encounter not in ENCOUNTERS:
-        raise unknown_name("encounter", setup.encounter, ENCOUNTERS)
-    if len(setup.deck) > MAX_DECK:
-        raise InputError(f"The deck has {len(setup.deck)} cards, and the simulator takes at most {MAX_DECK}.")
-    if not 0 < setup.hp <= setup.max_hp <= state.MAX_NUMBER:
-        raise InputError(f"{setup.hp}/{setup.max_hp} HP cannot start a fight. Give 1 to the maximum.")
-    missing = [card.id for card in setup.deck if card.id not in CARD_ROW]
-    missing += [potion for potion in setup.potions if potion and potion not in POTION_ROW]
-    missing += [relic for relic in setup.relics if relic not in SIMULATED_RELICS]
-    if missing:
-        raise InputError(f"{missing[0]!r} is not simulated. Only what the Silent and the Ironclad can obtain is.")

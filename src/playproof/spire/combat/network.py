@@ -52,13 +52,10 @@ def potion_worth(potion: Potion) -> float:
 
 
 def as_record(params: Params) -> rulebook.Records:
-    record = np.zeros(1, Network.dtype())
+    record = Network.zeros()
     network = record[0]
-    network["embedding"]["units"], network["hidden"]["units"] = params["embedding"], params["hidden"]
-    network["hidden_bias"]["units"] = params["hidden_bias"]
-    network["survival"]["units"], network["keeping"]["units"] = params["heads"].T
-    network["survival_bias"], network["keeping_bias"] = params["heads_bias"]
-    network["every_unit"] = np.arange(WIDTH)
+    for name in ("embedding", "hidden", "hidden_bias", "heads", "heads_bias"):
+        network[name]["units"] = params[name]
     network["potion_worth"][: len(rulebook.POTION_IDS)] = [
         potion_worth(POTIONS[potion]) for potion in rulebook.POTION_IDS
     ]

@@ -50,7 +50,9 @@ def _card(assembler: Assembler, card: Card) -> tuple[Any, ...]:
     ]
     steps = assembler.effects([*card.effects, _FINISH]), assembler.requirement(card.requires)
     costs = assembler.number(card.cost), card.cost_per_discard, card.cost_per_hurt, card.card_limit
-    return tags, *steps, card.kind, _RANK.get(card.rarity, 0), *costs, assembler.triggers([*card.triggers, *listens])
+    conditional = card.requires is not None or card.cost_per_discard != 0
+    triggers = assembler.triggers([*card.triggers, *listens])
+    return tags, *steps, card.kind, _RANK.get(card.rarity, 0), *costs, bool(tags & Tag.TARGETED), conditional, triggers
 
 
 def _potion(assembler: Assembler, potion: Potion) -> tuple[Any, ...]:
@@ -82,11 +84,11 @@ def _fill(table: Records, rows: list[Any], what: str) -> None:
 
 
 @functools.cache
-def _at_ascension(ascension: int) -> Records:
+def at_ascension(ascension: int) -> Records:
     rules = np.zeros(1, Rules.dtype())
     book, assembler = rules[0], Assembler(ascension, _NAMES)
     book["ascension"] = ascension
-    book["draw_hand"] = assembler.effects([draw(STACKS)])
+    book["draw_hand"] = assembler.effects([draw(STACKS, counting=0)])
     book["finish_card"] = assembler.effects([_FINISH])
 
     powers = [
@@ -121,7 +123,7 @@ def _at_ascension(ascension: int) -> Records:
 
 @functools.lru_cache(maxsize=64)
 def rulebook(character: Character, ascension: int, locked_cards: frozenset[str] = frozenset()) -> Records:
-    rules = _at_ascension(ascension).copy()
+    rules = at_ascension(ascension).copy()
     own = pools.pools(character, locked_cards)
 
     def generated(cards: tuple[str, ...]) -> list[int]:

@@ -9,6 +9,8 @@ from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.rng import Stream
 
+MAX_DECK = 150
+
 StreamState = tuple[int, int]
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from playproof.base.console import tell
 from playproof.spire.combat import network
 from playproof.spire.combat.players import Effort, SearchPlayer
 from playproof.spire.history.loading import stream_runs
@@ -43,7 +44,7 @@ def practise(
         if done % 10 == 0 or done == rounds:
             network.save(learner.params, {"fights": done * _FIGHTS_A_ROUND}, output)
             won = np.concatenate([part.won[part.turns_left == 0] for part in list(memory)[-10:]])
-            print(f"round {done}: won {won.mean():.1%} of fights that reached a second turn", flush=True)
+            tell(f"round {done}: won {won.mean():.1%} of fights that reached a second turn")
 
 
 if __name__ == "__main__":

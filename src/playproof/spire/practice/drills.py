@@ -4,8 +4,7 @@ import random
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from playproof.spire.combat.fight import MAX_DECK
-from playproof.spire.combat.setup import Burning, FightSetup, FightStreams, Stakes
+from playproof.spire.combat.setup import MAX_DECK, Burning, FightSetup, FightStreams, Stakes
 from playproof.spire.content.cards import SIMULATED_CARDS
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.content.encounters import ENCOUNTERS

@@ -4,10 +4,10 @@ from enum import IntEnum
 from typing import Annotated
 
 from playproof.spire.combat.kernel import creatures, piles, readings, selection, turns
-from playproof.spire.combat.kernel.jit import I16, Struct, inlined, rule
-from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, PLAYER, Card, Fight, Manner
+from playproof.spire.combat.kernel.jit import I16, Struct, inlined, outlined, rule
+from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, PLAYER, POTION_SLOTS, Card, Fight, Manner
 from playproof.spire.combat.kernel.tables import Rules
-from playproof.spire.content.vocabulary import Picking, Place, Power, Tag
+from playproof.spire.content.vocabulary import Picking, Place, Power
 
 
 class Deed(IntEnum):
@@ -46,7 +46,7 @@ def _repeats(fight: Fight, found: Actions, card: Card) -> bool:
     return False
 
 
-@rule
+@outlined
 def _list_picks(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> bool:
     step = rules.steps[fight.selection]
     pile = fight.piles[step.source]
@@ -64,6 +64,20 @@ def _list_picks(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> b
     return step.picking == Picking.UP_TO or found.count == 0
 
 
+@outlined
+def _offer_card(fight: Fight, rules: Rules, found: Actions, index: int) -> None:
+    card = fight.cards[index]
+    if piles.cost_of(fight, rules, card) <= fight.energy and turns.playable(fight, rules, card):
+        _offer(fight, found, Deed.PLAY, index, rules.cards[card.row].targeted > 0)
+
+
+@outlined
+def _offer_potion(fight: Fight, rules: Rules, found: Actions, slot: int) -> None:
+    potion = rules.potions[2 * fight.potions[slot]]
+    if not potion.revives_to and readings.allows(fight, rules, potion.requires):
+        _offer(fight, found, Deed.DRINK, slot, potion.targeted > 0)
+
+
 @inlined
 def _list_plays(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> None:
     hand, player = fight.piles[Place.HAND], fight.creatures[PLAYER]
@@ -71,29 +85,28 @@ def _list_plays(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> N
     for slot in range(1, fight.slots_used):
         living += creatures.alive(fight, slot)
         lone_monster += slot * creatures.alive(fight, slot)
-    # Most turns have one target and no special rule, and then the hand is read without a guess for the processor.
-    special = player.powers[Power.ENTANGLED] | player.powers[Power.CORRUPTION] | turns.limited(fight) | (living != 1)
+    special = turns.limited(fight) or player.powers[Power.ENTANGLED] | player.powers[Power.CORRUPTION] != 0
     for position in range(hand.size):
         index = hand.cards[position]
         card = fight.cards[index]
         row = rules.cards[card.row]
-        aimed = row.tags & Tag.TARGETED != 0
         if distinct and _repeats(fight, found, card):
             continue
-        if special | card.free_once | row.cost_per_discard | (card.cost < 0) | (row.requires != NONE):
-            if piles.cost_of(fight, rules, card) <= fight.energy and turns.playable(fight, rules, card):
-                _offer(fight, found, Deed.PLAY, index, aimed)
-        else:
-            found.items[found.count] = Deed.PLAY << 11 | index << 3 | lone_monster * aimed
-            found.count += card.cost_this_turn <= fight.energy
-    for slot in range(fight.potion_slots):
+        if special or card.free_once | row.conditional or card.cost < 0:
+            _offer_card(fight, rules, found, index)
+        elif living != 1 and row.targeted:
+            if card.cost_this_turn <= fight.energy:
+                _offer(fight, found, Deed.PLAY, index, True)
+        else:  # the usual case, which is read without a guess for the processor
+            count = found.count
+            found.items[count] = Deed.PLAY << 11 | index << 3 | lone_monster * row.targeted
+            found.count = count + (card.cost_this_turn <= fight.energy)
+    for slot in range(POTION_SLOTS):
         if fight.potions[slot] != NONE:
-            potion = rules.potions[2 * fight.potions[slot]]
-            if not potion.revives_to and readings.allows(fight, rules, potion.requires):
-                _offer(fight, found, Deed.DRINK, slot, potion.targeted > 0)
+            _offer_potion(fight, rules, found, slot)
 
 
-@rule
+@inlined
 def list_legal(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> None:
     """Every legal action, with PASS last. If `distinct`, only the first of cards that are alike is offered."""
     found.count = 0
@@ -107,7 +120,7 @@ def list_legal(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> No
         found.count += 1
 
 
-@rule
+@outlined
 def take(fight: Fight, rules: Rules, action: int) -> None:
     """Take a legal action, and carry on to the next decision."""
     deed, subject, target = action >> 11, action >> 3 & 255, action & 7

@@ -1,7 +1,7 @@
 """Redrawing all that a player cannot see, so that look-ahead learns nothing from it."""
 
 from playproof.spire.combat.kernel import chance, effects, monsters
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import outlined, rule
 from playproof.spire.combat.kernel.state import NONE, PLAYER, Fight, Status
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import queue
@@ -16,12 +16,12 @@ def fingerprint(fight: Fight) -> int:
         creature = fight.creatures[slot]
         if creature.status == Status.ALIVE:
             code = code * 0x100000001B3 + (slot << 32 | creature.hp << 16 | creature.block)
-            for index in range(creature.held_count):
-                code += chance.mix(creature.held[index] << 16 ^ creature.powers[creature.held[index]])
+            for power in creature.held[: creature.held_count]:
+                code += chance.mix(power << 16 ^ creature.powers[power])
     for place in (Place.HAND.value, Place.DISCARD.value):
         pile = fight.piles[place]
-        for position in range(pile.size):
-            card = fight.cards[pile.cards[position]]
+        for index in pile.cards[: pile.size]:
+            card = fight.cards[index]
             code += chance.mix(((card.row * 256 + card.cost_this_turn) * 2 + card.retained) * 4 + place + 1)
     for slot in range(fight.potion_slots):
         code = code * 67 + fight.potions[slot]
@@ -55,7 +55,7 @@ def _redraw_order(fight: Fight) -> None:
     chance.shuffle(fight.streams.shuffle, pile, unknown)
 
 
-@rule
+@outlined
 def _redraw_intent(fight: Fight, rules: Rules, slot: int) -> None:
     monster = fight.creatures[slot]
     monster.move, monster.last_move = monster.last_move, monster.older_move

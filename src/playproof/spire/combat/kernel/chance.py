@@ -64,10 +64,11 @@ def chance(fight: Fight, stream: Stream, in_ten_thousand: int) -> bool:
 def shuffle(stream: Stream, pile: Pile, count: int) -> None:
     """Shuffle the bottom `count` cards as `Collections.shuffle` does, seeded with the stream's next word."""
     seed = (int(np.int64(word(stream))) ^ _JAVA_MULTIPLIER) & _JAVA_MASK
-    for size in range(count, 1, -1):
+    size = count
+    while size > 1:
         seed = (seed * _JAVA_MULTIPLIER + 11) & _JAVA_MASK
         bits = seed >> 17
         # Java would draw again here to remove the bias, less than once in ten million draws.
-        remainder = int(np.int64(np.uint32(bits) % np.uint32(size)))
-        other = (size * bits) >> 31 if size & (size - 1) == 0 else remainder
-        pile.cards[size - 1], pile.cards[other] = pile.cards[other], pile.cards[size - 1]
+        other = (size * bits) >> 31 if size & (size - 1) == 0 else int(np.int64(np.uint32(bits) % np.uint32(size)))
+        size -= 1
+        pile.cards[size], pile.cards[other] = pile.cards[other], pile.cards[size]

@@ -1,7 +1,7 @@
 """Powers, Block and healing, for the player and monsters alike."""
 
 from playproof.spire.combat.kernel import chance
-from playproof.spire.combat.kernel.jit import inlined, rule
+from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     MAX_NUMBER,
@@ -46,7 +46,7 @@ def random_monster(fight: Fight, stream: Stream, other_than: int) -> int:
     return NONE
 
 
-@rule
+@outlined
 def set_power(fight: Fight, rules: Rules, creature: Creature, power: int, amount: int) -> None:
     row = rules.powers[power]
     most = 1 if row.single else MAX_AMOUNT if row.signed else MAX_NUMBER
@@ -101,7 +101,7 @@ def apply_power(fight: Fight, rules: Rules, source: int, target: int, power: int
     adjust_power(fight, rules, creature, power, amount)
 
 
-@rule
+@outlined
 def cleanse(fight: Fight, rules: Rules, creature: Creature, buffs_too: bool) -> None:
     for index in range(creature.held_count - 1, -1, -1):
         power = creature.held[index]
@@ -125,7 +125,7 @@ def gain_block(fight: Fight, rules: Rules, slot: int, amount: int) -> None:
         announce(fight, rules, Hook.BLOCK_GAINED, slot, slot, amount)
 
 
-@rule
+@outlined
 def heal(fight: Fight, rules: Rules, slot: int, amount: int) -> None:
     creature = fight.creatures[slot]
     if slot == PLAYER and fight.perks[Perk.NO_HEALING]:

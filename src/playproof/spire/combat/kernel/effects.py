@@ -1,7 +1,8 @@
 """Carrying out the queue of pending effects."""
 
 from playproof.spire.combat.kernel import chance, creatures, harm, monsters, piles, readings, selection
-from playproof.spire.combat.kernel.jit import copy_record, inlined, rule
+from playproof.spire.combat.kernel.blocks import copy_record
+from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     MAX_CARDS,
@@ -34,7 +35,7 @@ from playproof.spire.content.vocabulary import (
 _MOST_TASKS = 100_000  # an endless chain of triggers loses the fight instead of hanging
 
 
-@rule
+@outlined
 def _brew(fight: Fight, rules: Rules) -> None:
     """A random potion, drawn even when there is no room for it."""
     stream, pool = fight.streams.potion, rules.potion_pool
@@ -114,7 +115,7 @@ def _affect_creatures(fight: Fight, rules: Rules, task: Task, step: Step, amount
         first += 1
 
 
-@rule
+@outlined
 def _queue_play(fight: Fight, index: int, target: int, manner: int) -> None:
     """A repeat is played next, and a card from the top after those already waiting."""
     position = fight.play_count if manner == Manner.AGAIN else 0
@@ -149,7 +150,7 @@ def _finish_card(fight: Fight, rules: Rules, index: int, manner: int) -> None:
         piles.put(fight, rules, index, Place.DISCARD)
 
 
-@rule
+@outlined
 def _make_cards(fight: Fight, rules: Rules, step: Step, amount: int) -> None:
     """The game draws all the random cards before it draws a place for any, so those wait among the cards gone."""
     waits, gone = step.op == Op.GENERATE and step.to == Place.SHUFFLED_IN, fight.piles[Place.GONE]
@@ -163,7 +164,7 @@ def _make_cards(fight: Fight, rules: Rules, step: Step, amount: int) -> None:
         piles.put(fight, rules, index, step.to)
 
 
-@rule
+@outlined
 def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     op = step.op
     if op == Op.FINISH_CARD:
@@ -264,52 +265,64 @@ def _perform(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
 
 
 @inlined
-def _branch(fight: Fight, rules: Rules, task: Task, step: Step) -> int:
-    """Follow a step that only steers, and return the step to go on from."""
+def _follow(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
+    """Take any step but a TEST or the END, in the general way."""
     if step.op == Op.EACH:
         for slot in range(fight.slots_used - 1, 0, -1):
             if creatures.alive(fight, slot) and (step.who != Who.ALLIES or slot != task.owner):
                 queue(fight, task.step + 1, task.owner, slot, task.subject, task.stacks, task.result, True)
-    if step.op != Op.TEST:
-        return step.jump
-    at = task.step
-    while step.op == Op.TEST:
-        at = step.jump + (at + 1 - step.jump) * readings.holds(fight, rules, task, step)
-        step = rules.steps[at]
-    return at
+    if step.op <= Op.EACH:
+        task.step = step.jump
+    elif fight.cleared and not step.lingers:
+        task.step, task.repeats = task.step + 1, 0
+    else:
+        _perform(fight, rules, task, step)
 
 
 @inlined
 def _advance(fight: Fight, rules: Rules) -> None:
-    """Run the first task until it ends or something comes before it."""
+    """Run the first task until it ends or something comes before it. The commonest steps take short cuts."""
     first = fight.first_task
     task = fight.tasks[first]
-    step = rules.steps[task.step]
-    while step.op != Op.END:
-        if step.op <= Op.EACH:
-            task.step = _branch(fight, rules, task, step)
-        elif fight.cleared and not step.lingers:
-            task.step, task.repeats = task.step + 1, 0
-        else:
-            _perform(fight, rules, task, step)
-        if (fight.first_task ^ first) | fight.picks_left | fight.ending:
-            return
+    while True:
         step = rules.steps[task.step]
-        if step.op == Op.FINISH_CARD and not fight.cleared:  # most tasks end so, and this spares them a dispatch
+        if step.simple and not fight.cleared:
+            task.step += 1
+            if step.has_result:
+                task.result = 0
+            amount = step.amount.base + step.amount.per * task.stacks
+            _affect(fight, rules, task, step, amount, task.target if step.who == Who.TARGET else task.owner)
+            if fight.first_task != first or fight.ending:
+                return
+        elif step.op == Op.END:
+            break
+        elif step.op == Op.TEST:
+            task.step = task.step + 1 if readings.holds(fight, rules, task, step) else step.jump
+        elif step.op == Op.FINISH_CARD and not fight.cleared:
             task.step += 1
             _finish_card(fight, rules, task.subject, task.stacks)
             if fight.first_task != first:
                 return
             break
+        elif Op.INTEND <= step.op <= Op.ROLL_MOVE and not fight.cleared:
+            task.step += 1
+            _affect_monster(fight, rules, task, step, 0)
+        else:
+            _follow(fight, rules, task, step)
+            if fight.first_task != first or fight.picks_left or fight.ending:
+                return
     fight.first_task = (first + 1) % MAX_TASKS
     fight.task_count -= 1
 
 
-@rule
+@inlined
 def run(fight: Fight, rules: Rules, keep: int) -> None:
     """Work through the queue until only `keep` tasks are left, the player must choose, or the fight ends."""
-    for _ in range(_MOST_TASKS):
-        if fight.task_count <= keep or fight.picks_left | fight.ending:
+    left = _MOST_TASKS
+    while fight.task_count > keep:
+        if fight.picks_left or fight.ending:
             return
         _advance(fight, rules)
-    fight.ending = Ending.DIED
+        left -= 1
+        if left == 0:
+            fight.ending = Ending.DIED

@@ -2,49 +2,26 @@
 
 import math
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, cast
 
-from playproof.spire.combat.kernel import (
-    creatures,
-    readings,
-)
-from playproof.spire.combat.kernel.jit import (
-    F32,
-    I16,
-    Struct,
-    add_rows,
-    clear_record,
-    copy_record,
-    inlined,
-    rule,
-)
-from playproof.spire.combat.kernel.state import (
-    HAND_SIZE,
-    NONE,
-    PLAYER,
-    SLOTS,
-    Creature,
-    Fight,
-    Status,
-)
-from playproof.spire.combat.kernel.tables import (
-    CARD_ROWS,
-    MONSTER_ROWS,
-    MOVE_ROWS,
-    POTION_ROWS,
-    RELIC_ROWS,
-    Rules,
-)
-from playproof.spire.content.vocabulary import (
-    Place,
-    Power,
-)
+import numpy as np
+
+from playproof.spire.combat.kernel import creatures, readings
+from playproof.spire.combat.kernel.blocks import add_active_rows, add_rows
+from playproof.spire.combat.kernel.jit import F32, F64, I16, I64, Struct, Table, inlined, rule
+from playproof.spire.combat.kernel.state import HAND_SIZE, NONE, PLAYER, SLOTS, Creature, Fight, Status
+from playproof.spire.combat.kernel.tables import CARD_ROWS, MONSTER_ROWS, MOVE_ROWS, POTION_ROWS, RELIC_ROWS, Rules
+from playproof.spire.content.vocabulary import Place, Power
 
 WIDTH = 64
 HIDDEN = 32
 MAX_FEATURES = 640
 _POWER_ROWS = 128
 _NUMBERS = 16
+_ZERO = cast(float, np.float32(0))  # a plain 0.0 would widen the sums to 64 bits
+_MOST_STACKS = 100
+_ROOTS = np.array([math.copysign(math.sqrt(abs(stacks)), stacks) for stacks in range(-_MOST_STACKS, _MOST_STACKS + 1)])
+_LOGS = np.array([-math.inf, *map(math.log, range(1, 1000))])  # quicker to look up than to work out
 
 
 class Feature(IntEnum):
@@ -68,7 +45,7 @@ class Feature(IntEnum):
 class Features(Struct):
     """A sparse vector for the player, then one for each monster. Group `g` ends at `ends[g]`."""
 
-    count: I16
+    count: I64
     groups: I16
     ends: Annotated[list[I16], SLOTS]
     wealth: F32
@@ -84,16 +61,18 @@ class Narrow(Struct):
     units: Annotated[list[F32], HIDDEN]
 
 
-class Network(Struct):
+class Heads(Struct):
+    units: Annotated[list[F64], 2]  # surviving, and keeping
+
+
+class Network(Table):
     embedding: Annotated[list[Wide], Feature.COUNT]
+    nothing: Wide  # zeros, where a bias would be
     hidden: Annotated[list[Narrow], WIDTH]
     hidden_bias: Narrow
-    survival: Narrow
-    keeping: Narrow
-    survival_bias: F32
-    keeping_bias: F32
+    heads: Annotated[list[Heads], HIDDEN]
+    heads_bias: Heads
     potion_worth: Annotated[list[F32], POTION_ROWS]
-    every_unit: Annotated[list[I16], WIDTH]  # 0, 1, 2 and so on
 
 
 class Appraisal(Struct):
@@ -103,6 +82,7 @@ class Appraisal(Struct):
     own: Wide
     pooled: Wide
     hidden: Narrow
+    heads: Heads
     survival: F32  # the chance of winning the fight
     keeping: F32  # the share of `wealth` left after a win
     features: Features
@@ -120,10 +100,15 @@ def wealth(fight: Fight, network: Network) -> float:
 
 
 @inlined
+def _log(number: int) -> float:
+    return float(_LOGS[number]) if 0 < number < len(_LOGS) else math.log(number)
+
+
+@inlined
 def _note(features: Features, index: int, value: float) -> None:
-    if features.count < MAX_FEATURES and value != 0:
-        features.index[features.count], features.value[features.count] = index, value
-        features.count += 1
+    count = features.count
+    if count < MAX_FEATURES:  # a zero is written and not counted, which spares the processor a guess
+        features.index[count], features.value[count], features.count = index, value, count + (value != 0)
 
 
 @rule
@@ -131,16 +116,18 @@ def _close_group(features: Features, creature: Creature, first_power: int) -> No
     for position in range(creature.held_count):
         power = creature.held[position]
         amount = 1 if power == Power.STASIS else creature.powers[power]
-        _note(features, first_power + power, math.copysign(math.sqrt(min(abs(amount), 100)), amount) / 2)
+        _note(features, first_power + power, _ROOTS[max(0, min(amount + _MOST_STACKS, 2 * _MOST_STACKS))] / 2)
     features.ends[features.groups] = features.count
     features.groups += 1
 
 
 @inlined
 def _note_pile(fight: Fight, features: Features, place: int, first: int, value: float) -> None:
-    pile = fight.piles[place]
-    for position in range(pile.size):
-        _note(features, first + fight.cards[pile.cards[position]].row, value)
+    pile, count = fight.piles[place], features.count
+    for index in pile.cards[: min(pile.size, MAX_FEATURES - count)]:
+        features.index[count], features.value[count] = first + fight.cards[index].row, value
+        count += 1
+    features.count = count
 
 
 @rule
@@ -150,7 +137,7 @@ def _describe_player(fight: Fight, rules: Rules, features: Features) -> None:
     cards = in_hand + to_draw + fight.piles[Place.DISCARD].size
     _note(features, Feature.PLAYER, 1.0)
     _note(features, Feature.PLAYER + 1, min(player.hp, 150) / 50)
-    _note(features, Feature.PLAYER + 2, math.log(player.hp) - 3.5)
+    _note(features, Feature.PLAYER + 2, _log(player.hp) - 3.5)
     _note(features, Feature.PLAYER + 3, min(player.block, 120) / 20)
     _note(features, Feature.PLAYER + 4, (min(fight.energy, 9) - 3) / 2)
     _note(features, Feature.PLAYER + 5, rules.ascension / 20)
@@ -180,7 +167,7 @@ def _describe_monster(fight: Fight, rules: Rules, features: Features, slot: int)
     after_poison = max(0, monster.hp - poison)
     _note(features, Feature.MONSTER, monster.hp / 100)
     _note(features, Feature.MONSTER + 1, math.sqrt(monster.hp) / 5)
-    _note(features, Feature.MONSTER + 2, math.log(after_poison + 3) - 3.5)
+    _note(features, Feature.MONSTER + 2, _log(after_poison + 3) - 3.5)
     _note(features, Feature.MONSTER + 3, math.sqrt(max(0, after_poison - max(0, 3 * poison - 6))) / 5)
     _note(features, Feature.MONSTER + 4, monster.hp / monster.max_hp)
     _note(features, Feature.MONSTER + 5, min(monster.block, 100) / 20)
@@ -212,23 +199,15 @@ def describe(fight: Fight, rules: Rules, network: Network, features: Features) -
 
 @rule
 def forward(network: Network, work: Appraisal) -> None:
-    features = work.features
-    clear_record(work.shared)
-    clear_record(work.pooled)
-    start = 0
-    for group in range(features.groups):
-        copy_record(work.own, work.shared)
-        add_rows(work.own, network.embedding, features.index, features.value, start, features.ends[group])
-        start = features.ends[group]
-        if group == 0:
-            copy_record(work.shared, work.own)
+    features, shared, own, pooled = work.features, work.shared, work.own, work.pooled
+    add_rows(shared, network.nothing, network.embedding, features.index, features.value, 0, features.ends[0])
+    for unit in range(WIDTH):
+        pooled.units[unit] = max(shared.units[unit], _ZERO)
+    for group in range(1, features.groups):
+        start, stop = features.ends[group - 1], features.ends[group]
+        add_rows(own, shared, network.embedding, features.index, features.value, start, stop)
         for unit in range(WIDTH):
-            work.pooled.units[unit] += work.own.units[unit] * (work.own.units[unit] > 0)
-    copy_record(work.hidden, network.hidden_bias)
-    add_rows(work.hidden, network.hidden, network.every_unit, work.pooled.units, 0, WIDTH)
-    survival, keeping = network.survival_bias, network.keeping_bias
-    for unit in range(HIDDEN):
-        active = max(work.hidden.units[unit], 0.0)
-        survival += active * network.survival.units[unit]
-        keeping += active * network.keeping.units[unit]
-    work.survival, work.keeping = 1 / (1 + math.exp(-survival)), 1 / (1 + math.exp(-keeping))
+            pooled.units[unit] += max(own.units[unit], _ZERO)
+    add_active_rows(work.hidden, network.hidden_bias, network.hidden, pooled)
+    add_active_rows(work.heads, network.heads_bias, network.heads, work.hidden)
+    work.survival, work.keeping = 1 / (1 + math.exp(-work.heads.units[0])), 1 / (1 + math.exp(-work.heads.units[1]))

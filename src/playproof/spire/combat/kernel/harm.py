@@ -3,7 +3,7 @@
 import numpy as np
 
 from playproof.spire.combat.kernel import creatures, piles
-from playproof.spire.combat.kernel.jit import inlined, rule
+from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import (
     MAX_AMOUNT,
     MAX_NUMBER,
@@ -22,17 +22,11 @@ from playproof.spire.content.cards.card import X_COST
 from playproof.spire.content.vocabulary import Hook, Op, Perk, Place, Power, Tag
 
 
-@inlined
-def player_damage(fight: Fight, rules: Rules, card: Card, target: Creature, base: int, strength: int) -> int:
-    """What a card's attack deals before Block. The game works in 32-bit floats and rounds down once."""
-    player, row = fight.creatures[PLAYER], rules.cards[card.row]
-    base += strength * player.powers[Power.STRENGTH] + player.powers[Power.VIGOR]
-    if row.tags & Tag.STRIKE:
-        base += fight.perks[Perk.STRIKE_DAMAGE]
-    if fight.paid == 0 and row.cost != X_COST:
-        base += fight.perks[Perk.FREE_ATTACK_DAMAGE]
-    amount = np.float32(base << (player.powers[Power.PEN_NIB] + (player.powers[Power.DOUBLE_DAMAGE] > 0)))
-    if player.powers[Power.WEAK]:
+@outlined
+def _multiply_players(fight: Fight, target: Creature, base: int) -> int:
+    """The game works in 32-bit floats and rounds down once."""
+    amount = np.float32(base)
+    if fight.creatures[PLAYER].powers[Power.WEAK]:
         amount *= np.float32(0.75)
     if target.powers[Power.SLOW]:
         amount *= np.float32(1) + np.float32(target.powers[Power.SLOW] - 1) * np.float32(0.1)
@@ -40,21 +34,44 @@ def player_damage(fight: Fight, rules: Rules, card: Card, target: Creature, base
         amount *= np.float32(1.75 if fight.perks[Perk.DEEPER_VULNERABLE] else 1.5)
     if target.powers[Power.FLIGHT]:
         amount *= np.float32(0.5)
-    return max(0, min(int(amount), MAX_NUMBER))
+    return int(amount)
 
 
 @inlined
-def monster_damage(fight: Fight, slot: int, base: int) -> int:
-    """What a monster's attack deals before Block, as its intent shows it."""
-    monster, player = fight.creatures[slot], fight.creatures[PLAYER]
-    amount = np.float32(base + monster.powers[Power.STRENGTH])
-    if monster.powers[Power.WEAK]:
+def player_damage(fight: Fight, rules: Rules, card: Card, target: Creature, base: int, strength: int) -> int:
+    """What a card's attack deals before Block."""
+    own, other, row = fight.creatures[PLAYER].powers, target.powers, rules.cards[card.row]
+    amount = base + strength * own[Power.STRENGTH] + own[Power.VIGOR]
+    if row.tags & Tag.STRIKE:
+        amount += fight.perks[Perk.STRIKE_DAMAGE]
+    if fight.paid == 0 and row.cost != X_COST:
+        amount += fight.perks[Perk.FREE_ATTACK_DAMAGE]
+    amount <<= own[Power.PEN_NIB] + (own[Power.DOUBLE_DAMAGE] > 0)
+    if own[Power.WEAK] | other[Power.SLOW] | other[Power.VULNERABLE] | other[Power.FLIGHT]:
+        amount = _multiply_players(fight, target, amount)
+    return max(0, min(amount, MAX_NUMBER))
+
+
+@outlined
+def _multiply_monsters(fight: Fight, slot: int, base: int) -> int:
+    player, amount = fight.creatures[PLAYER], np.float32(base)
+    if fight.creatures[slot].powers[Power.WEAK]:
         amount *= np.float32(0.6 if fight.perks[Perk.DEEPER_WEAK] else 0.75)
     if player.powers[Power.VULNERABLE]:
         amount *= np.float32(1.25 if fight.perks[Perk.MILDER_VULNERABLE] else 1.5)
     if player.powers[Power.SURROUNDED] and fight.facing != slot:
         amount *= np.float32(1.5)
-    return max(0, min(int(amount), 1 if player.powers[Power.INTANGIBLE] else MAX_NUMBER))
+    return int(amount)
+
+
+@inlined
+def monster_damage(fight: Fight, slot: int, base: int) -> int:
+    """What a monster's attack deals before Block, as its intent shows it."""
+    own, other = fight.creatures[slot].powers, fight.creatures[PLAYER].powers
+    amount = base + own[Power.STRENGTH]
+    if own[Power.WEAK] | other[Power.VULNERABLE] | other[Power.SURROUNDED]:
+        amount = _multiply_monsters(fight, slot, amount)
+    return max(0, min(amount, 1 if other[Power.INTANGIBLE] else MAX_NUMBER))
 
 
 @rule
@@ -66,7 +83,7 @@ def check_cleared(fight: Fight) -> None:
     fight.cleared = True
 
 
-@rule
+@outlined
 def kill_monster(fight: Fight, rules: Rules, slot: int) -> None:
     monster = fight.creatures[slot]
     monster.hp = monster.block = 0
@@ -84,7 +101,7 @@ def kill_monster(fight: Fight, rules: Rules, slot: int) -> None:
     announce(fight, rules, Hook.MONSTER_DIED, PLAYER, slot, 0)
 
 
-@rule
+@outlined
 def _cheat_death(fight: Fight, rules: Rules) -> bool:
     """Spend a Fairy in a Bottle, or else the Lizard Tail."""
     player = fight.creatures[PLAYER]
@@ -101,7 +118,7 @@ def _cheat_death(fight: Fight, rules: Rules) -> bool:
     return player.hp > 0
 
 
-@rule
+@inlined
 def _note_player_hurt(fight: Fight, rules: Rules, source: int, amount: int) -> None:
     fight.damage_taken += amount
     fight.times_hurt = min(fight.times_hurt + 1, MAX_AMOUNT)
@@ -134,7 +151,7 @@ def _past_defences(fight: Fight, rules: Rules, target: int, amount: int, op: int
     return amount
 
 
-@rule
+@inlined
 def hit(fight: Fight, rules: Rules, source: int, target: int, amount: int, op: int) -> int:
     """Deal damage of the kind that `op` names, and return the HP that it took."""
     creature = fight.creatures[target]

@@ -10,18 +10,51 @@ from contextlib import contextmanager
 from typing import Any
 
 from llvmlite.binding import Linkage
+from numba.core import cgutils
+from numba.core.callconv import CPUCallConv
 from numba.core.compiler import Compiler
+from numba.core.cpu import CPUContext
 from numba.cpython import slicing
 
 
 @contextmanager
 def no_negative_indices() -> Iterator[None]:
     """While compiling, make index -1 fail its bounds check instead of naming the last item. It is faster, too."""
-    wrap_around, slicing.fix_index = slicing.fix_index, lambda _builder, index, _size: index
+    usual = slicing.fix_index, cgutils.do_boundscheck
+    slicing.fix_index, cgutils.do_boundscheck = lambda _builder, index, _size: index, _check_bounds
     try:
         yield
     finally:
-        slicing.fix_index = wrap_around
+        slicing.fix_index, cgutils.do_boundscheck = usual
+
+
+def _check_bounds(context: Any, builder: Any, index: Any, size: Any, _axis: Any = None) -> None:
+    """One comparison does for both ends, since a negative index is a huge one when read without its sign."""
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, size)):
+        context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+
+
+class _LeanCalls(CPUCallConv):  # type: ignore[misc]
+    """Numba clears two slots of the stack for each call that a function might make: for the result, and for an error.
+
+    Here the first is left as it is, and an error goes straight to the caller's own slot.
+    """
+
+    def call_function(self, builder: Any, callee: Any, resty: Any, argtys: Any, args: Any, attrs: Any = None) -> Any:
+        with builder.goto_entry_block():
+            result = builder.alloca(self.get_return_type(resty).pointee)
+        error = self._get_excinfo_argument(builder.function)
+        arguments = self._get_arg_packer(argtys).as_arguments(builder, args)
+        code = builder.call(callee, [result, error, *arguments], attrs=attrs or ())
+        status = self._get_return_status(builder, code, builder.load(error))
+        return status, self.context.get_returned_value(builder, resty, builder.load(result))
+
+
+class _RuleContext(CPUContext):  # type: ignore[misc]
+    call_conv = property(_LeanCalls)
+
+    def get_executable(self, *_: Any) -> Any:
+        return object().__sizeof__  # Numba wants a distinct built-in, and never calls it
 
 
 def _new_library(state: Any) -> Any:
@@ -44,13 +77,26 @@ def _callers_first(library: Any) -> list[Any]:
     return order[::-1]
 
 
-def rule_pipeline(*arguments: Any) -> Any:
+def rule_pipeline(inlining: str | None, read_only: list[str], *arguments: Any) -> Any:
+    """`inlining` is an attribute for LLVM, and `read_only` names the parameters that nothing writes to."""
     compiler = Compiler(*arguments)
     library = _new_library(compiler.state)
+    add_module = library.add_ir_module
+
+    def add_with_attributes(module: Any) -> None:
+        function = module.functions[0]  # the rule itself, which is declared before those it calls
+        if inlining:
+            function.attributes.add(inlining)
+        for parameter in function.args:
+            if parameter.name.removeprefix("arg.") in read_only:
+                parameter.add_attribute("noalias")
+        add_module(module)
+
+    library.add_ir_module = add_with_attributes
     library._optimize_functions = lambda _: None
     library.finalize = lambda: setattr(library, "_finalized", True)
-    context = compiler.state.targetctx = copy.copy(compiler.state.targetctx)
-    context.get_executable = lambda *_: object().__sizeof__  # Numba wants a distinct built-in, and never calls it
+    compiler.state.targetctx = copy.copy(compiler.state.targetctx)
+    compiler.state.targetctx.__class__ = _RuleContext
     return compiler
 
 

@@ -1,7 +1,8 @@
 """Monsters joining a fight and choosing their moves."""
 
 from playproof.spire.combat.kernel import chance, creatures
-from playproof.spire.combat.kernel.jit import clear_record, inlined, rule
+from playproof.spire.combat.kernel.blocks import clear_record
+from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import NONE, PLAYER, SLOTS, Creature, Fight, Status
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import announce, queue
@@ -26,7 +27,7 @@ def roll_stats(fight: Fight, rules: Rules, monster: Creature, kind: int) -> None
     roll_secret(fight, rules, monster)
 
 
-@rule
+@outlined
 def spawn(fight: Fight, rules: Rules, kind: int, slot: int, hp: int) -> None:
     """Put a monster in a slot, with the given HP, or rolling its own for 0. It has no move until the next muster."""
     monster = fight.creatures[slot]
@@ -42,7 +43,7 @@ def spawn(fight: Fight, rules: Rules, kind: int, slot: int, hp: int) -> None:
     announce(fight, rules, Hook.MONSTER_JOINED, PLAYER, slot, 0)
 
 
-@rule
+@outlined
 def summon(fight: Fight, rules: Rules, kind: int, slots: int) -> None:
     """Call a minion into the first free slot among the digits of `slots`, lowest digit first."""
     while slots and creatures.alive(fight, slots % 10):
@@ -52,7 +53,7 @@ def summon(fight: Fight, rules: Rules, kind: int, slots: int) -> None:
         creatures.set_power(fight, rules, fight.creatures[slots % 10], Power.MINION, 1)
 
 
-@rule
+@outlined
 def muster(fight: Fight, rules: Rules) -> None:
     """Have every new monster choose its first move, from left to right, and then make its opening."""
     for choosing in (False, True):
@@ -72,7 +73,7 @@ def intend(fight: Fight, rules: Rules, monster: Creature, move: int, rolled: boo
         monster.secret_shown |= rules.steps[attack].amount.measure == Measure.SECRET
 
 
-@rule
+@outlined
 def steal(fight: Fight, rules: Rules, thief: Creature, amount: int) -> None:
     amount = min(amount, fight.gold)
     fight.gold -= amount

@@ -1,7 +1,8 @@
 """Cards and their piles: making, moving, pricing and drawing them."""
 
 from playproof.spire.combat.kernel import chance
-from playproof.spire.combat.kernel.jit import clear_record, copy_record, inlined, rule
+from playproof.spire.combat.kernel.blocks import clear_record, copy_items, copy_record
+from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_CARDS, MAX_PLAYS, NONE, PLAYER, Card, Fight, Phase, Pile
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.kernel.tasks import announce, announce_card
@@ -33,8 +34,8 @@ def passes(fight: Fight, rules: Rules, index: int, wanted: int) -> bool:
 @rule
 def count(fight: Fight, rules: Rules, pile: Pile, wanted: int) -> int:
     found = 0
-    for position in range(pile.size):
-        found += passes(fight, rules, pile.cards[position], wanted)
+    for index in pile.cards[: pile.size]:
+        found += passes(fight, rules, index, wanted)
     return found
 
 
@@ -119,7 +120,7 @@ def _spare_index(fight: Fight) -> int:
     return NONE
 
 
-@rule
+@outlined
 def create(fight: Fight, rules: Rules, row: int) -> int:
     """A new card, in no pile yet; NONE when there is no room for one."""
     index = _spare_index(fight)
@@ -134,7 +135,7 @@ def create(fight: Fight, rules: Rules, row: int) -> int:
     return index
 
 
-@rule
+@outlined
 def reprice(fight: Fight, rules: Rules, card: Card, price: int) -> None:
     if price == Price.FREE_ONCE:
         card.free_once = card.cost > 0
@@ -211,14 +212,18 @@ def random_row(fight: Fight, rules: Rules, wanted: int) -> int:
             return pool.rows[position]
 
 
-@rule
+@outlined
 def reshuffle(fight: Fight, rules: Rules, mixes: bool) -> None:
     """Shuffle the discard pile into the draw pile, and then, if it `mixes`, all of that."""
     draw_pile, discards = fight.piles[Place.DRAW], fight.piles[Place.DISCARD]
     announce(fight, rules, Hook.SHUFFLED, PLAYER, PLAYER, 0)
     chance.shuffle(fight.streams.shuffle, discards, discards.size)
-    for position in range(discards.size):
-        append(draw_pile, discards.cards[position])
+    if draw_pile.size == 0:
+        copy_items(draw_pile.cards, discards.cards, discards.size)
+        draw_pile.size = discards.size
+    else:
+        for index in discards.cards[: discards.size]:
+            append(draw_pile, index)
     if mixes:
         chance.shuffle(fight.streams.shuffle, draw_pile, draw_pile.size)
     discards.size = fight.known_top = 0
@@ -244,14 +249,44 @@ def can_draw(fight: Fight) -> bool:
     return fight.piles[Place.DRAW].size + fight.piles[Place.DISCARD].size > 0
 
 
-@rule
+@inlined
+def _draw_unanswered(fight: Fight, rules: Rules, amount: int) -> None:
+    """Draw cards when nothing answers that, as many at a time as the draw pile has."""
+    hand, pile = fight.piles[Place.HAND], fight.piles[Place.DRAW]
+    while amount > 0:
+        if pile.size == 0:
+            reshuffle(fight, rules, False)
+        held, left = hand.size, pile.size
+        count = min(amount, left)
+        if count == 0:
+            return
+        for drawn in range(count):
+            hand.cards[held + drawn] = pile.cards[left - 1 - drawn]
+        hand.size, pile.size = held + count, left - count
+        fight.surprises += 0 if fight.perks[Perk.OPEN_DRAW_PILE] else max(0, count - fight.known_top)
+        fight.known_top = max(0, fight.known_top - count)
+        amount -= count
+
+
+@inlined
 def draw(fight: Fight, rules: Rules, amount: int, counted: int) -> int:
     """Draw cards, and count those that pass the filter."""
-    hand, player = fight.piles[Place.HAND], fight.creatures[PLAYER]
-    found = 0
+    player = fight.creatures[PLAYER]
     if player.powers[Power.NO_DRAW] or not can_draw(fight):
         return 0
-    for _ in range(min(amount, HAND_SIZE - hand.size)):
+    amount = min(amount, HAND_SIZE - fight.piles[Place.HAND].size)
+    listening = (fight.card_hooks & 1 << Hook.DRAWN) | (player.hooks & (1 << Hook.DRAW_STATUS | 1 << Hook.DRAW_CURSE))
+    if counted | listening | player.powers[Power.CONFUSED]:
+        return _draw_singly(fight, rules, amount, counted)
+    _draw_unanswered(fight, rules, amount)
+    return 0
+
+
+@outlined
+def _draw_singly(fight: Fight, rules: Rules, amount: int, counted: int) -> int:
+    hand, player = fight.piles[Place.HAND], fight.creatures[PLAYER]
+    found = 0
+    for _ in range(amount):
         index = take_top(fight, rules)
         if index == NONE:
             break
@@ -267,7 +302,7 @@ def draw(fight: Fight, rules: Rules, amount: int, counted: int) -> int:
     return found
 
 
-@rule
+@outlined
 def deal(fight: Fight, rules: Rules) -> int:
     """Shuffle the deck into the draw pile, and lift the cards to start with on top. Returns how many those are."""
     pile = fight.piles[Place.DRAW]

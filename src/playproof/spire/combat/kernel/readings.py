@@ -1,7 +1,7 @@
 """Reading an effect's amounts from the fight."""
 
 from playproof.spire.combat.kernel import chance, creatures, harm, piles
-from playproof.spire.combat.kernel.jit import inlined, rule
+from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, Creature, Fight, Status, Task
 from playproof.spire.combat.kernel.tables import Amount, Rules, Step
 from playproof.spire.content.vocabulary import Measure, Op, Perk, Place, Power, Relation, Who
@@ -96,7 +96,7 @@ def _cards(fight: Fight, rules: Rules, amount: Amount) -> int:
     return found
 
 
-@rule
+@outlined
 def _measured(fight: Fight, rules: Rules, task: Task, amount: Amount) -> int:
     measure = amount.measure
     if measure >= Measure.POWER:
@@ -169,7 +169,7 @@ def holds(fight: Fight, rules: Rules, task: Task, test: Step) -> bool:
     return found != (test.subject & 1 == 1)  # each odd relation is the opposite of the one before it
 
 
-@rule
+@outlined
 def allows(fight: Fight, rules: Rules, first_test: int) -> bool:
     """Whether a card's or potion's requirement is met: a run of tests, all of which must hold."""
     test = first_test

@@ -18,10 +18,11 @@ from playproof.spire.combat.kernel import (
     turns,
 )
 from playproof.spire.combat.kernel.actions import Actions
+from playproof.spire.combat.kernel.blocks import copy_record
 from playproof.spire.combat.kernel.evaluation import Features, Network
-from playproof.spire.combat.kernel.jit import F32, I8, I16, I64, Struct, copy_record, entry, rule
+from playproof.spire.combat.kernel.jit import F32, I8, I16, I64, Struct, entry, rule
 from playproof.spire.combat.kernel.search import Search
-from playproof.spire.combat.kernel.state import MAX_CARDS, PLAYER, SLOTS, TURNS_A_FIGHT, Fight, Stream
+from playproof.spire.combat.kernel.state import MAX_CARDS, PLAYER, SLOTS, TURNS_A_FIGHT, Fight, Stream, copy_fight
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.setup import Ending
 
@@ -104,7 +105,7 @@ def _play_out(fight: Fight, rules: Rules, network: Network, desk: Desk, recordin
         turn, surprises = fight.turn, fight.surprises
         for position in range(line.sure):
             if recording:  # what the search would have judged, had this action turned out to close the turn
-                copy_record(desk.trial, fight)
+                copy_fight(desk.trial, fight)
                 desk.trial.stops_before_draw = True
                 actions.take(desk.trial, rules, line.actions[position])
                 if desk.trial.turn > turn and not desk.trial.ending:
@@ -119,7 +120,7 @@ def _play_out(fight: Fight, rules: Rules, network: Network, desk: Desk, recordin
 def _play_randomly(start: Fight, rules: Rules, desk: Desk, count: int) -> None:
     fight, legal = desk.trial, desk.legal
     for _ in range(count):
-        copy_record(fight, start)
+        copy_fight(fight, start)
         beliefs.reseed(fight, int(np.int64(chance.word(desk.stream))))
         _begin(fight, rules, desk)
         while not fight.ending:

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from playproof.spire.combat.kernel import actions, beliefs, evaluation, piles
 from playproof.spire.combat.kernel.actions import PASS, Actions
+from playproof.spire.combat.kernel.blocks import clear_record, copy_record
 from playproof.spire.combat.kernel.evaluation import Appraisal, Network
-from playproof.spire.combat.kernel.jit import F32, I16, I32, I64, Flag, Struct, clear_record, copy_record, rule
-from playproof.spire.combat.kernel.state import MAX_CARDS, PLAYER, Fight, Status
+from playproof.spire.combat.kernel.jit import F32, I16, I32, I64, Flag, Struct, rule
+from playproof.spire.combat.kernel.state import MAX_CARDS, PLAYER, Fight, Status, copy_fight
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.combat.setup import Ending
 from playproof.spire.content.cards.card import X_COST
@@ -42,12 +43,17 @@ class Layer(Struct):
     nodes: Annotated[list[I16], _NODES]
 
 
+class Marks(Struct):
+    words: Annotated[list[I64], _SEEN // 64]
+
+
 class Search(Struct):
+    work: Appraisal  # first, so that its vectors are aligned
+
     budget: I32  # simulated actions for one imagined fight
     samples: I32  # imagined fights, when the best line could depend on luck
     life: F32  # the worth of surviving, in HP
 
-    work: Appraisal
     spent: I64
     best_value: F32
     best: Line
@@ -64,9 +70,8 @@ class Search(Struct):
     children: Layer
     spare: Layer
     nodes: Annotated[list[Node], _NODES]
-    stamp: I64
-    seen_stamp: Annotated[list[I64], _SEEN]
-    seen_code: Annotated[list[I64], _SEEN]
+    filled: Marks  # a bit for each cell of `seen`, which is too large to clear, or to read without need
+    seen: Annotated[list[I64], _SEEN]
 
 
 @rule
@@ -114,9 +119,10 @@ def _potential(fight: Fight, rules: Rules) -> float:
 @rule
 def _is_new(search: Search, code: int) -> bool:
     cell = code % _SEEN
-    if search.seen_stamp[cell] == search.stamp and search.seen_code[cell] == code:
+    if search.filled.words[cell // 64] >> cell % 64 & 1 and search.seen[cell] == code:
         return False
-    search.seen_stamp[cell], search.seen_code[cell] = search.stamp, code
+    search.filled.words[cell // 64] |= 1 << cell % 64
+    search.seen[cell] = code
     return True
 
 
@@ -135,11 +141,11 @@ def _admit(search: Search, width: int) -> None:
         children.size += 1
         spare.size -= 1
         return
-    worst = 0
+    worst, least = 0, _promise(search, children.nodes[0])
     for position in range(1, children.size):
-        if _promise(search, children.nodes[position]) < _promise(search, children.nodes[worst]):
-            worst = position
-    if _promise(search, newest) > _promise(search, children.nodes[worst]):
+        promise = _promise(search, children.nodes[position])
+        worst, least = position if promise < least else worst, min(least, promise)
+    if _promise(search, newest) > least:
         spare.nodes[spare.size - 1], children.nodes[worst] = children.nodes[worst], newest
 
 
@@ -148,7 +154,7 @@ def _appraise(node: Node, rules: Rules, network: Network, search: Search, turn: 
     """Value a node as if the turn ended there, and keep its line if that is the best yet."""
     fight, line = node.fight, node.line
     if not fight.ending and fight.turn == turn:
-        copy_record(search.leaf, fight)
+        copy_fight(search.leaf, fight)
         fight = search.leaf
         close_turn(fight, rules, search, turn)
     node.value = _worth(fight, rules, network, search)
@@ -162,7 +168,9 @@ def _appraise(node: Node, rules: Rules, network: Network, search: Search, turn: 
 @rule
 def _extend(parent: Node, position: int, rules: Rules, network: Network, search: Search, width: int) -> None:
     child = search.nodes[search.spare.nodes[search.spare.size - 1]]
-    copy_record(child, parent)
+    copy_fight(child.fight, parent.fight)
+    copy_record(child.line, parent.line)
+    child.value, child.potential = parent.value, parent.potential
     fight, line, action = child.fight, child.line, search.found.items[position]
     actions.take(fight, rules, action)
     search.spent += 1
@@ -192,7 +200,7 @@ def _extend(parent: Node, position: int, rules: Rules, network: Network, search:
 def _explore(rules: Rules, network: Network, search: Search) -> None:
     """Search from the first node, leaving the best line and the best value after each legal action."""
     root, parents, children, spare = search.nodes[0], search.parents, search.children, search.spare
-    search.stamp += 1
+    clear_record(search.filled)
     search.best_value, search.energy_worth = -1.0, 0.5
     for position in range(search.roots.count):
         search.root_best[position] = -1.0
@@ -240,7 +248,7 @@ def plan(fight: Fight, rules: Rules, network: Network, search: Search) -> None:
     choice, seed = 0, beliefs.fingerprint(fight)
     search.lucky = fight.perks[Perk.HIDDEN_INTENTS] > 0
     for sample in range(search.samples if roots.count > 1 else 0):
-        copy_record(imagined, fight)
+        copy_fight(imagined, fight)
         beliefs.imagine(imagined, rules, seed + 8 * sample)
         imagined.stops_before_draw = True
         _explore(rules, network, search)

@@ -1,14 +1,14 @@
 """Picking cards out of a pile, by the player's choice or otherwise, and what is done to them."""
 
 from playproof.spire.combat.kernel import chance, creatures, piles
-from playproof.spire.combat.kernel.jit import rule
+from playproof.spire.combat.kernel.jit import outlined, rule
 from playproof.spire.combat.kernel.state import MAX_AMOUNT, PLAYER, Creature, Fight
 from playproof.spire.combat.kernel.tables import Rules, Step
 from playproof.spire.combat.kernel.tasks import announce, announce_card
 from playproof.spire.content.vocabulary import Hook, Picking, Place, Power, Verb
 
 
-@rule
+@outlined
 def _handle(fight: Fight, rules: Rules, step: Step, index: int) -> None:
     card = fight.cards[index]
     if step.subject == Verb.COPY:
@@ -69,7 +69,7 @@ def select(fight: Fight, rules: Rules, step: Step, amount: int) -> int:
     return amount
 
 
-@rule
+@outlined
 def pick(fight: Fight, rules: Rules, index: int) -> None:
     """Take the player's pick for the selection under way."""
     step, hand = rules.steps[fight.selection], fight.piles[Place.HAND]
@@ -93,7 +93,7 @@ def pick(fight: Fight, rules: Rules, index: int) -> None:
     fight.picks_left -= 1
 
 
-@rule
+@outlined
 def seize(fight: Fight, rules: Rules, thief: Creature) -> None:
     """Stasis: take one of the rarest cards from the draw pile, or else from the discard pile."""
     place = Place.DRAW.value if fight.piles[Place.DRAW].size else Place.DISCARD.value

@@ -3,11 +3,13 @@
 from enum import IntEnum
 from typing import Annotated
 
-from playproof.spire.combat.kernel.jit import I8, I16, I32, I64, U8, U64, Flag, Struct
+from playproof.spire.combat.kernel.blocks import copy_before, copy_items, copy_record
+from playproof.spire.combat.kernel.jit import I8, I16, I32, I64, U8, U64, Flag, Struct, rule
 from playproof.spire.content.vocabulary import Perk, Place, Power
 
 PLAYER = 0
 SLOTS = 6  # the player, then five monsters from left to right
+PILES = Place.GONE + 1
 HAND_SIZE = 10
 POTION_SLOTS = 5
 NONE = -1
@@ -166,25 +168,42 @@ class Fight(Struct):
     potion_slots: I8
     potions: Annotated[list[I8], POTION_SLOTS]
     perks: Annotated[list[I8], len(Perk)]
-    relic_count: I16
     relic_hooks: I64
-    relics: Annotated[list[HeldRelic], MAX_RELICS]
     monster_hooks: I64  # of all the monsters together
-    slots_used: I8  # no monster has stood in a slot from here on
-    creatures: Annotated[list[Creature], SLOTS]
-
+    card_hooks: I64
     recruit_count: I8
     recruits: Annotated[list[Recruit], 8]
+    asker: Task  # all zeros: the player, for requirements that are tested outside any effect
 
+    slots_used: I8  # no monster has stood in a slot from here on
+    relic_count: I16
     deck_size: I16  # the first cards are the deck's, in its order
     card_count: I16
-    card_hooks: I64
-    cards: Annotated[list[Card], MAX_CARDS]
-    piles: Annotated[list[Pile], Place.GONE + 1]
-
-    asker: Task  # all zeros: the player, for requirements that are tested outside any effect
     play_count: I16
-    plays: Annotated[list[Play], MAX_PLAYS]  # the last is next
     first_task: I16
     task_count: I16
+
+    # The long lists come last, and `copy_fight` names each.
+    relics: Annotated[list[HeldRelic], MAX_RELICS]
+    creatures: Annotated[list[Creature], SLOTS]
+    cards: Annotated[list[Card], MAX_CARDS]
+    piles: Annotated[list[Pile], PILES]
+    plays: Annotated[list[Play], MAX_PLAYS]  # the last is next
     tasks: Annotated[list[Task], MAX_TASKS]  # a ring
+
+
+@rule
+def copy_fight(target: Fight, source: Fight) -> None:
+    """Copy only the parts of the lists that are in use, which are about a quarter of the record."""
+    for slot in range(max(target.slots_used, source.slots_used, PLAYER + 1)):  # an unused slot must be left empty
+        copy_record(target.creatures[slot], source.creatures[slot])
+    copy_before(target, source, target.relics)
+    copy_items(target.relics, source.relics, source.relic_count)
+    copy_items(target.cards, source.cards, source.card_count)
+    copy_items(target.plays, source.plays, source.play_count)
+    for place in range(PILES):
+        pile = source.piles[place]
+        target.piles[place].size = pile.size
+        copy_items(target.piles[place].cards, pile.cards, pile.size)
+    for position in range(source.first_task, source.first_task + source.task_count):
+        copy_record(target.tasks[position % MAX_TASKS], source.tasks[position % MAX_TASKS])

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from playproof.spire.combat.kernel.jit import I8, I16, I32, I64, Flag, Struct
+from playproof.spire.combat.kernel.jit import I8, I16, I32, I64, Flag, Table
 from playproof.spire.content.vocabulary import Hook, Power
 
 CARD_ROWS = 512
@@ -14,7 +14,7 @@ STEP_ROWS = 6144
 POOL_SIZE = 128
 
 
-class Amount(Struct):
+class Amount(Table):
     tags: I32
     base: I16
     per: I16
@@ -26,13 +26,14 @@ class Amount(Struct):
     plain: Flag  # the measure itself, neither scaled nor shifted
 
 
-class Step(Struct):
+class Step(Table):
     """An `Effect`, or a jump. A list of effects is the steps from its first to the next `END`."""
 
     op: I8
     who: I8
     repeated: Flag
     has_result: Flag
+    simple: Flag  # done once, to SELF or TARGET, by an amount that is fixed or the task's stacks
     lingers: Flag  # it still happens once the last monster has fallen
     subject: I16
     jump: I16
@@ -47,14 +48,14 @@ class Step(Struct):
     upgraded: I8
 
 
-class Triggers(Struct):
+class Triggers(Table):
     hooks: I64
     interrupting: I64
     matters: Flag  # of a relic: it does something in a fight
     steps: Annotated[list[I16], len(Hook)]
 
 
-class CardRow(Struct):
+class CardRow(Table):
     tags: I32
     effects: I16
     requires: I16  # a TEST step, or NONE
@@ -64,10 +65,12 @@ class CardRow(Struct):
     cost_per_discard: I8
     cost_per_hurt: I8
     card_limit: I8
+    targeted: Flag  # as its tags say
+    conditional: Flag  # it has a requirement, or a cost that moves with discards
     triggers: Triggers
 
 
-class PowerRow(Struct):
+class PowerRow(Table):
     debuff: Flag
     signed: Flag
     single: Flag
@@ -75,7 +78,7 @@ class PowerRow(Struct):
     triggers: Triggers
 
 
-class PotionRow(Struct):
+class PotionRow(Table):
     effects: I16
     requires: I16
     targeted: Flag
@@ -84,7 +87,7 @@ class PotionRow(Struct):
     revives_to: I8
 
 
-class MonsterRow(Struct):
+class MonsterRow(Table):
     least_hp: I16
     most_hp: I16
     hp_rolls: I8
@@ -96,17 +99,17 @@ class MonsterRow(Struct):
     triggers: Triggers
 
 
-class MoveRow(Struct):
+class MoveRow(Table):
     effects: I16
     attack: I16  # its ATTACK step, or NONE
 
 
-class Pool(Struct):
+class Pool(Table):
     size: I16
     rows: Annotated[list[I16], POOL_SIZE]
 
 
-class Rules(Struct):
+class Rules(Table):
     ascension: I16
     draw_hand: I16  # effects that the kernel itself queues
     finish_card: I16

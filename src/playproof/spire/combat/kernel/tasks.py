@@ -1,6 +1,6 @@
 """The queue of pending effects, and the triggers that events add to it."""
 
-from playproof.spire.combat.kernel.jit import inlined, rule
+from playproof.spire.combat.kernel.jit import inlined, outlined
 from playproof.spire.combat.kernel.state import MAX_NUMBER, MAX_TASKS, NONE, PLAYER, Fight
 from playproof.spire.combat.kernel.tables import Rules, Triggers
 from playproof.spire.content.vocabulary import Hook, Place
@@ -21,7 +21,7 @@ def queue(
     task.stacks, task.result, task.repeats = stacks, result, 0
 
 
-@rule
+@inlined
 def _answer(
     fight: Fight, triggers: Triggers, hook: int, owner: int, other: int, subject: int, stacks: int, size: int
 ) -> None:
@@ -29,21 +29,26 @@ def _answer(
         queue(fight, triggers.steps[hook], owner, other, subject, stacks, size, triggers.interrupting >> hook & 1 == 1)
 
 
-@rule
+@inlined
+def _gather_relics(fight: Fight, rules: Rules, hook: int, other: int, size: int) -> None:
+    for index in range(fight.relic_count):
+        _answer(fight, rules.relics[fight.relics[index].row], hook, PLAYER, other, index, 0, size)
+
+
+@outlined
 def _gather(fight: Fight, rules: Rules, hook: int, owner: int, other: int, size: int) -> None:
     creature = fight.creatures[owner]
-    relics = fight.relic_count if owner == PLAYER and fight.relic_hooks >> hook & 1 else 0
-    relics_first = hook <= Hook.BEFORE_TURN_END
-    for index in range(relics if relics_first else 0):
-        _answer(fight, rules.relics[fight.relics[index].row], hook, owner, other, index, 0, size)
+    to_relics = owner == PLAYER and fight.relic_hooks >> hook & 1 != 0
+    if to_relics and hook <= Hook.BEFORE_TURN_END:
+        _gather_relics(fight, rules, hook, other, size)
     for index in range(creature.held_count):
         power = creature.held[index]
         if hook == Hook.ROUND_END and creature.fresh[index]:
             creature.fresh[index] = False
         else:
             _answer(fight, rules.powers[power].triggers, hook, owner, other, NONE, creature.powers[power], size)
-    for index in range(0 if relics_first else relics):
-        _answer(fight, rules.relics[fight.relics[index].row], hook, owner, other, index, 0, size)
+    if to_relics and hook > Hook.BEFORE_TURN_END:
+        _gather_relics(fight, rules, hook, other, size)
     if owner != PLAYER:
         _answer(fight, rules.monsters[creature.kind].triggers, hook, owner, other, NONE, 0, size)
 

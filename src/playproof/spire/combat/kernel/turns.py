@@ -1,7 +1,7 @@
 """The flow of a fight: playing a card, and the order of a turn."""
 
 from playproof.spire.combat.kernel import creatures, effects, piles, readings
-from playproof.spire.combat.kernel.jit import inlined, rule
+from playproof.spire.combat.kernel.jit import inlined, outlined
 from playproof.spire.combat.kernel.state import (
     CARDS_A_TURN,
     MAX_AMOUNT,
@@ -25,10 +25,10 @@ from playproof.spire.content.vocabulary import Hook, Kind, Perk, Place, Power, T
 def limited(fight: Fight) -> bool:
     """Whether a limit on the cards played in a turn may have been reached."""
     by_a_card = fight.card_hooks >> Hook.PLAY_CARD & 1 != 0
-    return by_a_card | (fight.cards_played >= (fight.perks[Perk.CARD_LIMIT] or CARDS_A_TURN))
+    return by_a_card or fight.cards_played >= (fight.perks[Perk.CARD_LIMIT] or CARDS_A_TURN)
 
 
-@rule
+@outlined
 def playable(fight: Fight, rules: Rules, card: Card) -> bool:
     """Whether a card can be played, energy and targets aside."""
     row, hand = rules.cards[card.row], fight.piles[Place.HAND]
@@ -66,12 +66,21 @@ def _announce_to_hand(fight: Fight, rules: Rules, hook: int) -> None:
         announce_card(fight, rules, hook, hand.cards[position])
 
 
-@rule
+@outlined
+def _answer_play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> None:
+    _announce_play(fight, rules, Hook.PLAY_CARD, target)
+    _announce_play(fight, rules, Hook.PLAY_ATTACK + rules.cards[fight.cards[index].row].kind, target)
+    _announce_to_hand(fight, rules, Hook.PLAY_CARD)
+    queue(fight, rules.finish_card, PLAYER, target, index, manner, 0, False)
+    _announce_play(fight, rules, Hook.AFTER_CARD, target)
+
+
+@inlined
 def play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> None:
     """Play a card that is in no pile. One that was queued may have become unplayable, and then fizzles."""
     card = fight.cards[index]
     row = rules.cards[card.row]
-    aimed = row.tags & Tag.TARGETED != 0
+    aimed = row.targeted > 0
     if manner != Manner.FROM_HAND and (
         fight.must_end_turn
         or not playable(fight, rules, card)
@@ -96,14 +105,10 @@ def play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> No
     # A card's effects end by putting it away, in the manner that the task's stacks give, unless answers come between.
     queue(fight, row.effects, PLAYER, target, index, Manner.AGAIN.value if answered else manner, 0, False)
     if answered:
-        _announce_play(fight, rules, Hook.PLAY_CARD, target)
-        _announce_play(fight, rules, Hook.PLAY_ATTACK + row.kind, target)
-        _announce_to_hand(fight, rules, Hook.PLAY_CARD)
-        queue(fight, rules.finish_card, PLAYER, target, index, manner, 0, False)
-        _announce_play(fight, rules, Hook.AFTER_CARD, target)
+        _answer_play(fight, rules, index, target, manner)
 
 
-@rule
+@outlined
 def drink(fight: Fight, rules: Rules, slot: int, target: int) -> None:
     row = rules.potions[2 * fight.potions[slot] + fight.perks[Perk.DOUBLE_POTIONS]]
     fight.potions[slot] = NONE
@@ -113,33 +118,41 @@ def drink(fight: Fight, rules: Rules, slot: int, target: int) -> None:
     queue(fight, row.effects, PLAYER, target, NONE, 0, 0, False)
 
 
-@rule
-def end_turn(fight: Fight, rules: Rules) -> None:
-    hand = fight.piles[Place.HAND]
-    fight.phase, fight.must_end_turn = Phase.ENDING_TURN, False
-    announce(fight, rules, Hook.BEFORE_TURN_END, PLAYER, PLAYER, 0)
+@outlined
+def _cards_play_themselves(fight: Fight, rules: Rules) -> None:
+    """Burns and some curses do, as the turn ends."""
+    hand, position = fight.piles[Place.HAND], 0
     _announce_to_hand(fight, rules, Hook.BEFORE_TURN_END)
-    position = 0
-    while position < hand.size and fight.card_hooks >> Hook.BEFORE_TURN_END & 1:
+    while position < hand.size:
         index = hand.cards[position]
-        if rules.cards[fight.cards[index].row].triggers.hooks >> Hook.BEFORE_TURN_END & 1:  # it has played itself
+        if rules.cards[fight.cards[index].row].triggers.hooks >> Hook.BEFORE_TURN_END & 1:
             piles.take(fight, Place.HAND, index)
             piles.put(fight, rules, index, Place.DISCARD)
         else:
             position += 1
 
 
-@rule
+@inlined
+def end_turn(fight: Fight, rules: Rules) -> None:
+    fight.phase, fight.must_end_turn = Phase.ENDING_TURN, False
+    announce(fight, rules, Hook.BEFORE_TURN_END, PLAYER, PLAYER, 0)
+    if fight.card_hooks >> Hook.BEFORE_TURN_END & 1:
+        _cards_play_themselves(fight, rules)
+
+
+@outlined
 def _discard_hand(fight: Fight, rules: Rules) -> None:
     hand, discards = fight.piles[Place.HAND], fight.piles[Place.DISCARD]
-    for position in range(hand.size - 1, -1, -1):
+    position, keeping = hand.size, fight.perks[Perk.KEEP_HAND]
+    while position > 0:
+        position -= 1
         index = hand.cards[position]
         card = fight.cards[index]
         card.cost_this_turn = card.cost
         if rules.cards[card.row].tags & Tag.ETHEREAL:
             piles.take(fight, Place.HAND, index)
             piles.put(fight, rules, index, Place.EXHAUST)
-        elif not (card.retained or fight.perks[Perk.KEEP_HAND]):
+        elif not card.retained | keeping:
             piles.take_at(hand, position)
             piles.append(discards, index)
         card.retained = False
@@ -149,7 +162,7 @@ def _discard_hand(fight: Fight, rules: Rules) -> None:
         card.cost_this_turn = card.cost
 
 
-@rule
+@inlined
 def _rouse_monsters(fight: Fight, rules: Rules) -> None:
     fight.mover = 0
     for slot in range(1, fight.slots_used):
@@ -161,7 +174,7 @@ def _rouse_monsters(fight: Fight, rules: Rules) -> None:
             announce(fight, rules, Hook.TURN_START, slot, PLAYER, 0)
 
 
-@rule
+@inlined
 def _next_monster_moves(fight: Fight, rules: Rules) -> bool:
     while fight.mover < fight.slots_used - 1:
         fight.mover += 1
@@ -173,7 +186,7 @@ def _next_monster_moves(fight: Fight, rules: Rules) -> bool:
     return False
 
 
-@rule
+@inlined
 def _open_turn(fight: Fight) -> None:
     fight.phase = Phase.PLAYING
     fight.turn += 1
@@ -181,7 +194,7 @@ def _open_turn(fight: Fight) -> None:
     fight.energy = min(3 + fight.perks[Perk.ENERGY] + fight.energy * fight.perks[Perk.KEEP_ENERGY], MAX_AMOUNT)
 
 
-@rule
+@outlined
 def _first_turn(fight: Fight, rules: Rules) -> None:
     lifted = piles.deal(fight, rules)
     _open_turn(fight)
@@ -192,7 +205,7 @@ def _first_turn(fight: Fight, rules: Rules) -> None:
     announce(fight, rules, Hook.AFTER_DRAW, PLAYER, PLAYER, 0)
 
 
-@rule
+@outlined
 def _next_round(fight: Fight, rules: Rules) -> None:
     """The game queues all this at once, so what wears off now still counts for Block and the size of the hand."""
     player = fight.creatures[PLAYER]
@@ -214,7 +227,7 @@ def _next_round(fight: Fight, rules: Rules) -> None:
         announce(fight, rules, Hook.AFTER_DRAW, PLAYER, PLAYER, 0)
 
 
-@rule
+@inlined
 def _draws_for_empty_hand(fight: Fight) -> bool:
     if not fight.perks[Perk.DRAW_WHEN_EMPTY] or fight.piles[Place.HAND].size:
         return False
@@ -222,38 +235,48 @@ def _draws_for_empty_hand(fight: Fight) -> bool:
     return piles.can_draw(fight) and not (waiting_to_draw or fight.creatures[PLAYER].powers[Power.NO_DRAW])
 
 
-@rule
+@outlined
+def _play_waiting(fight: Fight, rules: Rules) -> None:
+    fight.play_count -= 1
+    waiting = fight.plays[fight.play_count]
+    play(fight, rules, waiting.card, waiting.target, waiting.manner)
+
+
+@inlined
+def _pass_time(fight: Fight, rules: Rules) -> None:
+    """Go on from phase to phase toward the player's next turn, until some effect is queued."""
+    if fight.phase == Phase.ENDING_TURN:
+        fight.phase = Phase.DISCARDING
+        announce(fight, rules, Hook.TURN_END, PLAYER, PLAYER, 0)
+        _announce_to_hand(fight, rules, Hook.TURN_END)
+    if fight.phase == Phase.DISCARDING and not fight.task_count:
+        fight.phase = Phase.ROUSING_MONSTERS
+        _discard_hand(fight, rules)
+    if fight.phase == Phase.ROUSING_MONSTERS and not fight.task_count:
+        fight.phase = Phase.MONSTERS_MOVING
+        _rouse_monsters(fight, rules)
+    if fight.phase == Phase.OPENING:
+        _first_turn(fight, rules)
+    elif not (fight.task_count or _next_monster_moves(fight, rules)):
+        _next_round(fight, rules)
+
+
+@inlined
 def settle(fight: Fight, rules: Rules) -> None:
     """Carry on until the player has something to decide, or the fight is over."""
     while True:
-        if fight.task_count:
-            effects.run(fight, rules, 0)
+        effects.run(fight, rules, 0)
         if fight.picks_left or fight.ending:
             return
         if fight.cleared:
             fight.ending = Ending.WON
         elif fight.play_count:
-            fight.play_count -= 1
-            waiting = fight.plays[fight.play_count]
-            play(fight, rules, waiting.card, waiting.target, waiting.manner)
-        elif fight.phase == Phase.PLAYING:
-            if fight.must_end_turn:
-                end_turn(fight, rules)
-            elif _draws_for_empty_hand(fight):
-                queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, 1, 0, False)
-            else:
-                return
-        elif fight.phase == Phase.ENDING_TURN:
-            fight.phase = Phase.DISCARDING
-            announce(fight, rules, Hook.TURN_END, PLAYER, PLAYER, 0)
-            _announce_to_hand(fight, rules, Hook.TURN_END)
-        elif fight.phase == Phase.DISCARDING:
-            fight.phase = Phase.ROUSING_MONSTERS
-            _discard_hand(fight, rules)
-        elif fight.phase == Phase.ROUSING_MONSTERS:
-            fight.phase = Phase.MONSTERS_MOVING
-            _rouse_monsters(fight, rules)
-        elif fight.phase == Phase.OPENING:
-            _first_turn(fight, rules)
-        elif not _next_monster_moves(fight, rules):
-            _next_round(fight, rules)
+            _play_waiting(fight, rules)
+        elif fight.phase != Phase.PLAYING:
+            _pass_time(fight, rules)
+        elif fight.must_end_turn:
+            end_turn(fight, rules)
+        elif _draws_for_empty_hand(fight):
+            queue(fight, rules.draw_hand, PLAYER, PLAYER, NONE, 1, 0, False)
+        else:
+            return
