@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import platform
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -28,6 +29,9 @@ def main(words: Sequence[str] | None = None) -> int:
     options = Options(peers=peers, **asked)
     if options.save:
         options.save.mkdir(parents=True, exist_ok=True)
+
+    if hasattr(os, "getloadavg") and (load := os.getloadavg()[0]) > core_count() / 2:
+        print(f"The machine is busy (load {load:.1f}), so wall times will be too long.", file=sys.stderr)
 
     results: dict[str, list[Result]] = {}
     failures: dict[str, str] = {}
