@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.measuring import in_fresh_process, interleaved, one_core, playproof, scratch_folder
 from benchmarks.options import Options
-from benchmarks.peers import SB3
+from benchmarks.peers import SB3, Report
 from benchmarks.results import Figure, Ratio, Results
 from playproof.base.workers import run_blocks
 from playproof.learn.dqn import q_learn
@@ -28,13 +28,13 @@ def learning_task():
     return brain, LogEnvironment.of(brain, simulate(DealerWheel(spread=8), 90_000, "benchmark", 0))
 
 
-def our_steps_a_second(rounds: int) -> float:
+def our_steps_a_second(rounds: int) -> Report:
     """The first round compiles, and is left out as the peer's warm-up is."""
     brain, environment = learning_task()
     untrained = brain.untrained(np.random.default_rng(0))
     learning = q_learn(environment, untrained, brain.recipe.settings(), network=brain.values)
     (first, began), *_, (last, ended) = [(one.updates, time.process_time()) for one in islice(learning, 1 + rounds)]
-    return (last - first) / (ended - began)
+    return {"with play": (last - first) / (ended - began)}
 
 
 def gradient_steps(options: Options) -> Results:
@@ -51,7 +51,7 @@ def gradient_steps(options: Options) -> Results:
         yield Ratio(
             name="DQN with play",
             unit="gradient steps a second",
-            ours=ours,
+            ours=[report["with play"] for report in ours],
             peer=f"{SB3.named(peer)}, {kind}",
             theirs=[report[kind] for report in peer],
             target=target,

@@ -40,7 +40,7 @@ class Program:
     def side(self, options: Options, *arguments: object, needs: Sequence[str] = ()) -> Callable[[], Report] | None:
         """One round of its work, for `interleaved`, or None if it is missing. Its report `needs` these numbers."""
         command = self._command(options)
-        return command and (lambda: self._report(run(*command, *arguments).output, needs))
+        return (lambda: self._report(run(*command, *arguments).output, needs)) if command else None
 
     def named(self, reports: Sequence[Report]) -> str:
         return f"{self.name} {reports[0].get('version', '')}".strip() if reports else self.name

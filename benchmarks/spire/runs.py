@@ -3,7 +3,15 @@
 from functools import partial
 from statistics import median
 
-from benchmarks.measuring import Stopwatch, in_fresh_process, interleaved, peak_megabytes, playproof
+from benchmarks.measuring import (
+    Finished,
+    Stopwatch,
+    in_fresh_process,
+    interleaved,
+    peak_megabytes,
+    playproof,
+    scratch_folder,
+)
 from benchmarks.options import Options
 from benchmarks.results import Figure, Results, number, with_interval
 from playproof.base.errors import InputError
@@ -19,14 +27,19 @@ CASES = {  # by picks, policy, acts and search: how many seeds
 }
 
 
+def compare(seeds: int, jobs: int) -> Finished:
+    with scratch_folder() as folder:  # with a file of its own, it cannot resume one that was stopped
+        setting = "--seeds", seeds, "--jobs", jobs, "--save", folder / "results.parquet"
+        return playproof("spire", "compare", "champion", "bottled", *setting)
+
+
 def two_cores(options: Options) -> Results:
     if core_count() < 2:
         yield "Skipped: this machine has one core."
         return
-    command = partial(playproof, "spire", "compare", "champion", "bottled", "--seeds")
-    command(2)  # fills the cache
+    compare(2, jobs=1)  # fills the cache
     seeds = options.sized(COMPARED_SEEDS, least=2)
-    one, two = interleaved(*(partial(command, seeds, "--jobs", jobs) for jobs in (1, 2)), rounds=options.rounds or 1)
+    one, two = interleaved(*(partial(compare, seeds, jobs) for jobs in (1, 2)), rounds=options.rounds or 1)
     if one[0].json["players"] != two[0].json["players"]:
         raise InputError("One job and two gave different results.")
     alone, together = (median(done.seconds for done in side) for side in (one, two))
