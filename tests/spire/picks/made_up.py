@@ -33,6 +33,10 @@ class MadeUpRun:
     def pick_count(self):
         return len(self.decisions)
 
+    @property
+    def offer_sizes(self):
+        return [len(pick.situation.cards) for pick in self.decisions]
+
     def picks(self, final_deck=True):
         return self.decisions
 

@@ -1,12 +1,13 @@
-from types import SimpleNamespace
-
 import pytest
 
 from playproof.base.errors import InputError
 from playproof.spire.content.characters import Character
 from playproof.spire.history.crowds import is_crowd
 from playproof.spire.history.loading import load_history
+from playproof.spire.picks import survey
+from playproof.spire.picks.survey import Survey
 from playproof.spire.study.subject import choose_subject
+from tests.spire.picks.made_up import MadeUpRun
 
 IRONCLAD, SILENT, DEFECT, WATCHER = Character
 
@@ -14,10 +15,10 @@ IRONCLAD, SILENT, DEFECT, WATCHER = Character
 def history(*stretches, gap=3600):
     """Stretches of (count, character, ascension), oldest first, with a folder for each."""
     played = [(place, *rest) for place, (count, *rest) in enumerate(stretches) for _ in range(count)]
-    return [
-        SimpleNamespace(character=character, ascension=level, source=f"runs/{place}", timestamp=gap * at, floor=30)
+    return Survey(
+        MadeUpRun(str(at), character, [], ascension=level, source=f"runs/{place}", timestamp=gap * at)
         for at, (place, character, level) in enumerate(played, 1)
-    ]
+    )
 
 
 def test_follows_the_most_played_character_at_its_present_level():
@@ -36,6 +37,13 @@ def test_a_crowd_gets_the_silent_at_ascension_0():
     subject = choose_subject(history((50, IRONCLAD, 20), (20, SILENT, 20), (5, SILENT, 3), gap=2))
     assert subject[:2] == (SILENT, 0)
     assert "many players" in subject.why
+
+
+def test_a_crowd_is_still_one_when_its_sample_is_thin(monkeypatch):
+    monkeypatch.setattr(survey, "SAMPLE_PICKS", 10)
+    subject = choose_subject(history((3000, IRONCLAD, 20), (2000, SILENT, 20), gap=2))
+    assert subject.character is SILENT
+    assert "2,000 of the 5,000 runs" in subject.why
 
 
 def test_what_is_asked_for_is_kept():

@@ -1,12 +1,15 @@
 """`playproof spire train`, `score` and `tiers`"""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from playproof.base.console import tell
 from playproof.base.errors import InputError
 from playproof.base.files import expand, refuse_overwrite, user_path
 from playproof.cli.common import Jobs, Json, ModelOutput, Seed, Strict, print_json
@@ -17,8 +20,8 @@ from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
 from playproof.spire.series import SecondGameError, SpireGame, is_sequel_model
 
 if TYPE_CHECKING:
-    from playproof.spire.history.loading import History
-    from playproof.spire.picks.scoring import Scorecard
+    from playproof.spire.history.runs import Run
+    from playproof.spire.history.skips import Counts
     from playproof.spire.situation import PickEngine
 
 Engine = Annotated[
@@ -50,7 +53,9 @@ def train(
     adjusted: Annotated[bool, typer.Option("--adjusted", help="deck-score: allow for floor and ascension.")] = False,
     epochs: Annotated[
         int | None,
-        typer.Option("--epochs", min=1, help="Other models: passes over the picks. [default: by their number]"),
+        typer.Option(
+            "--epochs", metavar="N", min=1, help="Other models: passes over the picks. [default: by their number]"
+        ),
     ] = None,
     filters: Filters,
     seed: Seed = 0,
@@ -61,15 +66,17 @@ def train(
     """Train a pick engine, and test it on unseen runs.
 
     It learns from one character's runs, by default the Silent's. In Slay the Spire 2 the default is all characters.
+    If it is interrupted, the same command goes on from where it was.
     """
     from playproof.base.workers import progress
     from playproof.cli.spire import sequel
-    from playproof.report import Block, show
-    from playproof.spire.picks import findings
+    from playproof.learn.checkpoint import Checkpoint
+    from playproof.learn.device import device_note
+    from playproof.report import show
+    from playproof.spire.history.skips import Counts
     from playproof.spire.picks.adapting import as_start
-    from playproof.spire.picks.dataset import Dataset
-    from playproof.spire.picks.models import ChoiceModel
-    from playproof.spire.picks.scoring import score_engine, score_if_unseen
+    from playproof.spire.picks.appraisal import Appraisal
+    from playproof.spire.picks.survey import read_dataset
     from playproof.spire.picks.training import Trainer
 
     def train_sequel() -> None:
@@ -94,51 +101,33 @@ def train(
         engine_given, character = _engine_and_character(start_spec, filters.character)
         start = as_start(engine_given, start_spec)
     with_others = kind is ModelKind.SYNERGY and not start and filters.last is None  # --last counts one character's runs
-    try:
-        history = _load(sources, replace(filters, character=None if with_others else character), jobs, strict)
-    except SecondGameError as error:
-        if filters.game is SpireGame.FIRST:
-            raise error.instead("To learn from Slay the Spire 2, use --game 2.") from None
-        train_sequel()
-        return
-    trainer = Trainer(Dataset.of(history.runs, character))
-    with progress(f"Training {kind}", 1) as advance:
-        engine = trainer.adapt(start, options, advance) if start else trainer.train(kind, options, advance)
-    engine.save(output)
-
-    card = score_if_unseen(engine, trainer.dataset.test)
-    warnings = findings.too_few_runs(engine)
-    result: dict[str, Any] = {
-        "model": kind.value,
-        "parameters": engine.parameters,
-        "training_runs": engine.summary.runs,
-    }
-    result |= {"training_picks": engine.summary.picks, **_scorecard_json(card, history), "warnings": warnings}
-    blocks: list[Block] = [
-        f"Trained {kind} ({engine.parameters:,} parameters) on {engine.summary.runs:,} {character.name.title()} runs"
-        f" with {engine.summary.picks:,} picks, and wrote it to {output}.",
-        *warnings,
-    ]
-    if card is None:
-        warnings.append(f"Its accuracy is not measured: {start_spec} had learnt from every run that was kept unseen.")
-        blocks.append(warnings[-1])
-    else:
-        before = score_engine(start, trainer.dataset.test).overall if start else None
-        result |= {"start": asdict(before)} if before else {}
-        blocks += findings.scorecard_blocks(card, before)
-    if kind is ModelKind.DECK_SCORE:
-        decks = findings.deck_findings(trainer, options.label)
-        own = decks.adjusted if adjusted else decks.plain
-        result |= {"auc": own.auc, "decks": _plain(decks)}
-        blocks += findings.deck_blocks(decks)
-    elif kind is ModelKind.SYNERGY and isinstance(engine, ChoiceModel):
-        synergies = findings.synergy_findings(engine, trainer.dataset)
-        result |= {"synergies": _plain(synergies)}
-        blocks += findings.synergy_blocks(synergies)
+    counts = Counts()
+    runs = _runs(sources, replace(filters, character=None if with_others else character), jobs, strict, counts)
+    with ExitStack() as held:
+        try:
+            with progress("Reading runs", None):
+                trainer = Trainer(held.enter_context(read_dataset(runs, character, output.parent)), jobs)
+        except SecondGameError as error:
+            if filters.game is SpireGame.FIRST:
+                raise error.instead("To learn from Slay the Spire 2, use --game 2.") from None
+            train_sequel()
+            return
+        if kind is not ModelKind.DECK_SCORE:
+            tell(device_note())
+        checkpoint = Checkpoint(output, trainer.job(kind, options, start), tell)
+        with progress(f"Training {kind}", 1) as advance:
+            learn = partial(trainer.adapt, start) if start else partial(trainer.train, kind)
+            engine = learn(options, advance, checkpoint)
+        engine.save(output)
+        with progress("Testing on unseen runs", None):
+            appraisal = Appraisal.of(engine, trainer, start)
+        checkpoint.remove()
     if as_json:
-        print_json(result)
+        print_json({**appraisal.as_json(), "imported": counts.as_json()})
     else:
-        show(*blocks)
+        learnt = f"{engine.summary.runs:,} {character.label} runs with {engine.summary.picks:,} picks"
+        done = f"Trained {kind} ({engine.parameters:,} parameters) on {learnt}, and wrote it to {output}."
+        show(done, *appraisal.blocks())
 
 
 @with_filters_of_both_games
@@ -152,9 +141,12 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Measure how often an engine makes the recorded pick. No run is scored by a model that learnt from it."""
+    from playproof.base.workers import progress
     from playproof.cli.spire import sequel
     from playproof.report import show
+    from playproof.spire.history.skips import Counts
     from playproof.spire.picks import load_engine
+    from playproof.spire.picks.appraisal import scorecard_json
     from playproof.spire.picks.findings import scorecard_blocks
     from playproof.spire.picks.ranked import RankedList
     from playproof.spire.picks.scoring import score_engine
@@ -167,13 +159,15 @@ def score(
     engine, character = _engine_and_character(spec, filters.character)
     if isinstance(engine, RankedList):
         engine = load_engine(spec, character)  # refuses another character's list, which would only ever skip
+    counts = Counts()
+    runs = _runs(sources, replace(filters, character=character), jobs, strict, counts)
     try:
-        history = _load(sources, replace(filters, character=character), jobs, strict)
+        with progress("Scoring", None):
+            card = score_engine(engine, runs, jobs=jobs)
     except SecondGameError as error:
         raise error.instead(_first_game_engine(spec)) from None
-    card = score_engine(engine, history.runs)
     if as_json:
-        print_json(_scorecard_json(card, history))
+        print_json({**scorecard_json(card), "imported": counts.as_json()})
     else:
         show(*scorecard_blocks(card))
 
@@ -181,7 +175,8 @@ def score(
 def tiers(
     spec: Engine,
     character_name: Annotated[
-        str | None, typer.Option("--character", metavar="NAME", help="[default: a model's own, or silent]")
+        str | None,
+        typer.Option("--character", metavar="NAME", help="Whose cards to list. [default: a model's own, or silent]"),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -221,13 +216,11 @@ def _engine_and_character(spec: str, asked: Character | None) -> tuple["PickEngi
     return engine, asked or Character.SILENT
 
 
-def _load(sources: list[str], filters: Filters, jobs: int | None, strict: bool) -> "History":
-    from playproof.report import show
-    from playproof.spire.history.loading import load_history
+def _runs(sources: list[str], filters: Filters, jobs: int | None, strict: bool, counts: "Counts") -> Iterator["Run"]:
+    from playproof.spire.history.loading import stream_runs
 
-    history = load_history(sources, filters, jobs=jobs, strict=strict)
-    show(*history.counts.sentences(), stderr=True)
-    return history
+    yield from stream_runs(sources, filters, jobs=jobs, strict=strict, counts=counts)
+    tell(*counts.sentences())
 
 
 def refuse_as_model(output: Path, sources: Sequence[Path]) -> None:
@@ -235,14 +228,3 @@ def refuse_as_model(output: Path, sources: Sequence[Path]) -> None:
     suffix = output.suffix.lower()
     if suffix in (".run", ".gz", ".zip", ".parquet", ".csv", ".py") or (suffix == ".json" and output.exists()):
         raise InputError(f"{output}: a model must not take the place of a {output.suffix} file. Name it NAME.model.")
-
-
-def _scorecard_json(card: "Scorecard | None", history: "History") -> dict[str, Any]:
-    others = asdict(card) if card else {"overall": {"picks": 0, "accuracy": None, "interval": None, "log_loss": None}}
-    return {**others.pop("overall"), **others, "imported": history.counts.as_json()}
-
-
-def _plain(found: object) -> Any:
-    import msgspec
-
-    return msgspec.to_builtins(found)

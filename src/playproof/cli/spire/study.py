@@ -29,7 +29,9 @@ def study(
     output: StudyOutput = Path("spire-study"),
     ascension: Annotated[
         int | None,
-        typer.Option("--ascension", min=0, max=20, help="The level to play at. [default: the player's own]"),
+        typer.Option(
+            "--ascension", metavar="LEVEL", min=0, max=20, help="The level to play at. [default: the player's own]"
+        ),
     ] = None,
     acts: Acts = 3,
     seeds: Seeds = _SEEDS,
@@ -67,7 +69,7 @@ def study(
             card = result.scorecards.get(player["name"])
             player["accuracy"] = card.overall.accuracy if card else None
             player["accuracy_interval"] = card.overall.interval if card else None
-        imported = result.material.history.counts.as_json() | {"simulated": result.material.simulated}
+        imported = result.material.counts.as_json() | {"simulated": result.material.simulated}
         print_json({"report": str(report), **found, "imported": imported, "left_out": result.training.left_out})
     else:
         print_match(result.match)

@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from playproof.base.errors import InputError
 from playproof.spire.content.characters import Character
@@ -13,6 +16,7 @@ from playproof.spire.situation import Pick, Situation
 
 if TYPE_CHECKING:
     from playproof.spire.history.runs import Run
+    from playproof.spire.picks.shelf import Shelf
 
 TEST_PERCENT, VALIDATION_PERCENT = 15, 10
 FEWEST_RUNS = 3
@@ -32,34 +36,52 @@ def spread(situations: Sequence[Situation], count: int) -> list[Situation]:
     return [situations[index * len(situations) // count] for index in range(count)]
 
 
-def of_character(runs: Sequence["Run"], character: Character) -> list["Run"]:
-    found = [run for run in runs if run.character is character]
-    if not found:
-        counts = Counter(run.character for run in runs).most_common()
-        others = ", ".join(f"{count:,} {other.name.lower()}" for other, count in counts)
-        remedy = f"They hold {others}: choose with --character." if runs else "Check the sources and the filters."
-        raise InputError(f"No {character.name.title()} runs in these sources. {remedy}")
-    return found
+def refuse_absent(character: Character, played: Counter[Character]) -> None:
+    if not played[character]:
+        others = ", ".join(f"{count:,} {other.name.lower()}" for other, count in played.most_common())
+        remedy = f"They hold {others}: choose with --character." if played else "Check the sources and the filters."
+        raise InputError(f"No {character.label} runs in these sources. {remedy}")
+
+
+class Whole(NamedTuple):
+    """Every run of each part, where they are too many to hold."""
+
+    train: "Shelf"
+    validation: "Shelf"
+    test: "Shelf"
+
+    def part_of(self, its_hash: int) -> "Shelf":
+        if its_hash % 100 < TEST_PERCENT:
+            return self.test
+        return self.validation if its_hash % 100 < TEST_PERCENT + VALIDATION_PERCENT else self.train
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """A run's part follows from a hash of its id, so it stays there when runs are added or read in another order."""
+    """A run's part follows from a hash of its id, so it stays there when runs are added or read in another order.
+
+    Where there is a `whole`, the lists are only a sample of it.
+    """
 
     character: Character
     train: list["Run"]
     validation: list["Run"]
     test: list["Run"]
     others: list["Run"] = field(default_factory=list)  # the other characters' runs, which are never scored
+    crowds: set[str] | None = None  # the sources that hold many players' runs, if the lists are too thin to tell
+    whole: Whole | None = None
+    digest: str = ""  # of all the runs that were read
 
     @classmethod
     def of(cls, runs: Sequence["Run"], character: Character) -> Self:
         """Among very few runs, the bounds move as far as it takes to leave no part without a pick."""
-        ordered = sorted(of_character(runs, character), key=lambda run: (run_hash(run) % 100, run_hash(run)))
+        refuse_absent(character, Counter(run.character for run in runs))
+        own = (run for run in runs if run.character is character)
+        ordered = sorted(own, key=lambda run: (run_hash(run) % 100, run_hash(run)))
         usable = [place for place, run in enumerate(ordered) if run.pick_count]
         if len(usable) < FEWEST_RUNS:
             raise InputError(
-                f"Only {len(usable)} {character.name.title()} run(s) with a card pick, and training needs"
+                f"Only {len(usable)} {character.label} run(s) with a card pick, and training needs"
                 f" {FEWEST_RUNS}, to keep some unseen. Give more runs, or loosen the filters."
             )
         percents = [run_hash(ordered[place]) % 100 for place in usable]
@@ -71,8 +93,18 @@ class Dataset:
 
     @property
     def seen(self) -> list["Run"]:
-        """Every run of the character that training may read."""
+        """The runs of the character that training may read."""
         return self.train + self.validation
+
+    @property
+    def whole_test(self) -> Iterable["Run"]:
+        return self.whole.test if self.whole else self.test
+
+    def seen_hashes(self) -> NDArray[np.uint64]:
+        """Of every run that training may read, in or beyond the sample."""
+        if self.whole:
+            return np.concatenate([self.whole.train.hashes, self.whole.validation.hashes], dtype=np.uint64)
+        return np.array([run_hash(run) for run in self.seen], np.uint64)
 
     @cached_property
     def train_picks(self) -> list[Pick]:

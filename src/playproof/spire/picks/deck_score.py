@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from itertools import accumulate
 from operator import itemgetter
 from statistics import NormalDist, fmean
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from playproof.base.errors import InputError
+from playproof.learn.dense import Params
 from playproof.learn.logistic import (
     CalibrationBin,
-    Floats,
     Logistic,
     auc,
     auc_interval,
@@ -35,11 +36,18 @@ ALL_OTHERS = "all other sources"
 
 _CARD_PRIOR = 0.25  # the log odds that one copy of a card is expected to be worth, either way
 _WIDE_PRIOR = 5.0
+_ADJUSTMENTS = 6  # the columns that `Decks.inputs` adds
 _Z = NormalDist().inv_cdf(0.975)
 
 
 class TooFewWinsError(InputError):
     """Or too few losses. A study reports it and goes on without `deck-score`."""
+
+
+class Outcome(NamedTuple):
+    source: str
+    ascension: int
+    won: bool
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,7 @@ class Decks:
     character: Character
     vocabulary: Vocabulary
     label: Label
-    runs: Sequence[Run]
+    runs: Sequence[Outcome]
     run: NDArray[np.intp]  # each deck's place in `runs`
     floor: NDArray[np.intp]
     counts: NDArray[np.uint8]  # [decks, cards and the column of other cards]
@@ -60,11 +68,23 @@ class Decks:
         counts = [vocabulary.counts([floor.deck for floor in run.floors()])[:, :-1] for run in runs]
         run = np.repeat(np.arange(len(runs)), [len(decks) for decks in counts])
         floor = np.concatenate([np.arange(1, len(decks) + 1) for decks in counts])
-        return cls(character, vocabulary, label, runs, run, floor, np.concatenate(counts))
+        outcomes = [Outcome(one.source, one.ascension, _won(one, label)) for one in runs]
+        return cls(character, vocabulary, label, outcomes, run, floor, np.concatenate(counts))
+
+    @staticmethod
+    def joined(parts: Sequence["Decks"]) -> "Decks":
+        starts = accumulate((len(part.runs) for part in parts), initial=0)
+        return replace(
+            parts[0],
+            runs=[run for part in parts for run in part.runs],
+            run=np.concatenate([part.run + start for part, start in zip(parts, starts, strict=False)]),
+            floor=np.concatenate([part.floor for part in parts]),
+            counts=np.concatenate([part.counts for part in parts]),
+        )
 
     @property
     def won(self) -> NDArray[np.bool_]:
-        return np.array([run.heart_kill if self.label is Label.HEART else run.victory for run in self.runs])[self.run]
+        return np.array([run.won for run in self.runs], bool)[self.run]
 
     def outcomes(self) -> tuple[int, int]:
         """The runs won and the runs lost."""
@@ -84,41 +104,88 @@ class Decks:
             others += [ascension / 20, np.sign(ascension)]
         return np.column_stack([self.counts, np.array(others, np.float32).T])
 
+    def prior(self, *, adjusted: bool, mean: ArrayLike = 0) -> Logistic:
+        """A card's weight stays near `mean` as long as the decks say little about it."""
+        others = 1 + _ADJUSTMENTS * adjusted
+        return Logistic.prior([_CARD_PRIOR] * self.counts.shape[1] + [_WIDE_PRIOR] * others, mean)
+
+    def fit(self, prior: Logistic, *, adjusted: bool) -> Logistic:
+        return fit_logistic(self.inputs(adjusted=adjusted), self.won, self.run, prior) if len(self.run) else prior
+
+
+@dataclass
+class DeckTally:
+    """The plain fit and the adjusted one, to the chunks of decks so far."""
+
+    plain: Logistic
+    adjusted: Logistic
+    held: NDArray[np.intp]  # the runs that held each card
+    outcomes: NDArray[np.intp]  # the runs won and the runs lost
+    chunks: int = 0
+
+    @classmethod
+    def before(cls, decks: Decks) -> Self:
+        held, outcomes = np.zeros(decks.counts.shape[1], np.intp), np.zeros(2, np.intp)
+        return cls(decks.prior(adjusted=False), decks.prior(adjusted=True), held, outcomes)
+
+    def add(self, decks: Decks) -> None:
+        self.plain, self.adjusted = decks.fit(self.plain, adjusted=False), decks.fit(self.adjusted, adjusted=True)
+        self.held = self.held + np.array([len(np.unique(decks.run[copies > 0])) for copies in decks.counts.T], np.intp)
+        self.outcomes = self.outcomes + decks.outcomes()
+        self.chunks += 1
+
+    def arrays(self) -> Params:
+        fits = {f"{fit} {name}": one for fit in ("plain", "adjusted") for name, one in vars(getattr(self, fit)).items()}
+        return fits | {"held": self.held, "outcomes": self.outcomes, "chunks": self.chunks}
+
+    @classmethod
+    def from_arrays(cls, arrays: Params) -> Self:
+        plain, adjusted = (
+            Logistic(*(arrays[f"{fit} {item.name}"] for item in fields(Logistic))) for fit in ("plain", "adjusted")
+        )
+        return cls(plain, adjusted, arrays["held"], arrays["outcomes"], int(arrays["chunks"]))
+
 
 @dataclass(frozen=True)
 class DeckFit:
-    decks: Decks
+    decks: Decks  # that it learnt from, or a sample of them
+    tally: DeckTally
     adjusted: bool
-    weights: Floats  # of the cards, of other cards, and then of the constant and any adjustments
-    errors: Floats
+
+    def __post_init__(self) -> None:
+        wins, losses = self.tally.outcomes.tolist()
+        _refuse_too_few(wins, losses, self.decks.label)
+
+    @property
+    def logistic(self) -> Logistic:
+        """Its weights are of the cards, of other cards, and then of the constant and any adjustments."""
+        return self.tally.adjusted if self.adjusted else self.tally.plain
 
     def tiers(self) -> list[Tier]:
         """Each card's weight in log odds, best first, with a 95% interval clustered by run."""
-        held = (len(np.unique(self.decks.run[copies > 0])) for copies in self.decks.counts.T)
-        columns = zip(self.decks.vocabulary.cards, self.weights.tolist(), self.errors.tolist(), held, strict=False)
+        figures = (array.tolist() for array in (self.logistic.weights, self.logistic.errors, self.tally.held))
+        columns = zip(self.decks.vocabulary.cards, *figures, strict=False)
         tiers = [Tier(card, weight, _around(weight, error), runs) for card, weight, error, runs in columns]
         return sorted(tiers, key=lambda tier: -tier.score)
 
 
-def fit_decks(decks: Decks, *, adjusted: bool = False, around: DeckFit | None = None) -> DeckFit:
-    """A card's weight stays near zero, or near its weight in `around`, as long as these decks say little about it."""
-    wins, losses = decks.outcomes()
-    if min(wins, losses) < FEWEST_WINS:
-        heart = decks.label is Label.HEART
-        if wins >= FEWEST_WINS:
-            remedy = "Add lost runs, and leave out --wins-only"
-        else:
-            remedy = "Count every victory with --label victory" if heart else "Add runs, or train synergy instead"
-        raise TooFewWinsError(
-            f"Too few {'wins' if wins < FEWEST_WINS else 'losses'} to fit deck-score: it learns by setting won runs"
-            f" against lost ones and needs {FEWEST_WINS} of each, but {wins:,} of the {wins + losses:,} training runs"
-            f" {'killed the Heart' if heart else 'won'}. {remedy}."
-        )
-    inputs = decks.inputs(adjusted=adjusted)
-    is_card = np.arange(inputs.shape[1]) < decks.counts.shape[1]
-    spread, mean = np.where(is_card, _CARD_PRIOR, _WIDE_PRIOR), around.weights if around else 0
-    fit = fit_logistic(inputs, decks.won, decks.run, Logistic.prior(spread, mean))
-    return DeckFit(decks, adjusted, fit.weights, fit.errors)
+def _refuse_too_few(wins: int, losses: int, label: Label) -> None:
+    if min(wins, losses) >= FEWEST_WINS:
+        return
+    heart = label is Label.HEART
+    if wins >= FEWEST_WINS:
+        remedy = "Add lost runs, and leave out --wins-only"
+    else:
+        remedy = "Count every victory with --label victory" if heart else "Add runs, or train synergy instead"
+    raise TooFewWinsError(
+        f"Too few {'wins' if wins < FEWEST_WINS else 'losses'} to fit deck-score: it learns by setting won runs"
+        f" against lost ones and needs {FEWEST_WINS} of each, but {wins:,} of the {wins + losses:,} training runs"
+        f" {'killed the Heart' if heart else 'won'}. {remedy}."
+    )
+
+
+def _won(run: Run, label: Label) -> bool:
+    return run.heart_kill if label is Label.HEART else run.victory
 
 
 @dataclass(frozen=True)
@@ -136,7 +203,7 @@ class Forecast:
 
 
 def forecast(fit: DeckFit, unseen: Decks) -> Forecast:
-    odds, won = unseen.inputs(adjusted=fit.adjusted) @ fit.weights, unseen.won
+    odds, won = unseen.inputs(adjusted=fit.adjusted) @ fit.logistic.weights, unseen.won
     at_boss = unseen.floor == ACT_1_BOSS_FLOOR
     losses = np.logaddexp(0, np.where(won, -odds, odds))
     return Forecast(
@@ -214,18 +281,20 @@ def compare_sources(decks: Decks) -> SourceComparison | None:
     largest = next((source for source in sources if source not in too_few), None)
     if largest is None:
         return SourceComparison(sources[0], [], too_few, [])
-    reference = fit_decks(parts.pop(largest), adjusted=True)
+    reference = parts.pop(largest).fit(decks.prior(adjusted=True), adjusted=True)
     if len(parts) > 1:
         parts = {ALL_OTHERS: decks.only([run.source != largest for run in decks.runs]), **parts}
     parts = {source: part for source, part in parts.items() if min(part.outcomes()) >= FEWEST_WINS}
     columns = {card: decks.vocabulary.cards.index(card) for card in reward_cards(decks.character)}
     threshold = NormalDist().inv_cdf(1 - 0.025 / max(len(parts) * len(columns), 1))
     found = []
+    prior = decks.prior(adjusted=True, mean=reference.weights)  # or a small source would differ by merely shrinking
     for source, part in parts.items():
-        fit = fit_decks(part, adjusted=True, around=reference)  # or a small source would differ by merely shrinking
+        fit = part.fit(prior, adjusted=True)
+        errors = np.hypot(fit.errors, reference.errors)
         for card, column in columns.items():
             here, there = float(fit.weights[column]), float(reference.weights[column])
-            error = float(np.hypot(fit.errors[column], reference.errors[column]))
+            error = float(errors[column])
             sureness = abs(here - there) / error
             difference = SourceDifference(card, source, here, there, _around(here - there, error), sureness > threshold)
             found.append((-sureness, difference))

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +21,14 @@ BLOCK = 256
 GAME_VALUES = 22
 PLAYER_VALUES = len(HABITS) + 12
 OPTION_VALUES = 27
+
+_SOURCE_NUMBERS = {
+    OfferSource.ELITE: 0,
+    OfferSource.BOSS: 1,
+    OfferSource.NEOW: 2,
+    OfferSource.REST: 3,
+    OfferSource.SHOP: 3,
+}
 
 Inputs = dict[str, Array]
 
@@ -56,6 +66,38 @@ class Encoding:
         cards = [CARDS[card].rarity not in (Rarity.BASIC, Rarity.CURSE) for card in self.vocabulary.cards]
         return np.array([*cards, True, False])
 
+    @cached_property
+    def basics(self) -> NDArray[np.intp]:
+        """[rows]: 1 for each character's Strike, 2 for their Defends and 0 for any other card."""
+        cards = self.vocabulary.cards + self.vocabulary.other_cards
+        return np.array([card.startswith("Strike_") + 2 * card.startswith("Defend_") for card in cards])
+
+
+class _Decks(NamedTuple):
+    """All that features read from the decks, with one pass over their cards."""
+
+    copies: NDArray[np.uint8]  # [situations, columns]
+    upgraded: NDArray[np.uint8]
+    counts: NDArray[np.intp]  # [situations, 3]: the upgraded cards, the Strikes and the Defends
+    basics_upgrades: Array  # [situations, 2]: on the Strikes, and on the Defends
+
+    @classmethod
+    def of(cls, situations: Sequence[Situation], encoding: Encoding) -> "_Decks":
+        vocabulary, decks, count = encoding.vocabulary, [situation.deck for situation in situations], len(situations)
+        cards = list(chain.from_iterable(decks))
+        owners = np.repeat(np.arange(count), [len(deck) for deck in decks])
+        rows, upgrades = vocabulary.rows(cards), np.fromiter(map(attrgetter("upgrades"), cards), np.float64)
+        columns, is_upgraded = np.minimum(rows, vocabulary.other_column), upgrades > 0
+        cells = 3 * owners + encoding.basics[rows]
+        counts = np.bincount(cells, minlength=3 * count).reshape(count, 3)
+        counts[:, 0] = np.bincount(owners[is_upgraded], minlength=count)
+        return cls(
+            copies=vocabulary.counts_of(columns, owners, count),
+            upgraded=vocabulary.counts_of(columns[is_upgraded], owners[is_upgraded], count),
+            counts=counts,
+            basics_upgrades=np.bincount(cells, upgrades, 3 * count).reshape(count, 3)[:, 1:],
+        )
+
 
 def features(situations: Sequence[Situation], encoding: Encoding, width: int = 1) -> Inputs:
     """Arrays whose first axis is the situation. Options are the cards, then Skip, then padding to `width` or more.
@@ -84,8 +126,8 @@ def features(situations: Sequence[Situation], encoding: Encoding, width: int = 1
 def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> Inputs:
     vocabulary = encoding.vocabulary
     offers = Offers.of([situation.cards for situation in situations], vocabulary, width)
-    deck = vocabulary.counts([situation.deck for situation in situations])
-    upgraded = vocabulary.counts([[card for card in situation.deck if card.upgrades] for situation in situations])
+    decks = _Decks.of(situations, encoding)
+    deck = decks.copies
     taste = tastes([situation.earlier for situation in situations], vocabulary, encoding.appeal)
     own, plain = slice(vocabulary.other_column), encoding.mechanics[: vocabulary.other_column, 0]
     deck_mechanics = np.sqrt(np.maximum(deck[:, own] @ plain, 0))
@@ -93,48 +135,53 @@ def _block(situations: Sequence[Situation], encoding: Encoding, width: int) -> I
     return {
         "deck": deck,
         "relics": vocabulary.relic_flags([situation.relics for situation in situations]),
-        "boss": np.array([[situation.boss == boss for boss in vocabulary.bosses] for situation in situations], bool),
-        "game": np.array([_game_values(situation) for situation in situations], np.float32),
-        "player": _player_values(situations, deck, taste, encoding),
+        "boss": np.array([situation.boss for situation in situations], object)[:, None]
+        == np.array(vocabulary.bosses, object),
+        "game": _game_values(situations, decks),
+        "player": _player_values(situations, decks, taste, encoding),
         "no_history": np.array([situation.floor > 1 and not situation.earlier for situation in situations]),
         "liking": taste.liking,
         "themes": np.concatenate([deck_mechanics, taste.liking[:, own] @ plain], axis=1),
         "column": offers.columns.astype(np.int32),
         "mechanics": encoding.mechanics[offers.rows, offers.upgraded.astype(np.intp)] * offers.is_card[..., None],
-        "context": _context(situations, offers, deck, upgraded, taste, encoding),
+        "context": _context(situations, offers, deck, decks.upgraded, taste, encoding),
         "is_card": offers.is_card,
         "allowed": offers.is_card | (offers.is_option & can_skip),
     }
 
 
-def _game_values(situation: Situation) -> list[float]:
-    return [
-        min(situation.floor, 57) / 25,
-        min(situation.floor, 6) / 6,
-        situation.act == 1,
-        situation.act == 2,
-        situation.act >= 3,
-        situation.ascension / 10,
-        situation.ascension == 0,
-        situation.ascension == 20,
-        min(situation.hp / max(situation.max_hp, 1), 1),
-        min(situation.max_hp, 160) / 80,
-        min(situation.gold, 600) / 200,
-        min(len(situation.deck), 80) / 20,
-        min(sum(card.upgrades > 0 for card in situation.deck), 30) / 5,
-        min(sum(card.id.startswith("Strike_") for card in situation.deck), 9) / 3,
-        min(sum(card.id.startswith("Defend_") for card in situation.deck), 9) / 3,
-        min(len(situation.relics), 40) / 10,
-        situation.bowl,
-        min(len(situation.cards), 4) / 3,
-        situation.source is OfferSource.ELITE,
-        situation.source is OfferSource.BOSS,
-        situation.source is OfferSource.NEOW,
-        situation.source in (OfferSource.REST, OfferSource.SHOP),
+def _game_values(situations: Sequence[Situation], decks: _Decks) -> Floats:
+    numbers = attrgetter("floor", "act", "ascension", "hp", "max_hp", "gold", "bowl")
+    floor, act, ascension, hp, max_hp, gold, bowl = np.array(list(map(numbers, situations)), np.float64).T
+    cards, relics, offered = np.array([(len(one.deck), len(one.relics), len(one.cards)) for one in situations]).T
+    source = np.array([_SOURCE_NUMBERS.get(situation.source, -1) for situation in situations])
+    upgraded, strikes, defends = decks.counts.T
+    values = [
+        np.minimum(floor, 57) / 25,
+        np.minimum(floor, 6) / 6,
+        act == 1,
+        act == 2,
+        act >= 3,
+        ascension / 10,
+        ascension == 0,
+        ascension == 20,
+        np.minimum(hp / np.maximum(max_hp, 1), 1),
+        np.minimum(max_hp, 160) / 80,
+        np.minimum(gold, 600) / 200,
+        np.minimum(cards, 80) / 20,
+        np.minimum(upgraded, 30) / 5,
+        np.minimum(strikes, 9) / 3,
+        np.minimum(defends, 9) / 3,
+        np.minimum(relics, 40) / 10,
+        bowl,
+        np.minimum(offered, 4) / 3,
+        *(source == number for number in range(4)),
     ]
+    return np.ascontiguousarray(np.array(values, np.float32).T)
 
 
-def _player_values(situations: Sequence[Situation], deck: Array, taste: Taste, encoding: Encoding) -> Floats:
+def _player_values(situations: Sequence[Situation], decks: _Decks, taste: Taste, encoding: Encoding) -> Floats:
+    deck, (_, strikes, defends) = decks.copies, decks.counts.T
     bought = np.maximum(deck - taste.taken, 0) * encoding.chosen_columns  # or gained from an event
     removed = np.maximum(taste.taken - deck, 0) * encoding.chosen_columns
     values = [
@@ -143,23 +190,12 @@ def _player_values(situations: Sequence[Situation], deck: Array, taste: Taste, e
         bought @ encoding.appeal[0],
         np.sqrt(bought.sum(axis=1)),
         np.sqrt(removed.sum(axis=1)),
-        [_signs_of_skill(situation) for situation in situations],
+        np.minimum(decks.basics_upgrades, 2),  # beginners upgrade their Strikes, and experts remove them
+        strikes < defends,
+        strikes > defends,
+        np.array([situation.ascension for situation in situations])[:, None] >= (2, 5, 10, 15),
     ]
     return np.column_stack(values).astype(np.float32)
-
-
-def _signs_of_skill(situation: Situation) -> list[float]:
-    """Beginners upgrade their Strikes, and experts remove them."""
-    strikes, defends = (
-        [card.upgrades for card in situation.deck if card.id.startswith(kind)] for kind in ("Strike_", "Defend_")
-    )
-    return [
-        min(sum(strikes), 2),
-        min(sum(defends), 2),
-        len(strikes) < len(defends),
-        len(strikes) > len(defends),
-        *(situation.ascension >= level for level in (2, 5, 10, 15)),
-    ]
 
 
 def _context(

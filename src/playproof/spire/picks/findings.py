@@ -48,8 +48,10 @@ class SynergyFindings:
 def deck_findings(trainer: Trainer, label: Label = Label.VICTORY) -> DeckFindings:
     plain, adjusted = (trainer.deck_fit(label, adjusted=adjusted) for adjusted in (False, True))
     unseen = Decks.of(trainer.dataset.test, trainer.dataset.character, label)
+    wins, losses = plain.tally.outcomes.tolist()
     return DeckFindings(
-        *plain.decks.outcomes(),
+        wins=wins,
+        losses=losses,
         plain=forecast(plain, unseen),
         adjusted=forecast(adjusted, unseen),
         adjustment=adjustment(plain, adjusted),

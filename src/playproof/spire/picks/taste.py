@@ -5,6 +5,7 @@ counts as its surprise: 1 for the option taken, less the chance that the crowd t
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ class Offers(NamedTuple):
         slots = np.arange(max(width, sizes.max(initial=0) + 1))
         is_card = slots < sizes
         rows, upgraded = np.zeros(is_card.shape, np.intp), np.zeros(is_card.shape, bool)
-        rows[is_card] = vocabulary.rows(card for cards in offers for card in cards)
+        rows[is_card] = vocabulary.rows(chain.from_iterable(offers))
         upgraded[is_card] = [card.upgrades > 0 for cards in offers for card in cards]
         columns = np.where(is_card, np.minimum(rows, vocabulary.other_column), vocabulary.skip_column)
         return cls(rows, columns, upgraded, is_card, slots <= sizes)
@@ -95,10 +96,12 @@ def fit_appeal(answered: Sequence[PastOffer], vocabulary: Vocabulary) -> Floats:
 def tastes(pasts: Sequence[Sequence[PastOffer]], vocabulary: Vocabulary, appeal: Floats) -> Taste:
     """The taste that each past shows. Give a few hundred at a time: the work grows with their distinct offers."""
     distinct: dict[PastOffer, int] = {}
-    places = [[distinct.setdefault(offer, len(distinct)) for offer in past] for past in pasts]
+    places = np.array([distinct.setdefault(offer, len(distinct)) for past in pasts for offer in past], np.intp)
+    lengths = np.array([len(past) for past in pasts], np.intp)
+    owners = np.repeat(np.arange(len(pasts)), lengths)
+    ages = lengths.cumsum()[owners] - 1 - np.arange(len(places))  # 0 for the latest offer of a past
     within, faded, last = np.zeros((3, len(pasts), len(distinct)), np.float32)
-    for row, past in enumerate(places):
-        within[row, past], faded[row, past], last[row, past[-1:]] = 1, _FADING ** np.arange(len(past))[::-1], 1
+    within[owners, places], faded[owners, places], last[owners, places] = 1, _FADING**ages, ages == 0
 
     offers, taken, floors = _answers(list(distinct), vocabulary)
     scores = crowd_appeal(appeal, offers, floors)

@@ -11,6 +11,7 @@ from playproof.spire.picks.models import ChoiceModel, RunValue, Tier, TrainedEng
 from playproof.spire.picks.pick_rates import ACTS
 from playproof.spire.picks.ranked import RankedList
 from playproof.spire.picks.ratings import PLACES_APART, Rating, misjudged, pick_rate
+from playproof.spire.picks.training import SAMPLED
 from playproof.spire.situation import PickEngine
 
 _MARKS = {Rating.OVERRATED: "over", Rating.UNDERRATED: "under"}
@@ -41,9 +42,11 @@ def score_meaning(engine: PickEngine) -> str:
             " Taken is the share of its offers that people take."
         )
     if isinstance(engine, ChoiceModel):
+        sample = engine.model.settings.get(SAMPLED)
         return (
             "A score is the mean log odds that people take the card over Skip. Runs are those that offered it, and"
             " Taken is the share of those offers taken."
+            + (f" Both count in a sample of {sample:,} of its {engine.summary.runs:,} runs." if sample else "")
         )
     if isinstance(engine, TrainedEngine):
         return (

@@ -2,39 +2,44 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count, islice
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from playproof import __version__
+from playproof.base.workers import core_count
+from playproof.learn.checkpoint import Checkpoint, digest_of
 from playproof.learn.choice import choice_loss
 from playproof.learn.dense import Array, Params
-from playproof.learn.fitting import FitSettings, Loss, Rows, fit
+from playproof.learn.fitting import Chunks, FitSettings, Loss, Rows, fit
 from playproof.spire.content.characters import Character
 from playproof.spire.history.crowds import crowd_sources
 from playproof.spire.picks import adapting, general, networks, no_history, synergy
-from playproof.spire.picks.dataset import Dataset, run_hash
-from playproof.spire.picks.deck_score import DeckFit, Decks, fit_decks
-from playproof.spire.picks.features import Encoding, Inputs, features
+from playproof.spire.picks.dataset import Dataset
+from playproof.spire.picks.deck_score import DeckFit, Decks, DeckTally
+from playproof.spire.picks.deck_training import tally_decks
+from playproof.spire.picks.examples import ANSWERS, WIDEST_OFFER, examples_of, joined, narrowed, weights_of
+from playproof.spire.picks.features import Encoding, Inputs
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
 from playproof.spire.picks.models import FIXED, NETWORKS, ChoiceModel, Summary, Tier, TrainedEngine, engine_of
 from playproof.spire.picks.pick_rates import pick_rates
 from playproof.spire.picks.probes import probed_tiers
+from playproof.spire.picks.shelf import Shelf, by_chunk, in_chunks, unpacked
 from playproof.spire.picks.vocabulary import Vocabulary, reward_cards
-from playproof.spire.situation import Pick
 
 ADAPTED = "adapted_from_runs"  # in the settings of an adapted model: the runs behind its start
+SAMPLED = "sample_runs"  # in those of a model of more runs than were held: the runs that its tiers count in
 
 _SEEN_RUNS = f"{FIXED}seen_runs"
-_WIDEST_OFFER = 4
-_ANSWERS = ("allowed", "chosen", "weight")
 _TIER_SITUATIONS = 100
 _DEFAULT_OPTIONS = TrainOptions()
 _FEWEST_STEPS = 300
+_ENOUGH_PICKS = 2_000_000  # no epoch starts once so many have been trained on
 _NETWORK_SETTINGS = FitSettings(epochs=8, batch_size=256, learning_rate=0.003, anneal=True, keep_best=True)
 _SETTINGS = {
     ModelKind.PICK_NET: _NETWORK_SETTINGS,
@@ -47,85 +52,100 @@ _FEWEST_ADAPTING_STEPS = 150
 _NO_HISTORY_SETTINGS = FitSettings(epochs=4, batch_size=256, learning_rate=0.01, anneal=True)
 _MOST_FORGOTTEN_PICKS = 20_000
 _FEWEST_OTHER_PICKS, _MOST_OTHER_PICKS = 1_000, 25_000  # of each other character
-_ONE_PLAYERS_WEIGHT = 0.3  # beside a crowd's picks: one person's hundreds of runs repeat one taste
+_USEFUL_JOBS = 4  # make features faster than one process trains on them
 
 
 class Trainer:
-    """Trains models on one dataset, and prepares what they share only once. It never reads the test runs."""
+    """Trains models on one dataset, and prepares what they share only once. It never reads the test runs.
 
-    def __init__(self, dataset: Dataset) -> None:
+    A dataset's `whole` is read a chunk at a time, with `jobs` workers. Its sample gives what is measured once.
+    """
+
+    def __init__(self, dataset: Dataset, jobs: int | None = 1) -> None:
         self.dataset = dataset
-        self._decks: dict[Label, Decks] = {}
-        self._deck_fits: dict[tuple[Label, bool], DeckFit] = {}
+        self.jobs = jobs or min(core_count(), _USEFUL_JOBS)
+        self._decks: dict[Label, tuple[Decks, DeckTally]] = {}
 
     def train(
         self,
         kind: ModelKind,
         options: TrainOptions = _DEFAULT_OPTIONS,
         advance: Callable[[float], None] = lambda share: None,
+        checkpoint: Checkpoint | None = None,
     ) -> TrainedEngine:
         """`advance` hears of each share of the work as it is done."""
         if kind is ModelKind.DECK_SCORE:
-            return self._train_deck_score(options)
-        return self._train_choice_model(kind, options, advance)
+            self._tally_decks(options.label, advance, checkpoint)
+            return self._deck_score(options)
+        return self._train_choice_model(kind, options, advance, checkpoint)
 
     def adapt(
         self,
         start: ChoiceModel,
         options: TrainOptions = _DEFAULT_OPTIONS,
         advance: Callable[[float], None] = lambda share: None,
+        checkpoint: Checkpoint | None = None,
     ) -> TrainedEngine:
         """`start`, a `synergy` model, moved as far towards these runs as they give reason to."""
-        rows = _joined(self._examples_by(start.encoding))
-        picks = len(rows["chosen"])
+        if whole := self.dataset.whole:
+            rows, picks = self._streamed(start.encoding, whole.train, whole.validation)
+        else:
+            rows, picks = _held(joined(self._examples_by(start.encoding)))
         epochs = options.epochs or _epochs(_ADAPTING_SETTINGS, picks, _FEWEST_ADAPTING_STEPS)
         settings = replace(_ADAPTING_SETTINGS, epochs=epochs)
         weights = {name.removeprefix(FIXED): one for name, one in start.model.params.items() if name != _SEEN_RUNS}
-        fitted = fit(
-            adapting.no_shifts(weights),
-            _loss(adapting.forward, adapting.penalty, weights, picks),
-            rows,
-            None,
-            settings,
-            seed=options.seed,
-            on_epoch=lambda epoch, params: advance(1 / epochs),
-        )
-        params = start.model.params | adapting.shifted(weights | fitted.params) | self._seen_runs(start.seen_runs)
+        loss, shifts = _loss(adapting.forward, adapting.penalty, weights, picks), adapting.no_shifts(weights)
+        fitted = fit(shifts, loss, rows, None, settings, seed=options.seed, advance=advance, checkpoint=checkpoint)
+        seen = {_SEEN_RUNS: np.union1d(self.dataset.seen_hashes(), start.seen_runs)}
+        params = start.model.params | adapting.shifted(weights | fitted.params) | seen
         described = {**asdict(settings), "seed": options.seed, ADAPTED: len(start.seen_runs)}
         return self._with_tiers(ModelKind.SYNERGY, params, start.vocabulary, described)
 
-    def deck_fit(self, label: Label, *, adjusted: bool) -> DeckFit:
-        if label not in self._decks:
-            self._decks[label] = Decks.of(self.dataset.seen, self.dataset.character, label)
-        if (label, adjusted) not in self._deck_fits:
-            self._deck_fits[label, adjusted] = fit_decks(self._decks[label], adjusted=adjusted)
-        return self._deck_fits[label, adjusted]
+    def job(self, kind: ModelKind, options: TrainOptions, start: ChoiceModel | None) -> str:
+        """A digest of all that decides the model, for its checkpoint."""
+        weights = [array for _, array in sorted(start.model.params.items())] if start else []
+        return digest_of(__version__, self.dataset.digest, self.dataset.character, kind, options, *weights)
 
-    def _train_deck_score(self, options: TrainOptions) -> TrainedEngine:
+    def deck_fit(self, label: Label, *, adjusted: bool) -> DeckFit:
+        self._tally_decks(label, lambda share: None, None)
+        return DeckFit(*self._decks[label], adjusted)
+
+    def _tally_decks(self, label: Label, advance: Callable[[float], None], checkpoint: Checkpoint | None) -> None:
+        if label not in self._decks:
+            sample = Decks.of(self.dataset.seen, self.dataset.character, label)
+            self._decks[label] = sample, tally_decks(self.dataset, sample, self.jobs, advance, checkpoint)
+
+    def _deck_score(self, options: TrainOptions) -> TrainedEngine:
         found = self.deck_fit(options.label, adjusted=options.adjusted)
-        cards, others = np.split(found.weights.astype(np.float32), [found.decks.counts.shape[1]])
+        cards, others = np.split(found.logistic.weights.astype(np.float32), [found.decks.counts.shape[1]])
         params = {"cards": cards, "bias_and_adjustments": others, **self._seen_runs()}
         settings = {"label": options.label.value, "adjusted": options.adjusted}
         return engine_of(ModelKind.DECK_SCORE, params, found.decks.vocabulary, self._summary(found.tiers()), settings)
 
     def _train_choice_model(
-        self, kind: ModelKind, options: TrainOptions, advance: Callable[[float], None]
+        self, kind: ModelKind, options: TrainOptions, advance: Callable[[float], None], checkpoint: Checkpoint | None
     ) -> TrainedEngine:
-        network, encoding = NETWORKS[kind], self._encoding
+        network, encoding, whole = NETWORKS[kind], self._encoding, self.dataset.whole
         train, validation = self._examples
-        settings = _scheduled(_SETTINGS[kind], len(train["chosen"]), options.epochs)
+        settings = _scheduled(_SETTINGS[kind], whole.train.picks if whole else len(train["chosen"]), options.epochs)
         if not settings.keep_best:  # with no epoch to choose, the validation runs are more use as training runs
-            train, validation = _joined([train, validation]), {}
+            train, validation = joined([train, validation]), {}
         standards = network.standards(train)
+        if whole:
+            rows, picks = self._streamed(encoding, whole.train, *([] if validation else [whole.validation]))
+        else:
+            rows, picks = _held(train)
+        del train
         fitted_apart = self._general(options.seed) if kind is ModelKind.SYNERGY else {}
         fitted = fit(
             network.initial(encoding, np.random.default_rng(options.seed)),
-            _loss(network.forward, network.penalty, standards | fitted_apart, len(train["chosen"])),
-            train,
+            _loss(network.forward, network.penalty, standards | fitted_apart, picks),
+            rows,
             validation,
             settings,
             seed=options.seed,
-            on_epoch=lambda epoch, params: advance(1 / settings.epochs),
+            advance=advance,
+            checkpoint=checkpoint,
         )
         if kind is ModelKind.SYNERGY:
             fitted_apart |= self._without_history(fitted.params | standards | fitted_apart, options.seed)
@@ -136,14 +156,27 @@ class Trainer:
         described = {**asdict(settings), "seed": options.seed, "epoch_kept": fitted.epoch}
         return self._with_tiers(kind, params, encoding.vocabulary, described)
 
+    def _streamed(self, encoding: Encoding, *shelves: Shelf) -> tuple[Rows | Chunks, int]:
+        """Their rows, made afresh on each pass, and about how many they are."""
+        chunks = in_chunks([block for shelf in shelves for block in shelf.blocks if block.most_rows])
+        sizes = [sum(block.most_rows for block in chunk) for chunk in chunks]
+        seen = self.dataset.seen
+        mean_weight = weights_of(seen, [run.pick_count for run in seen], self._crowds).mean()
+        task = partial(_examples_in, encoding, self._crowds, mean_weight)
+
+        def read(first: int) -> Iterator[Rows]:
+            return map(joined, by_chunk(task, chunks[first:], self.jobs))
+
+        return Chunks(len(chunks), max(sizes), read), sum(sizes)
+
     def _without_history(self, params: Params, seed: int) -> Params:
         """The correction that `synergy` needs where a situation lacks its earlier offers."""
-        later = (pick for pick in _narrowed(self.dataset.train_picks) if pick.situation.floor > 1)
+        later = (pick for pick in narrowed(self.dataset.train_picks) if pick.situation.floor > 1)
         picks = [no_history.forgotten(pick) for pick in islice(later, _MOST_FORGOTTEN_PICKS)]
         if not picks:
             return {}
-        inputs = _examples_of(picks, self._encoding)
-        rows = {name: inputs[name] for name in (*no_history.READS, *_ANSWERS)}
+        inputs = examples_of(picks, self._encoding)
+        rows = {name: inputs[name] for name in (*no_history.READS, *ANSWERS)}
         rows["scores"] = synergy.forward(params, inputs)
         loss = _loss(no_history.forward, no_history.penalty, {}, len(picks))
         start = no_history.initial(self._encoding.vocabulary)
@@ -155,22 +188,23 @@ class Trainer:
         for character in Character:
             runs = [run for run in self.dataset.others if run.character is character]
             runs = [run for run in runs if run.source in self._crowds] or runs
-            offered = (pick for run in runs for pick in _narrowed(run.picks()))
+            offered = (pick for run in runs for pick in narrowed(run.picks()))
             picks = list(islice(offered, _MOST_OTHER_PICKS))
             if len(picks) >= _FEWEST_OTHER_PICKS:
-                inputs = _examples_of(picks, Encoding.fitted(picks, like=vocabulary), width=_WIDEST_OFFER + 1)
+                inputs = examples_of(picks, Encoding.fitted(picks, like=vocabulary), width=WIDEST_OFFER + 1)
                 summary = synergy.standardised_summary(synergy.standards(inputs), inputs)
-                parts.append({"summary": summary} | {name: inputs[name] for name in (*general.READS, *_ANSWERS)})
+                parts.append({"summary": summary} | {name: inputs[name] for name in (*general.READS, *ANSWERS)})
         if not parts:
             return {}
-        rows = _joined(parts)
+        rows = joined(parts)
         loss = _loss(general.forward, general.penalty, {}, len(rows["chosen"]))
         start = general.initial(vocabulary, np.random.default_rng(seed))
         return fit(start, loss, rows, None, _GENERAL_SETTINGS, seed=seed).params
 
     @cached_property
     def _crowds(self) -> set[str]:
-        return crowd_sources(self.dataset.seen + self.dataset.others)
+        known = self.dataset.crowds
+        return crowd_sources(self.dataset.seen + self.dataset.others) if known is None else known
 
     @cached_property
     def _encoding(self) -> Encoding:
@@ -184,18 +218,19 @@ class Trainer:
         """Of the training runs, and of the validation runs."""
         dataset = self.dataset
         recorded = iter(dataset.train_picks + dataset.validation_picks)
-        by_run = [list(_narrowed(islice(recorded, run.pick_count))) for run in dataset.seen]
+        by_run = [list(narrowed(islice(recorded, run.pick_count))) for run in dataset.seen]
         sizes = [len(picks) for picks in by_run]
-        inputs = _examples_of([pick for picks in by_run for pick in picks], encoding)
-        weights = np.repeat([1 if run.source in self._crowds else _ONE_PLAYERS_WEIGHT for run in dataset.seen], sizes)
+        inputs = examples_of([pick for picks in by_run for pick in picks], encoding)
+        weights = weights_of(dataset.seen, sizes, self._crowds)
         inputs["weight"] = (weights / weights.mean()).astype(np.float32)
         parts = {name: np.split(array, [sum(sizes[: len(dataset.train)])]) for name, array in inputs.items()}
         return {name: both[0] for name, both in parts.items()}, {name: both[1] for name, both in parts.items()}
 
     @cached_property
     def _runs_offered(self) -> Counter[str]:
-        offered = ({card.id for pick in run.picks() for card in pick.situation.cards} for run in self.dataset.seen)
-        return Counter(card for cards in offered for card in cards)
+        recorded = iter(self.dataset.train_picks + self.dataset.validation_picks)
+        by_run = (islice(recorded, run.pick_count) for run in self.dataset.seen)
+        return Counter(card for picks in by_run for card in {one.id for pick in picks for one in pick.situation.cards})
 
     @cached_property
     def _pick_rates(self) -> dict[str, tuple[float | None, ...]]:
@@ -204,6 +239,7 @@ class Trainer:
     def _with_tiers(
         self, kind: ModelKind, params: Params, vocabulary: Vocabulary, settings: dict[str, Any]
     ) -> TrainedEngine:
+        settings = settings | ({SAMPLED: len(self.dataset.seen)} if self.dataset.whole else {})
         untiered = engine_of(kind, params, vocabulary, self._summary([]), settings)
         situations, cards = self.dataset.typical_situations(_TIER_SITUATIONS), reward_cards(self.dataset.character)
         runs, rates = self._runs_offered, self._pick_rates
@@ -213,13 +249,13 @@ class Trainer:
         ]
         return engine_of(kind, params, vocabulary, self._summary(tiers), settings)
 
-    def _seen_runs(self, earlier: Iterable[int] = ()) -> Params:
-        hashes = {*map(run_hash, self.dataset.seen), *map(int, earlier)}
-        return {_SEEN_RUNS: np.array(sorted(hashes), np.uint64)}
+    def _seen_runs(self) -> Params:
+        return {_SEEN_RUNS: np.sort(self.dataset.seen_hashes())}
 
     def _summary(self, tiers: list[Tier]) -> Summary:
-        seen = self.dataset.seen
-        return Summary(self.dataset.character, len(seen), sum(run.pick_count for run in seen), tiers)
+        character, seen, whole = self.dataset.character, self.dataset.seen, self.dataset.whole
+        picks = whole.train.picks + whole.validation.picks if whole else sum(run.pick_count for run in seen)
+        return Summary(character, len(self.dataset.seen_hashes()), picks, tiers)
 
 
 def _scheduled(settings: FitSettings, picks: int, asked_epochs: int | None) -> FitSettings:
@@ -229,33 +265,20 @@ def _scheduled(settings: FitSettings, picks: int, asked_epochs: int | None) -> F
 
 
 def _epochs(settings: FitSettings, picks: int, fewest_steps: int) -> int:
-    return max(settings.epochs, math.ceil(fewest_steps / math.ceil(picks / settings.batch_size)))
+    usual = min(settings.epochs, math.ceil(_ENOUGH_PICKS / picks))
+    return max(usual, math.ceil(fewest_steps / math.ceil(picks / settings.batch_size)))
 
 
-def _examples_of(picks: Sequence[Pick], encoding: Encoding, width: int = 1) -> Inputs:
-    inputs = features([pick.situation for pick in picks], encoding, width)
-    chosen = np.array([situation.options.index(taken) for situation, taken in picks], np.int32)
-    return inputs | {"chosen": chosen, "weight": np.ones(len(picks), np.float32)}
+def _held(rows: Inputs) -> tuple[Rows | Chunks, int]:
+    return rows, len(rows["chosen"])
 
 
-def _joined(parts: Sequence[Inputs]) -> Inputs:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-
-def _narrowed(picks: Iterable[Pick]) -> Iterator[Pick]:
-    """Split a wide offer, such as The Library's, into the taken card against each few of the others.
-
-    A softmax learns the same preferences from the parts, and no batch has to be padded to twenty options.
-    """
-    for pick in picks:
-        situation, taken = pick
-        if len(situation.cards) <= _WIDEST_OFFER:
-            yield pick
-            continue
-        kept = () if taken is None else (taken,)
-        others, size = [card for card in situation.cards if card != taken], _WIDEST_OFFER - len(kept)
-        for start in range(0, len(others), size):
-            yield Pick(replace(situation, cards=(*kept, *others[start : start + size])), taken)
+def _examples_in(encoding: Encoding, crowds: Collection[str], mean_weight: float, packed: bytes) -> Inputs:
+    runs = unpacked(packed)
+    by_run = [list(narrowed(run.picks())) for run in runs]
+    inputs = examples_of([pick for picks in by_run for pick in picks], encoding, WIDEST_OFFER + 1)
+    weights = weights_of(runs, [len(picks) for picks in by_run], crowds)
+    return inputs | {"weight": (weights / mean_weight).astype(np.float32)}
 
 
 def _loss(forward: Callable[..., Array], penalty: Callable[[Params], Array], fixed: Params, rows: int) -> Loss:

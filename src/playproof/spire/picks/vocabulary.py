@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -20,6 +22,7 @@ from playproof.spire.situation import Situation
 OFFERED_RARITIES = (Rarity.COMMON, Rarity.UNCOMMON, Rarity.RARE)
 _EVENT_CARDS = ("Bite", "Ghostly", "J.A.X.", "RitualDagger")
 _NEVER_IN_A_DECK = ("Pride",)
+_ID = itemgetter(0)  # of a `DeckCard`, and faster than by name
 
 
 def reward_cards(character: Character) -> list[str]:
@@ -75,7 +78,7 @@ class Vocabulary:
     def rows(self, cards: Iterable[DeckCard]) -> NDArray[np.intp]:
         """Each card's place among `cards` and then `other_cards`."""
         try:
-            return np.array([self._rows[card.id] for card in cards], np.intp)
+            return np.fromiter(map(self._rows.__getitem__, map(_ID, cards)), np.intp)
         except KeyError as error:
             if error.args[0] in CARDS:
                 raise InputError(f"This model is older than the card {error.args[0]!r}. Train it again.") from error
@@ -87,20 +90,22 @@ class Vocabulary:
     def counts(self, decks: Sequence[Sequence[DeckCard]]) -> NDArray[np.uint8]:
         """[decks, columns]: the copies of each card, upgraded or not."""
         owners = np.repeat(np.arange(len(decks)), [len(deck) for deck in decks])
-        cells = owners * self.width + self.columns(card for deck in decks for card in deck)
-        counts = np.bincount(cells, minlength=len(decks) * self.width)
-        return np.minimum(counts, 255).astype(np.uint8).reshape(len(decks), self.width)
+        return self.counts_of(self.columns(chain.from_iterable(decks)), owners, len(decks))
+
+    def counts_of(self, columns: NDArray[np.intp], owners: NDArray[np.intp], decks: int) -> NDArray[np.uint8]:
+        """The same from each card's column, and the number of its deck."""
+        counts = np.bincount(owners * self.width + columns, minlength=decks * self.width)
+        return np.minimum(counts, 255).astype(np.uint8).reshape(decks, self.width)
 
     def relic_flags(self, holdings: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
         """[holdings, relics]. A real relic that training never met has no weights, and so no flag."""
-        flags = np.zeros((len(holdings), len(self.relics)), bool)
-        for row, relics in zip(flags, holdings, strict=True):
-            for relic in relics:
-                if relic in self._relic_columns:
-                    row[self._relic_columns[relic]] = True
-                elif relic not in RELIC_IDS:
-                    raise unknown_name("relic", relic, RELIC_IDS)
-        return flags
+        try:
+            columns = np.fromiter(map(self._relic_columns.__getitem__, chain.from_iterable(holdings)), np.intp)
+        except KeyError as error:
+            raise unknown_name("relic", error.args[0], RELIC_IDS) from error
+        flags = np.zeros((len(holdings), len(self.relics) + 1), bool)
+        flags[np.repeat(np.arange(len(holdings)), [len(relics) for relics in holdings]), columns] = True
+        return flags[:, :-1].copy()
 
     def mechanics_table(self) -> NDArray[np.float32]:
         """[rows, plain or upgraded, mechanics]"""
@@ -113,4 +118,5 @@ class Vocabulary:
 
     @cached_property
     def _relic_columns(self) -> dict[str, int]:
-        return {relic: column for column, relic in enumerate(self.relics)}
+        """Those without a flag share a last column, which is cut off."""
+        return dict.fromkeys(RELIC_IDS, len(self.relics)) | {relic: at for at, relic in enumerate(self.relics)}

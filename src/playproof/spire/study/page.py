@@ -63,6 +63,8 @@ def conclusions(study: Study) -> list[str]:
     sentences = [answer.sentence, answer.evidence]
     if material.simulated:
         sentences.append(material.origin)
+    if material.sample_note:
+        sentences.append(material.sample_note)
     if (runs := len(study.dataset.seen)) < _FEW_RUNS:
         tested = next(iter(study.scorecards.values())).overall
         sentences.append(
@@ -222,8 +224,8 @@ def _weights_chart(name: str, ranked: Sequence[Tier]) -> Block:
 
 def _runs_section(study: Study) -> Section:
     material, dataset = study.material, study.dataset
-    counts, who = material.history.counts, study.match.rules.who
-    own = [*dataset.seen, *dataset.test]
+    counts, who = material.counts, study.match.rules.who
+    own, played = [*dataset.seen, *dataset.test], material.survey.played[dataset.character]
     tally = [
         ["Imported", f"{counts.runs:,}"],
         *([["Duplicates", f"{counts.duplicates:,}"]] if counts.duplicates else []),
@@ -237,12 +239,12 @@ def _runs_section(study: Study) -> Section:
         "What was imported and skipped",
         [
             f"{material.origin} The study is of {study.match.rules}. {material.subject.why}".strip(),
-            f"Of {counts.runs:,} runs with {counts.picks:,} card picks, {len(own):,} are of {who}, at any ascension. "
+            f"Of {counts.runs:,} runs with {counts.picks:,} card picks, {played:,} are of {who}, at any ascension. "
             f"The models learnt from {len(dataset.seen):,} of them, and {len(dataset.test):,} were kept unseen. "
             f"The rebuilt deck ends in the recorded one in {sum(run.deck_exact for run in own) / len(own):.0%} of "
             "them; the rest are kept too.",
             Table(["Runs", "Count"], tally),
-            Table(["Source", "Runs", "Won"], sources, f"The runs of {who}"),
+            Table(["Source", "Runs", "Won"], sources, f"The runs of {who}" + " in the sample" * (len(own) < played)),
         ],
     )
 

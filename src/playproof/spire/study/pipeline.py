@@ -12,18 +12,21 @@ from pathlib import Path
 
 from playproof.base.errors import InputError
 from playproof.base.workers import core_count, progress
+from playproof.learn.device import device_note
 from playproof.spire.arena.contestants import Contestant
 from playproof.spire.arena.match import Match, Rules, play_match
 from playproof.spire.content.characters import Character
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.installed import runs_folders
-from playproof.spire.history.loading import History, load_history
+from playproof.spire.history.loading import stream_runs
+from playproof.spire.history.skips import Counts
 from playproof.spire.picks.dataset import Dataset
 from playproof.spire.picks.findings import DeckFindings, SynergyFindings, deck_findings, synergy_findings
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
 from playproof.spire.picks.models import ChoiceModel
 from playproof.spire.picks.scoring import Scorecard, score_if_unseen
 from playproof.spire.picks.shipped import human
+from playproof.spire.picks.survey import Survey
 from playproof.spire.picks.training import Trainer
 from playproof.spire.study.simulated import ready_made, simulated_history
 from playproof.spire.study.subject import Subject, choose_subject
@@ -54,10 +57,26 @@ class StudySettings:
 class Material:
     """The runs that a study learns from."""
 
-    history: History
+    survey: Survey
+    counts: Counts
     subject: Subject
     origin: str  # a sentence, where they are not simply the sources given
     simulated: bool = False
+
+    def dataset(self) -> Dataset:
+        return replace(Dataset.of(self.survey.runs(), self.subject.character), crowds=self.survey.crowds())
+
+    @property
+    def sample_note(self) -> str:
+        """Empty unless the study leaves out some of the character's runs."""
+        character = self.subject.character
+        if self.survey.holds_all(character):
+            return ""
+        held = sum(run.character is character for run in self.survey.runs())
+        return (
+            f"The study uses a random sample of {held:,} of the {self.survey.played[character]:,} {character.label}"
+            " runs. `playproof spire train` learns from them all."
+        )
 
 
 @dataclass
@@ -91,9 +110,9 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
             material = _simulated_runs(material, settings)
         character, ascension, why = material.subject
         rules = Rules(character=character, ascension=ascension, acts=settings.acts, search=settings.search)
-        say(" ".join([*material.history.counts.sentences(), f"Studying {rules}. {why}"]).strip())
+        say(" ".join(filter(None, [*material.counts.sentences(), f"Studying {rules}.", why, material.sample_note])))
 
-        dataset = Dataset.of(material.history.runs, character)
+        dataset = material.dataset()
         save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
         built_in = ready_made(character)
         start = None if material.simulated or len(dataset.seen) >= _RUNS_TO_STAND_ALONE else human(character)
@@ -111,8 +130,12 @@ def _real_runs(sources: Sequence[str], settings: StudySettings, say: Say) -> Mat
     """The given runs, or else the installed game's, or else a sentence on why there are none."""
 
     def read(paths: Sequence[str | Path], origin: str) -> Material:
-        history = load_history(paths, settings.filters, jobs=settings.jobs, strict=settings.strict)
-        return Material(history, choose_subject(history.runs, settings.filters.character, settings.ascension), origin)
+        counts = Counts()
+        with progress("Reading runs", None):
+            survey = Survey(
+                stream_runs(paths, settings.filters, jobs=settings.jobs, strict=settings.strict, counts=counts)
+            )
+        return Material(survey, counts, choose_subject(survey, settings.filters.character, settings.ascension), origin)
 
     if sources:
         return read(sources, "")
@@ -124,7 +147,7 @@ def _real_runs(sources: Sequence[str], settings: StudySettings, say: Say) -> Mat
         return f"No SOURCE was given and the game is not installed here, {fallback}"
     try:
         material = read(folders, "No SOURCE was given, so the runs are those of the game installed here.")
-        Dataset.of(material.history.runs, material.subject.character)
+        material.dataset()
     except InputError as error:
         if filtered or settings.strict:
             raise
@@ -137,14 +160,14 @@ def _real_runs(sources: Sequence[str], settings: StudySettings, say: Say) -> Mat
 def _simulated_runs(origin: str, settings: StudySettings) -> Material:
     character, ascension = settings.filters.character or Character.SILENT, settings.ascension or 0
     history = simulated_history(character, ascension, settings.acts, settings.jobs)
-    return Material(history, Subject(character, ascension, ""), origin, simulated=True)
+    return Material(Survey(history.runs), history.counts, Subject(character, ascension, ""), origin, simulated=True)
 
 
 def _train(dataset: Dataset, start: ChoiceModel | None, folder: Path, settings: StudySettings, say: Say) -> Training:
     """`synergy` is adapted from `start`, if there is one."""
     trainer, training = Trainer(dataset), Training(adapted=start is not None)
     label = Label.HEART if settings.acts == 4 and any(run.heart_kill for run in dataset.seen) else Label.VICTORY
-    say(f"Training on {len(dataset.seen):,} runs, and keeping {len(dataset.test):,} unseen.")
+    say(f"Learning from {len(dataset.seen):,} runs, and keeping {len(dataset.test):,} unseen. {device_note()}")
     for name, (kind, adjusted) in _MODELS.items():
         options = TrainOptions(seed=settings.seed, label=label, adjusted=adjusted)
         try:

@@ -1,13 +1,12 @@
 """Which character and ascension a study is about, and why."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from playproof.base.errors import InputError
 from playproof.spire.content.characters import SIMULATED, Character
 from playproof.spire.history.crowds import is_crowd
-from playproof.spire.history.runs import Run
+from playproof.spire.picks.survey import Survey
 
 _RECENT = 20  # runs that show where a player stands now
 
@@ -18,17 +17,17 @@ class Subject(NamedTuple):
     why: str
 
 
-def choose_subject(runs: Sequence[Run], character: Character | None = None, ascension: int | None = None) -> Subject:
+def choose_subject(survey: Survey, character: Character | None = None, ascension: int | None = None) -> Subject:
     """What is given is kept. The rest follows the player, or is the Silent at A0 where there are many players."""
-    played = Counter(run.character for run in runs)
+    runs, played = survey.runs(), survey.played
     playable = [one for one in SIMULATED if played[one] and character in (None, one)]
     if not playable:
-        held = ", ".join(f"{count:,} {one.name.title()}" for one, count in played.most_common())
+        held = ", ".join(f"{count:,} {one.label}" for one, count in played.most_common())
         raise InputError(
             f"These sources hold {held} runs, and the simulator plays only the Silent and the Ironclad. "
             "`playproof spire train` and `score` work for any character."
         )
-    crowd = is_crowd(runs)
+    crowd = is_crowd(runs) or bool(survey.crowds())
     reasons = ["The runs come from many players, so there is no one player to follow."] * crowd
     if character is None:
         character = playable[0] if crowd else max(playable, key=played.__getitem__)
@@ -46,10 +45,10 @@ def choose_subject(runs: Sequence[Run], character: Character | None = None, asce
 
 
 def _why_character(character: Character, played: Counter[Character], crowd: bool) -> str:
-    name, share = character.name.title(), f"{played[character]:,} of the {played.total():,} runs"
+    name, share = character.label, f"{played[character]:,} of the {played.total():,} runs"
     if crowd and character is Character.SILENT:
         return f"The Silent, with {share}, is the default."
     favourite, most = played.most_common(1)[0]
     if most > played[character]:
-        return f"The simulator cannot play the {favourite.name.title()}, and the {name} has {share}."
+        return f"The simulator cannot play the {favourite.label}, and the {name} has {share}."
     return f"The {name} is played most: {share}."
