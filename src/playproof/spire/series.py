@@ -1,6 +1,6 @@
 """Telling Slay the Spire from Slay the Spire 2. The command line reads this, so nothing heavy is imported."""
 
-import json
+import os
 from enum import StrEnum
 from pathlib import Path
 
@@ -34,15 +34,10 @@ class SecondGameError(OtherGameError):
 
 def is_sequel_model(spec: str | Path) -> bool:
     """Whether an ENGINE is a model of Slay the Spire 2. What is wrong with any other file is for its reader to say."""
-    from safetensors import SafetensorError, safe_open
+    from playproof.learn.model_file import game_of
 
-    try:
-        if not (path := user_path(spec)).is_file():
-            return False
-        with safe_open(path, framework="numpy") as file:
-            return any(json.loads(text)["game"] == SEQUEL_MODEL for text in (file.metadata() or {}).values())
-    except (OSError, SafetensorError, ValueError, LookupError, TypeError, RecursionError):
-        return False
+    path = user_path(spec)
+    return os.path.isfile(path) and game_of(path) == SEQUEL_MODEL  # noqa: PTH113 (unlike Path's, it never raises)
 
 
 def refuse_sequel_model(path: Path) -> None:

@@ -1,11 +1,14 @@
 """From an engine's scores to its picks. Whatever plays or judges an engine goes through here."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from playproof.base.errors import InputError
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.situation import PickEngine, Situation
+
+_MOST_OPTIONS = 1_000  # of an answer are read, so that one without end is refused too
 
 
 def option_scores(engine: PickEngine, situations: Sequence[Situation]) -> list[list[float]]:
@@ -27,10 +30,10 @@ def choose(engine: PickEngine, situations: Sequence[Situation]) -> list[DeckCard
     return [situation.options[best_option(row)] for situation, row in zip(situations, scores, strict=True)]
 
 
-def checked_scores(name: str, answer: object, situations: Sequence[Situation]) -> list[list[float]]:
+def checked_scores(name: str, answer: Iterable[Iterable[float]], situations: Sequence[Situation]) -> list[list[float]]:
     remedy = "Return a list for each situation, with a number for each card and then one for Skip."
     try:
-        scores = [[float(score) for score in row] for row in answer]  # type: ignore[attr-defined]
+        scores = [list(map(float, islice(row, _MOST_OPTIONS))) for row in islice(answer, len(situations) + 1)]
     except (TypeError, ValueError) as error:
         raise InputError(f"{name}: score() did not return lists of numbers ({error}). {remedy}") from error
     if len(scores) != len(situations):

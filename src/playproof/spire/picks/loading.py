@@ -102,7 +102,7 @@ def _built_in(name: str, character: Character) -> PickEngine:
 
 def _read_engine(path: Path, character: Character | None) -> PickEngine:
     from playproof.spire.picks.list_file import read_list
-    from playproof.spire.picks.models import read_model
+    from playproof.spire.picks.model_reading import read_model
 
     if path.suffix.lower() in (".run", ".gz", ".zip", ".parquet"):
         raise InputError(f"{path}: this looks like runs, and the ENGINE comes before them. It is {_FORMS}.")

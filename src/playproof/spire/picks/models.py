@@ -12,9 +12,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from playproof.base.errors import InputError
 from playproof.learn.dense import Array, Params, count_parameters
-from playproof.learn.model_file import Model, load_model, save_model
+from playproof.learn.model_file import Model, save_model
 from playproof.spire.content.characters import STARTING_GOLD, Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks import networks, run_value, synergy
@@ -166,7 +165,7 @@ class RunValue(TrainedEngine):
 def engine_of(
     kind: str, params: Params, vocabulary: Vocabulary, summary: Summary, settings: dict[str, Any]
 ) -> TrainedEngine:
-    return _engine(
+    return engine_for(
         Model(
             game=GAME,
             kind=str(kind),
@@ -177,20 +176,6 @@ def engine_of(
             data=msgspec.to_builtins(summary),
         )
     )
-
-
-def read_model(path: Path) -> TrainedEngine:
-    model = load_model(path, GAME, rules_version=FEATURES_VERSION)
-    if model.kind not in (*ModelKind, run_value.KIND):
-        raise InputError(f"{path}: a {model.kind!r} model is no pick engine that this playproof knows. Upgrade it.")
-    try:
-        engine = _engine(model)
-        trial = engine.score([first_offer(engine.character, engine.vocabulary.cards[:3])])
-        if not np.isfinite(trial).all():
-            raise ValueError("scores are not finite")
-    except (KeyError, IndexError, TypeError, ValueError, msgspec.ValidationError) as error:
-        raise InputError(f"{path}: its weights do not fit its description. Copy or train it again.") from error
-    return engine
 
 
 def first_offer(character: Character, cards: Sequence[str]) -> Situation:
@@ -210,7 +195,7 @@ def first_offer(character: Character, cards: Sequence[str]) -> Situation:
     )
 
 
-def _engine(model: Model) -> TrainedEngine:
+def engine_for(model: Model) -> TrainedEngine:
     if model.kind == run_value.KIND:
         return RunValue(model)
     return DeckScore(model) if model.kind == ModelKind.DECK_SCORE else ChoiceModel(model)

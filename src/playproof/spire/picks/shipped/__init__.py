@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import SupportsIndex
 
 from playproof.base.errors import InputError
-from playproof.learn.model_file import Model
+from playproof.learn.model_file import Model, load_model
 from playproof.spire.content.characters import Character
-from playproof.spire.picks.models import ChoiceModel, RunValue, read_model
+from playproof.spire.picks.models import GAME, ChoiceModel, RunValue
 
 
 class _Human(ChoiceModel):
@@ -36,4 +36,4 @@ def _model(name: str, character: Character) -> Model:
     path = Path(__file__).with_name(f"{name}-{character.name.lower()}.model")
     if not path.is_file():
         raise InputError(f"{name}: its file {path.name} is missing from this installation. Install playproof again.")
-    return read_model(path).model
+    return load_model(path, GAME)
