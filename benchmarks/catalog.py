@@ -49,6 +49,7 @@ WHEN_NAMED = {
     "perfect-play": Part("spire.perfect_play:bounds", "the least HP that two fights can cost"),
     "soak": Part("spire.soak:soak", "110,000 runs, with the rules' invariants checked all the way"),
     "engines": Part("spire.engines:each_model", "accuracy and cost of each pick model"),
+    "training": Part("spire.training:scaling", "training on 100,000 runs and on a million (12 minutes)"),
     "folds": Part("spire.engines:cross_validation", "`synergy` on every run, each while it is held out"),
     "human": Part("spire.human:each_character", "accuracy of the shipped `human`"),
     "adapt": Part("spire.human:adapting", "what adapting --model to one player gains"),

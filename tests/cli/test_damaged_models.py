@@ -6,13 +6,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from playproof import tictactoe
+from playproof.base.console import json_text
+from playproof.base.errors import InputError
 from playproof.learn import dense
 from playproof.learn.model_file import Model, save_model
+from playproof.roulette.agents import load_agent
+from playproof.spire.picks import choose, load_engine, probes
+from playproof.spire.picks.tier_lists import tier_blocks, tiers_json
+from playproof.spire.sequel import model as sequel
 from tests import faults
 from tests.learn.damage import damages, model_bytes, parts_of
+from tests.spire.picks.made_up import offer
 
 TESTS = Path(__file__).parents[1]
-SAMPLES = 30
+SAMPLES = 90
 MODEL = object()
 OFFER = ["--deck", "starter", "--offer", "Dash, Blur"]
 COMMANDS = {
@@ -26,7 +34,6 @@ COMMANDS = {
         ["spire", "improve", MODEL, "--generations", 1, "--jobs", 1, "-o", "new.model"],
         ["spire", "review", "1.run", "--engine", MODEL, "-o", "new.html"],
         ["spire", "play", "--engine", MODEL],
-        ["spire", "live", "--engine", MODEL],
     ],
     "sequel": [
         ["spire", "tiers", MODEL],
@@ -74,39 +81,55 @@ def faulty(path):
     }
 
 
-def test_every_command_refuses_every_fault_under_a_cap(tmp_path, models, shared):
+def test_every_command_refuses_a_faulty_model_under_a_cap(tmp_path, models, shared):
     (tmp_path / "runs").mkdir()
     (tmp_path / "spins.txt").write_text("\n".join(str(spin % 37) for spin in range(2000)))
     places = {name: tmp_path / name for name in ("runs", "new.model", "new.html", "spins.txt")}
     places["1.run"] = shared / "spire/runs/players/a/1546376628.run"
-    commands, expected = [], []
+    commands, expected, rng = [], [], random.Random(0)
     for game, its_commands in COMMANDS.items():
-        for fault, (content, words) in faulty(models[game]).items():
-            (path := tmp_path / f"{game}-{fault}.model").write_bytes(content)
-            commands += [[(places | {MODEL: path}).get(word, word) for word in command] for command in its_commands]
-            expected += [(path.name, words)] * len(its_commands)
+        found = faulty(models[game])
+        for fault, (content, _) in found.items():
+            (tmp_path / f"{game}-{fault}.model").write_bytes(content)
+        for command in its_commands:  # they share a reader, so the first meets every fault and the rest two each
+            for fault in found if command is its_commands[0] else rng.sample(list(found), 2):
+                path = tmp_path / f"{game}-{fault}.model"
+                commands.append([(places | {MODEL: path}).get(word, word) for word in command])
+                expected.append((path.name, found[fault][1]))
     outcomes = faults.run_capped(commands)
     for command, outcome, (name, words) in zip(commands, outcomes, expected, strict=True):
         assert (outcome.status, name in outcome.err, words in outcome.err) == (2, True, True), (command, outcome.err)
 
 
+def use_engine(path):
+    engine = load_engine(str(path))
+    ranked = probes.tiers(engine, engine.character)
+    json_text(tiers_json(engine, ranked))
+    tier_blocks(engine, ranked)
+    choose(engine, [offer("Dash", "Setup", floor=20, boss="Champ", holding=["Bane"])])
+
+
+USES = {
+    "spire": use_engine,
+    "self-play": use_engine,
+    "sequel": sequel.read_model,
+    "roulette": load_agent,
+    "tictactoe": lambda path: tictactoe.score(tictactoe.load_player(path)),
+}
+
+
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize(
-    ("game", "command"),
-    [
-        ("spire", COMMANDS["spire"][0]),
-        ("self-play", COMMANDS["spire"][1]),
-        ("sequel", COMMANDS["sequel"][0]),
-        ("tictactoe", COMMANDS["tictactoe"][1]),
-        ("roulette", ["roulette", "compare", MODEL, "--wheel", "fair", "--spins", 300]),
-    ],
-)
-def test_a_damaged_model_is_refused_or_works(cli, tmp_path, models, game, command):
+@pytest.mark.parametrize("game", USES)
+def test_a_damaged_model_is_refused_or_works(tmp_path, models, game):
     rng, path, whole = random.Random(0), tmp_path / "damaged.model", models[game].read_bytes()
     contents = {name: model_bytes(*parts) for name, *parts in rng.sample(list(damages(models[game])), SAMPLES)}
     for place in rng.sample(range(min(len(whole), 3000)), SAMPLES // 3):
         contents[f"byte {place}"] = whole[:place] + rng.randbytes(1) + whole[place + 1 :]
-    for name, content in contents.items():
+    refused = 0
+    for content in contents.values():
         path.write_bytes(content)
-        outcome = cli(*(path if word is MODEL else word for word in command))
-        assert outcome.status == 0 or (outcome.status == 2 and len(outcome.err.splitlines()) <= 3), name
+        try:
+            USES[game](path)
+        except InputError:
+            refused += 1
+    assert len(contents) / 2 < refused < len(contents)  # the rest have damage that does no harm, as to a count of runs

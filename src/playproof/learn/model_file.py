@@ -20,6 +20,7 @@ FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 256 * 2**20
 MAX_HEADER_BYTES = 4 * 2**20  # the description and the list of arrays; parsing takes many times their size
 _LARGEST_WEIGHT = 1e15  # only damage or divergence comes near
+_DAMAGE = (SafetensorError, msgspec.MsgspecError, KeyError, TypeError, ValueError, AttributeError, RecursionError)
 _KEY = "playproof"
 
 
@@ -95,7 +96,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
         raise InputError(f"{path}: cannot be read ({cause}). Give a model file.") from error
     except InputError:
         raise
-    except (SafetensorError, KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except _DAMAGE as error:
         raise damaged from error
 
 

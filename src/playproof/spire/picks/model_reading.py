@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from playproof.base.errors import InputError
@@ -27,6 +28,13 @@ from playproof.spire.situation import Situation
 _MOST_NAMES = 1_000  # of cards, relics and so on; some tables grow with the square of their number
 
 
+class _Levels(msgspec.Struct):
+    """The lowest and the highest that a self-play model has played."""
+
+    ascension: tuple[int, int]
+    acts: tuple[int, int]
+
+
 def read_model(path: Path) -> TrainedEngine:
     model = load_model(path, GAME, rules_version=FEATURES_VERSION)
     if model.kind not in (*ModelKind, run_value.KIND):
@@ -37,10 +45,12 @@ def read_model(path: Path) -> TrainedEngine:
             raise ValueError("too many names")
         with np.errstate(over="raise", invalid="raise", divide="raise"):
             engine = engine_for(model)
+            if isinstance(engine, RunValue):
+                msgspec.convert(model.settings, _Levels)
             offer = first_offer(engine.character, engine.vocabulary.cards[:3])
             if not (_has_its_shapes(engine, offer) and np.isfinite(engine.score([offer])).all()):
                 raise ValueError("wrong shapes, or scores that are not finite")
-    except (LookupError, TypeError, ValueError, FloatingPointError) as error:
+    except (LookupError, TypeError, ValueError, FloatingPointError, msgspec.MsgspecError) as error:
         raise InputError(f"{path}: its weights do not fit its description. Copy or train it again.") from error
     return engine
 

@@ -126,7 +126,7 @@ class Trainer:
         self, kind: ModelKind, options: TrainOptions, advance: Callable[[float], None], checkpoint: Checkpoint | None
     ) -> TrainedEngine:
         network, encoding, whole = NETWORKS[kind], self._encoding, self.dataset.whole
-        train, validation = self._examples
+        train, validation = self._examples_by(encoding) if whole else self._examples
         settings = _scheduled(_SETTINGS[kind], whole.train.picks if whole else len(train["chosen"]), options.epochs)
         if not settings.keep_best:  # with no epoch to choose, the validation runs are more use as training runs
             train, validation = joined([train, validation]), {}
@@ -135,7 +135,7 @@ class Trainer:
             rows, picks = self._streamed(encoding, whole.train, *([] if validation else [whole.validation]))
         else:
             rows, picks = _held(train)
-        del train
+        del train  # for its memory, where it is only the sample's
         fitted_apart = self._general(options.seed) if kind is ModelKind.SYNERGY else {}
         fitted = fit(
             network.initial(encoding, np.random.default_rng(options.seed)),
@@ -196,7 +196,7 @@ class Trainer:
                 parts.append({"summary": summary} | {name: inputs[name] for name in (*general.READS, *ANSWERS)})
         if not parts:
             return {}
-        rows = joined(parts)
+        rows = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
         loss = _loss(general.forward, general.penalty, {}, len(rows["chosen"]))
         start = general.initial(vocabulary, np.random.default_rng(seed))
         return fit(start, loss, rows, None, _GENERAL_SETTINGS, seed=seed).params
@@ -223,8 +223,10 @@ class Trainer:
         inputs = examples_of([pick for picks in by_run for pick in picks], encoding)
         weights = weights_of(dataset.seen, sizes, self._crowds)
         inputs["weight"] = (weights / weights.mean()).astype(np.float32)
-        parts = {name: np.split(array, [sum(sizes[: len(dataset.train)])]) for name, array in inputs.items()}
-        return {name: both[0] for name, both in parts.items()}, {name: both[1] for name, both in parts.items()}
+        cut = sum(sizes[: len(dataset.train)])
+        return {name: one[:cut] for name, one in inputs.items()}, {
+            name: one[cut:].copy() for name, one in inputs.items()
+        }
 
     @cached_property
     def _runs_offered(self) -> Counter[str]:
