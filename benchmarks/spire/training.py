@@ -3,30 +3,20 @@
 Stores that `--runs` names are used instead. Each gets one pass over its picks, as any of a million runs does.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.measuring import playproof, scratch_folder
-from benchmarks.options import SHARED, Options
+from benchmarks.options import Options
 from benchmarks.results import Figure, Results
-from benchmarks.spire.importing import PUBLIC_DUMP_RUNS, copy_with_fresh_ids
+from benchmarks.spire.importing import PUBLIC_DUMP_RUNS, fresh_store
 from playproof.report import Table
 
 SIZES = (100_000, 1_000_000)
 
 
-def made_stores(options: Options, folder: Path) -> Iterator[Path]:
-    for runs in map(options.sized, SIZES):
-        with scratch_folder() as pieces:
-            copy_with_fresh_ids(sorted((SHARED / "runs/dump").glob("*.json.gz")), runs, pieces)
-            playproof("spire", "import", pieces, "-o", folder / str(runs))
-        yield folder / str(runs)
-
-
 def scaling(options: Options) -> Results:
     sizes, costs = [], []
     with scratch_folder() as folder:
-        for store in options.runs or made_stores(options, folder):
+        for store in options.runs or (fresh_store(options, options.sized(runs), folder) for runs in SIZES):
             costs.append(playproof("spire", "train", store, "--epochs", 1, "--jobs", 1, "-o", folder / "a.model"))
             sizes.append(costs[-1].json["imported"]["runs"])
     rows = [

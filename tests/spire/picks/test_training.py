@@ -178,11 +178,11 @@ def test_a_probe_finds_no_synergy_in_an_engine_that_ignores_the_deck(character):
         assert {probe.offered, *probe.added} <= set(reward_cards(character))
 
 
-@pytest.mark.parametrize("kind", ["synergy", "deck-score"])
+@pytest.mark.parametrize("kind", ModelKind)
 def test_a_model_of_version_1_still_follows_the_rule_that_it_learnt(kind):
-    """Both learnt from `Planted`, with only its cards in their vocabulary. Runs with Footwork won."""
+    """Each learnt from `Planted`, with only its cards in their vocabulary. Runs with Footwork won."""
     engine = load_engine(str(Path(__file__).with_name(f"{kind}-version-1.model")))
     assert choose(engine, [offer("Footwork", "Dash", "Setup")]) == [DeckCard("Footwork")]
-    if kind == "synergy":
+    if kind is not ModelKind.DECK_SCORE:
         fresh = runs_of(Planted(), 100, picks=5, cards=CARDS, seed=1)
         assert score_engine(engine, fresh).overall.accuracy > 0.97

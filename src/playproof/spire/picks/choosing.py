@@ -34,7 +34,7 @@ def checked_scores(name: str, answer: Iterable[Iterable[float]], situations: Seq
     remedy = "Return a list for each situation, with a number for each card and then one for Skip."
     try:
         scores = [list(map(float, islice(row, _MOST_OPTIONS))) for row in islice(answer, len(situations) + 1)]
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name}: score() did not return lists of numbers ({error}). {remedy}") from error
     if len(scores) != len(situations):
         raise InputError(f"{name}: score() answered {len(scores)} of {len(situations)} situations. {remedy}")

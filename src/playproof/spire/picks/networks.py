@@ -49,7 +49,7 @@ def forward(params: Params, inputs: Inputs, xp: ModuleType = np, drop: Dropout =
     if "embedding" in params:
         cards = cards + params["embedding"][inputs["column"]]
 
-    states = xp.broadcast_to(state[:, None], (*cards.shape[:2], _STATE))
+    states = xp.broadcast_to(state[:, None], (*cards.shape[:2], state.shape[-1]))
     return dense.forward(params, xp.concatenate([states, cards], axis=-1), xp, "scorer.")[..., 0]
 
 

@@ -14,7 +14,7 @@ from playproof.base.errors import InputError
 from playproof.base.workers import core_count, progress
 from playproof.learn.device import device_note
 from playproof.spire.arena.contestants import Contestant
-from playproof.spire.arena.match import Match, Rules, play_match
+from playproof.spire.arena.match import Match, Rules, play_match, verdict_purpose
 from playproof.spire.content.characters import Character
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.installed import runs_folders
@@ -47,7 +47,7 @@ class StudySettings:
     acts: int = 3
     search: str = "fast"
     seeds: range
-    seed: int = 0  # of the training
+    seed: int = 0  # of the training, and of the runs played
     filters: Filters = field(default_factory=Filters)
     strict: bool = False
     jobs: int | None = None
@@ -110,10 +110,12 @@ def run_study(sources: Sequence[str], folder: Path, settings: StudySettings, say
             material = _simulated_runs(material, settings)
         character, ascension, why = material.subject
         rules = Rules(character=character, ascension=ascension, acts=settings.acts, search=settings.search)
+        rules = replace(rules, purpose=verdict_purpose(settings.seed))
         say(" ".join(filter(None, [*material.counts.sentences(), f"Studying {rules}.", why, material.sample_note])))
 
         dataset = material.dataset()
-        save = folder / f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}.json"
+        name = f"results-{character.name.lower()}-a{ascension}-act{rules.acts}-{rules.search}"
+        save = folder / (f"{name}-seed{settings.seed}.json" if settings.seed else f"{name}.json")
         built_in = ready_made(character)
         start = None if material.simulated or len(dataset.seen) >= _RUNS_TO_STAND_ALONE else human(character)
         with _aside(settings.jobs, partial(play_match, built_in, settings.seeds, rules, jobs=1, save=save)):
