@@ -24,7 +24,6 @@ from playproof.spire.combat.rulebook import (
     Records,
     rulebook,
 )
-from playproof.spire.combat.setup import MAX_DECK as MAX_DECK
 from playproof.spire.combat.setup import Ending, FightResult, FightSetup, FightStreams
 from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
 from playproof.spire.content.cards import CARDS

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playproof.spire.combat.fight import MAX_DECK, Fight
+from playproof.spire.combat.fight import Fight
 from playproof.spire.combat.kernel.requests import Request
 from playproof.spire.combat.kernel.state import MAX_NUMBER, NONE, PLAYER, POTION_SLOTS, TURNS_A_FIGHT, Phase
 from playproof.spire.combat.rulebook import CARD_ROW, MONSTER_ROW, POTION_ROW, RELIC_ROW
-from playproof.spire.combat.setup import Ending, FightSetup, FightStreams
+from playproof.spire.combat.setup import MAX_DECK, Ending, FightSetup, FightStreams
 from playproof.spire.content.characters import Character
 from playproof.spire.content.relics import RELICS, SIMULATED_RELICS
 from playproof.spire.content.vocabulary import Op, Perk, Picking, Place, Power, Verb
