@@ -76,7 +76,7 @@ class Watcher:
         fight, record = self.fight, np.zeros((), _SEEN)
         fight.ask(Request.LIST)
         self.hp, self.ending, picking = _look(fight.records, desk(), self._relics, record, self.allowed, self._codes)
-        if picking and (purpose := fight.view().picking) in PURPOSES:
+        if picking and (purpose := fight.purpose()) in PURPOSES:
             record["player"][_PLAYER_AMOUNTS + PURPOSES.index(purpose)] = 1
         return {name: record[name] for name in _KEYS}
 
