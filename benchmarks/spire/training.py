@@ -3,7 +3,6 @@
 Stores that `--runs` names are used instead. Each gets one pass over its picks, as any of a million runs does.
 """
 
-
 from benchmarks.measuring import playproof, scratch_folder
 from benchmarks.options import Options
 from benchmarks.results import Figure, Results

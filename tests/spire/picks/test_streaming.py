@@ -8,6 +8,7 @@ from tempfile import SpooledTemporaryFile
 
 import numpy as np
 import pytest
+from tests.compiled import compiled_once  # noqa: F401
 
 from playproof.base.errors import InputError
 from playproof.learn import checkpoint
@@ -24,7 +25,6 @@ from playproof.spire.picks.tier_lists import score_meaning
 from playproof.spire.picks.training import Trainer
 from playproof.spire.picks.vocabulary import reward_cards
 from playproof.spire.situation import OfferSource, Pick
-from tests.compiled import compiled_once  # noqa: F401
 from tests.spire.picks.made_up import offer, runs_of
 
 SILENT = Character.SILENT

@@ -52,7 +52,7 @@ class Offers(NamedTuple):
     @classmethod
     def of(cls, offers: Sequence[Sequence[DeckCard]], vocabulary: Vocabulary, width: int = 1) -> "Offers":
         sizes = np.array([len(cards) for cards in offers], np.intp)[:, None]
-        slots = np.arange(max(width, sizes.max(initial=0) + 1))
+        slots = np.arange(max(width, int(sizes.max(initial=0)) + 1))
         is_card = slots < sizes
         rows, upgraded = np.zeros(is_card.shape, np.intp), np.zeros(is_card.shape, bool)
         rows[is_card] = vocabulary.rows(chain.from_iterable(offers))
@@ -108,7 +108,7 @@ def tastes(pasts: Sequence[Sequence[PastOffer]], vocabulary: Vocabulary, appeal:
     chances = np.exp(log_chances(scores, offers.is_option))
     surprise = taken - chances
 
-    def by_column(values: NDArray[np.generic]) -> Floats:
+    def by_column(values: NDArray[np.floating | np.bool_]) -> Floats:
         cells = np.arange(len(distinct))[:, None] * vocabulary.width + offers.columns
         sums = np.bincount(cells.ravel(), (values * offers.is_option).ravel(), len(distinct) * vocabulary.width)
         return sums.reshape(len(distinct), vocabulary.width).astype(np.float32)
