@@ -55,6 +55,9 @@ def name_entries(title, value):
     if not isinstance(value, type):
         yield title, list(parameter_lines(value))
         return
+    if issubclass(value, Enum):
+        yield title, [f"{member.name} = {member.value}" for member in value]
+        return
     built = inspect.isfunction(value.__init__) and not getattr(value, "_is_protocol", False)
     yield title, list(parameter_lines(value.__init__)) if built else []
     manual = " ".join(page.read_text(encoding="utf-8") for page in PAGE.parent.glob("*.md"))
