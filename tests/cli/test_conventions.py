@@ -18,6 +18,7 @@ COMMANDS = {
     for game, group in typer.main.get_command(app).commands.items()
     for name, command in group.commands.items()
 }
+SEEDED = ("study", "train", "improve", "compare", "simulate", "fight")
 WRITERS = [name for name, command in COMMANDS.items() if any("-o" in one.opts for one in command.params)]
 
 
@@ -36,6 +37,16 @@ def test_help_loads_no_heavy_library():
     assert not {"jax", "matplotlib", "numba", "numpy", "polars", "scipy"} & set(loaded)
 
 
+def test_the_version_is_printed(cli):
+    assert cli("--version").out == f"playproof {playproof.__version__}\n"
+
+
+def test_linear_algebra_gets_one_thread_whatever_the_user_has_set(cli, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "8")
+    cli("--version")
+    assert os.environ["OPENBLAS_NUM_THREADS"] == "1"
+
+
 @pytest.mark.parametrize("game", ["", "spire", "roulette", "tictactoe"])
 def test_no_summary_is_cut_short_in_a_list_of_commands(cli, monkeypatch, game):
     monkeypatch.setenv("COLUMNS", "80")
@@ -49,6 +60,24 @@ def test_every_option_has_help_and_is_in_the_docs(name):
     documented = set(re.findall(r"--[a-z-]+", " ".join(page.read_text(encoding="utf-8") for page in pages)))
     options = [one for one in COMMANDS[name].params if one.opts[0].startswith("--")]
     assert [one.opts[0] for one in options if not one.help or one.opts[0] not in documented] == []
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_is_a_sentence_and_a_value_is_named_by_a_word(name):
+    parameters = COMMANDS[name].params
+    assert [one.opts[0] for one in parameters if not re.fullmatch(r"[^\[].*\.( \[default: .*\])?", one.help)] == []
+    valued = [one for one in parameters if not (getattr(one, "is_flag", False) or hasattr(one.type, "choices"))]
+    assert [one.opts[0] for one in valued if not re.fullmatch("N|N,N|[A-Z]{2,}", one.metavar or "")] == []
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name.split()[1] not in ("play", "live")])
+def test_what_is_not_interactive_offers_json(name):
+    assert any("--json" in one.opts for one in COMMANDS[name].params)
+
+
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name.split()[1] in SEEDED])
+def test_a_verb_that_draws_random_numbers_takes_a_seed_in_every_game(name):
+    assert [one.default for one in COMMANDS[name].params if "--seed" in one.opts] == [0]
 
 
 @pytest.mark.parametrize("name", WRITERS)
