@@ -2,12 +2,12 @@
 
 import json
 import re
-from typing import Any, Generic, TypeVar, cast, get_origin
+from typing import Any, get_origin
 
 import msgspec
 
 from playproof.base.files import decode
-from playproof.spire.history.record import NO_CARD, RunRecord
+from playproof.spire.history.record import NO_CARD, CardChoice, RunRecord
 from playproof.spire.history.skips import Reason, SkipError
 from playproof.spire.history.spelling import (
     CHARACTERS,
@@ -18,9 +18,6 @@ from playproof.spire.history.spelling import (
     is_card,
 )
 from playproof.spire.history.splitting import MAX_RUN_BYTES, too_deep, too_long
-from playproof.spire.history.usual import UsualRecord
-
-Record = TypeVar("Record")
 
 MAX_CARDS = 2_000  # in a run's final deck, and in all its logs of changes
 MAX_OFFERS = 500
@@ -43,13 +40,13 @@ class SequelRunError(SkipError):
         self.run = run
 
 
-class _Event(msgspec.Struct, Generic[Record], gc=False):
-    event: Record
+class _Event(msgspec.Struct, gc=False):
+    event: RunRecord
 
 
-# In the order tried. Not strict, because a save and reload turns whole numbers into floats.
-_RUN_DECODERS = [msgspec.json.Decoder(kind, strict=False) for kind in (UsualRecord, RunRecord)]
-_EVENT_DECODERS = [msgspec.json.Decoder(kind, strict=False) for kind in (_Event[UsualRecord], _Event[RunRecord])]
+# Not strict, because a save and reload turns whole numbers into floats.
+_decode_run = msgspec.json.Decoder(RunRecord, strict=False).decode
+_decode_event = msgspec.json.Decoder(_Event, strict=False).decode
 
 
 def read_record(text: bytes) -> RunRecord:
@@ -72,15 +69,11 @@ def _has_float_floor(text: bytes) -> bool:
 def _decode(text: bytes) -> RunRecord:
     if len(text) > MAX_RUN_BYTES:
         raise too_long()
-    is_event = text.startswith(b'{"event"')
     try:
-        for decoder in _EVENT_DECODERS if is_event else _RUN_DECODERS:
-            try:
-                decoded: Any = decoder.decode(text)
-            except (msgspec.DecodeError, UnicodeDecodeError):
-                continue
-            return cast(RunRecord, decoded.event if is_event else decoded)
-        return _read_leniently(text)
+        try:
+            return _decode_event(text).event if text.startswith(b'{"event"') else _decode_run(text)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return _read_leniently(text)
     except RecursionError:
         raise too_deep() from None
 
@@ -152,17 +145,19 @@ def _check_shape(record: RunRecord) -> None:
     if len(record.card_choices) > MAX_OFFERS:
         raise SkipError(Reason.TOO_LARGE, f"it has more than the limit of {MAX_OFFERS} card offers")
     for choice in record.card_choices:
-        if not 0 <= choice.floor <= reached:
-            raise SkipError(Reason.DAMAGED, f"it has an offer on floor {choice.floor}, but ended on floor {reached}")
-        if 0 < len(choice.not_picked) < MAX_OFFER_SIZE:
-            continue
-        if not 0 < (size := len(choice.not_picked) + (choice.picked not in NO_CARD)) <= MAX_OFFER_SIZE:
-            raise SkipError(Reason.DAMAGED, f"it has an offer of {size} cards on floor {choice.floor}")
+        if not (choice.not_picked and 0 <= choice.floor <= reached and len(choice.not_picked) < MAX_OFFER_SIZE):
+            _check_odd_offer(choice, reached)
+
+
+def _check_odd_offer(choice: CardChoice, reached: int) -> None:
+    if not 0 <= choice.floor <= reached:
+        raise SkipError(Reason.DAMAGED, f"it has an offer on floor {choice.floor}, but ended on floor {reached}")
+    if not 0 < (size := len(choice.not_picked) + (choice.picked not in NO_CARD)) <= MAX_OFFER_SIZE:
+        raise SkipError(Reason.DAMAGED, f"it has an offer of {size} cards on floor {choice.floor}")
 
 
 def _check_ids(record: RunRecord) -> None:
     """No flag marks a modded run, and not every modded id has a prefix."""
-    is_usual = isinstance(record, UsualRecord)  # and so checked in part already
     cards = record.master_deck + record.items_purged
     relics = record.relics + [found.key for found in record.relics_obtained]
     for rest in record.campfire_choices:
@@ -178,7 +173,7 @@ def _check_ids(record: RunRecord) -> None:
     cards += _cards_in_extra_fields(record)
     if len(cards) + len(relics) + len(record.items_purchased) + len(record.damage_taken) > MAX_CARDS:
         raise SkipError(Reason.TOO_LARGE, f"it names more than the limit of {MAX_CARDS:,} cards, relics and fights")
-    for choice in () if is_usual else record.card_choices:
+    for choice in record.card_choices:
         cards += choice.not_picked
         if choice.picked not in NO_CARD:
             cards.append(choice.picked)
@@ -192,7 +187,7 @@ def _check_ids(record: RunRecord) -> None:
                 raise SkipError(Reason.MODDED, f"unknown card or item {card!r}")
     if not RELIC_IDS.issuperset(relics):
         raise SkipError(Reason.MODDED, f"unknown relic {min(set(relics) - RELIC_IDS)!r}")
-    for fight in () if is_usual else record.damage_taken:
+    for fight in record.damage_taken:
         if fight.enemies not in ENCOUNTER_IDS and fight.enemies:
             raise SkipError(Reason.MODDED, f"unknown encounter {fight.enemies!r}")
 

@@ -13,6 +13,7 @@ from playproof.spire.history.timeline import LOOK, PHASES, Step, timeline, when
 from playproof.spire.situation import OfferSource
 
 _LIBRARY_SIZE = 20
+_TWO_ACTS = 2 * ACT_FLOORS
 _SOURCE_OF_ROOM = {
     "M": OfferSource.MONSTER.value,
     "E": OfferSource.ELITE.value,
@@ -51,7 +52,7 @@ def rebuild(record: RunRecord) -> Rebuilt:
             source, bowl = _LIBRARY, False
         else:
             source, bowl = _SOURCE_OF_ROOM.get(rooms[floor], _EVENT) if floor else _NEOW, BOWL in relics
-        act = 1 if floor <= ACT_FLOORS else act_of(record, floor)
+        act = 1 if floor <= ACT_FLOORS else 2 if floor <= _TWO_ACTS else act_of(record, floor)
         picks.append((floor, act, source, ",".join(cards), bowl, taken, hp, max_hp, gold, relics, deck, from_log))
     return Rebuilt(picks, exact, exact if best is blind else matches(blind, record.master_deck))
 
@@ -64,10 +65,10 @@ def exactness(record: RunRecord) -> tuple[bool, bool, bool]:
 
 
 def act_of(record: RunRecord, floor: int) -> int:
-    if floor <= 2 * ACT_FLOORS:
+    if floor <= _TWO_ACTS:
         return 1 if floor <= ACT_FLOORS else 2
     # Act 3's length varies, with the second boss and the Secret Portal. It ends on a floor with no room.
-    return 4 if None in record.path_per_floor[2 * ACT_FLOORS : floor - 1] else 3
+    return 4 if None in record.path_per_floor[_TWO_ACTS : floor - 1] else 3
 
 
 def holdings_at(record: RunRecord, phase: int, floors: Iterable[int], *, final_deck: bool) -> list[Moment]:
