@@ -105,6 +105,9 @@ def test_any_changed_byte_of_a_part_is_refused_by_name(tmp_path):
                 path.write_bytes(damaged)
                 with pytest.raises(InputError, match=rf"{name}\.parquet: this part of the store is damaged"):
                     load_history([store])
+                if name == "runs":
+                    with pytest.raises(InputError, match="damaged"):
+                        import_runs([tmp_path / "runs"], store)
         path.write_bytes(sound)
 
 
@@ -133,7 +136,7 @@ def hostile_files():
         "digits.run": (text[:-1] + b', "score": ' + b"9" * 500_000 + b"}", "digits"),
         "cut.json.gz": (piece([run])[:200], "cut short"),
         "cut.zip": (zipped({"1.run": text})[:200], "cut short"),
-        "raw.json.gz": (zlib.compress(text), "not the JSON"),
+        "raw.json.gz": (zlib.compress(text), "starts with 'x'"),
     }
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 from contextlib import suppress
 
 import pytest
@@ -12,9 +13,10 @@ from playproof.base.errors import InputError
 from playproof.spire.history import finding, splitting
 from playproof.spire.history.converting import read_files
 from playproof.spire.history.filters import Filters
-from playproof.spire.history.finding import RunFile, source_label
+from playproof.spire.history.finding import source_label
 from playproof.spire.history.loading import load_history
 from tests.spire.history.made_up import event, found, offer, piece, run_file, smith, write_runs, zipped
+from tests.spire.sequel import made_up as sequel
 
 RUN = run_file(card_choices=[offer(1, "Dash")])
 OTHER = RUN | {"play_id": "run-2"}
@@ -66,6 +68,10 @@ def test_nulls_stand_for_absent_lists(imported):
     assert len(run.floors()[-1].deck) == 13
 
 
+def test_a_timestamp_in_milliseconds_is_the_same_moment(imported):
+    assert imported(timestamp=1_700_000_000_999).timestamp == 1_700_000_000
+
+
 def test_a_play_id_counts_once_across_copies_and_zips(tmp_path):
     write_runs(tmp_path / "a", "one", "two")
     write_runs(tmp_path / "b", "two")
@@ -112,7 +118,9 @@ def without(*names):
         (TEXT.encode()[:-9], "damaged", "cut short"),
         (piece([RUN])[:-9], "damaged", "gzip"),
         (zipped({"1.run": TEXT})[:-9], "damaged", "zip"),
+        (zipped({"1.run": TEXT})[:-10] + bytes(10), "damaged", "list of files"),
         (b"", "damaged", "empty"),
+        ([{"spin": 7}] * 2_000, "not-a-run", "any runs"),
         (b"hello", "not-a-run", "JSON"),
         ({"game_state": {}}, "not-a-run", "not a run"),
         (b"[" * 100_000, "too-large", "nested"),
@@ -154,6 +162,20 @@ def test_a_bad_run_in_a_piece_spares_the_others_and_strict_names_it(beside_a_goo
 def test_a_piece_that_is_cut_short_gives_its_whole_runs(beside_a_good_run):
     counts = beside_a_good_run(json.dumps([{"event": RUN}, {"event": OTHER}]).encode()[:-30], "p.json").counts
     assert (counts.runs, counts.skipped) == (2, {"damaged": 1})
+
+
+def test_a_bad_line_spares_the_lines_after_it(beside_a_good_run):
+    counts = beside_a_good_run(f"{TEXT[:-99]}\n{TEXT}\nnotes\n{json.dumps(OTHER)}\n".encode(), "x.jsonl").counts
+    assert (counts.runs, counts.skipped) == (3, {"damaged": 2})
+
+
+def test_a_piece_too_large_to_split_at_once_gives_the_same_runs(tmp_path, monkeypatch):
+    long = [RUN | {"play_id": "牌" * size, "notes": [True] * size} for size in (1, 3_000, 30_000)]
+    (tmp_path / "x.json").write_text(json.dumps([{"event": run} for run in long], ensure_ascii=False), "utf-8")
+    at_once = load_history([tmp_path]).runs
+    monkeypatch.setattr(splitting, "_SPLIT_AT_ONCE_BYTES", 0)
+    assert [len(run.id) for run in at_once] == [1, 3_000, 30_000]
+    assert [hash(run._record) for run in load_history([tmp_path]).runs] == [hash(run._record) for run in at_once]
 
 
 def test_other_files_are_counted_and_are_no_fault(beside_a_good_run):
@@ -257,13 +279,34 @@ def test_a_run_with_any_field_changed_is_used_or_counted(tmp_path, edits):
         assert len(loaded.fights()) <= 1
 
 
-@given(st.sampled_from([TEXT.encode(), piece([RUN]), TEXT.encode() * 2]), st.integers(0, 999), st.binary(max_size=4))
-def test_any_corruption_of_the_bytes_is_used_or_counted(content, start, junk):
-    start %= len(content)
-    [batch] = read_files(
-        [RunFile("x", "", content[:start] + junk + content[start + 2 :])], filters=Filters(), strict=False
-    )
-    assert len(batch.runs) + len(batch.skipped) >= 1
+SECOND = json.dumps(sequel.run_file([sequel.floor("*A B C"), sequel.floor("D E F")]))
+CONTAINERS = {
+    "run": lambda text: text.encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "lines": lambda text: f"{text}\n{text}\n".encode(),
+    "piece": lambda text: piece([json.loads(text)]),
+    "zip": lambda text: zipped({"a/1.run": text}),
+    "nested": lambda text: zipped({"a.zip": zipped({"1.json.gz": gzip.compress(text.encode())})}),
+}
+
+
+def corrupted(content, dice):
+    start, junk = dice.randrange(len(content)), dice.randbytes(dice.randrange(4))
+    end = dice.choice([start, start + len(junk), start + dice.randrange(50), len(content)])
+    return content[:start] + junk + content[end:]
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+@pytest.mark.parametrize("text", [json.dumps(RICH), SECOND], ids=["first game", "second game"])
+def test_any_corruption_of_the_bytes_is_used_or_counted(tmp_path, container, text):
+    dice, content, path = random.Random(0), CONTAINERS[container](text), tmp_path / "x.run"
+    files = []
+    for case in range(100):
+        path.write_bytes(corrupted(content, dice))
+        files += [file._replace(source=str(case)) for file in finding.find([path])]
+    batches = read_files(files, filters=Filters(), strict=False)
+    accounted_for = {source for batch in batches for source in [*batch.runs["source"], *batch.skipped["source"]]}
+    assert accounted_for == set(map(str, range(100)))
 
 
 def test_the_real_special_folders_are_counted_under_their_reasons(shared):

@@ -25,6 +25,7 @@ MAX_OFFER_SIZE = 20  # the Library
 MAX_LOGGED_FLOORS = 200  # a reload can log a floor again
 LAST_FLOOR = 57
 
+_MILLISECONDS_FROM = 10**11  # as seconds, the year 5138; some tools rewrite timestamps so
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(RunRecord)}
 _LISTS = frozenset(name for name, kind in _TYPES.items() if get_origin(kind) is list)
 _MODS_FIELDS = frozenset({"neow_bonus_log", "relic_stats", "lesson_learned_per_floor"})
@@ -55,6 +56,8 @@ def read_record(text: bytes) -> RunRecord:
     record.reloaded = _has_float_floor(text)
     if "ul" in record.path_per_floor:  # from a tool that took the quotes off every entry, and two letters off null
         record.path_per_floor = [None if room == "ul" else room for room in record.path_per_floor]
+    if record.timestamp >= _MILLISECONDS_FROM:
+        record.timestamp //= 1000
     _check_mode(record)
     _check_shape(record)
     _check_ids(record)

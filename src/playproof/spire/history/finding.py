@@ -153,14 +153,14 @@ class _Allowance:
 
 def _in_zip(file: IO[bytes], path: str, folders: list[str], allowance: _Allowance, depth: int) -> Iterator[RunFile]:
     try:
-        archive = zipfile.ZipFile(file)
+        archive = _opened(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError, EOFError) as error:
         cause = SkipError(Reason.DAMAGED, f"the zip is cut short or corrupt ({error})")
         yield RunFile(path, source_label(folders), cause)
         return
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         name = PurePosixPath(_member_name(member))
-        if not member.filename or member.filename.endswith(("/", "\\")) or any(map(_is_clutter, name.parts)):
+        if member.filename.endswith(("/", "\\")) or any(map(_is_clutter, name.parts)):
             continue
         inner_path = f"{path}/{name}"
         # A zip of a folder usually holds that folder, under the same name.
@@ -178,6 +178,14 @@ def _in_zip(file: IO[bytes], path: str, folders: list[str], allowance: _Allowanc
                 continue
             content = SkipError(Reason.TOO_LARGE, f"zips are nested deeper than the limit of {MAX_ZIP_DEPTH}")
         yield RunFile(inner_path, source_label(inner), content)
+
+
+def _opened(file: IO[bytes]) -> zipfile.ZipFile:
+    holds_files = file.read(4) == _ZIP_MARKS[0]
+    archive = zipfile.ZipFile(file)
+    if holds_files and not (archive.namelist() and all(archive.namelist())):
+        raise zipfile.BadZipFile("its list of files is damaged")
+    return archive
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

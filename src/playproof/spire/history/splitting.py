@@ -41,7 +41,9 @@ def texts_of_runs(data: bytes) -> Iterator[bytes]:
     if not data:
         raise SkipError(Reason.DAMAGED, "the file is empty")
     if data[0] not in b"{[":
-        raise _not_runs()
+        raise SkipError(
+            Reason.NOT_A_RUN, f"it starts with {data[:4].decode(errors='replace')[0]!r}, as no JSON of runs does"
+        )
     texts = _split_at_once(data)
     yield from _one_after_another(data) if texts is None else map(bytes, texts)
 
@@ -89,7 +91,9 @@ def _split_at_once(data: bytes) -> list[msgspec.Raw] | None:
 def _one_after_another(data: bytes) -> Iterator[bytes]:
     """The objects of a list that is long or cut short, of lines, or of files joined end to end."""
     position, in_list, faults = 0, False, 0
-    for _ in range(MAX_RUNS_A_FILE + 3):  # and two brackets, and the end
+    for number in range(MAX_RUNS_A_FILE + 3):  # and two brackets, and the end
+        if number == _MANY and not _has_runs_at_both_ends(data):
+            raise _not_runs()
         found = _NOT_SPACE.search(data, position)
         if found is None:
             if in_list:

@@ -65,12 +65,9 @@ class Store:
         return Batch(runs, picks, self.table(part, "skipped"), PIECE_COLUMNS.to_frame())
 
     def table(self, part: Path, name: str, *columns: str) -> pl.DataFrame:
-        """A whole table is checked against its checksum. Some columns of one are read without the rest."""
         path, schema = part / f"{name}.parquet", _TABLES[part.parent.name][name]
         try:
-            with path.open("rb") as file:  # given a path, Polars reads its brackets and stars as a pattern
-                source = file if columns else _checked(path, file.read())
-                frame = pl.read_parquet(source, columns=list(columns or schema))
+            frame = pl.read_parquet(_checked_bytes(path), columns=list(columns or schema))
         except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise _damaged(path) from error
         if any(schema[column] != kind for column, kind in frame.schema.items()):
@@ -149,8 +146,9 @@ def _parquet(frame: pl.DataFrame) -> bytes:
     return content.getvalue()
 
 
-def _checked(path: Path, content: bytes) -> bytes:
-    """Parquet notices few changed bytes, and a changed card id would fail far from its cause."""
+def _checked_bytes(path: Path) -> bytes:
+    """Polars panics at some changed bytes and misses others, which would fail far from their cause."""
+    content = path.read_bytes()
     try:
         if json.loads(path.with_name(_CHECKSUMS).read_bytes())[path.name] == crc32(content):
             return content
