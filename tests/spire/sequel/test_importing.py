@@ -13,6 +13,7 @@ from playproof.base.privacy import printable, without_accounts
 from playproof.spire.history.converting import read_files
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile
+from playproof.spire.history.importing import import_runs
 from playproof.spire.history.loading import load_history, load_sequel
 from tests.spire.history.made_up import write_runs
 from tests.spire.sequel.made_up import STARTER, floor, played, run_file, write
@@ -22,15 +23,20 @@ RUN = run_file(FLOORS)
 TEXT = json.dumps(RUN, indent=2)
 
 
-@pytest.fixture
-def both(tmp_path):
-    write_runs(tmp_path / "runs", "first")
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
     return write(
-        tmp_path / "runs",
+        write_runs(tmp_path_factory.mktemp("both") / "runs", "first"),
         run_file(FLOORS, start_time=1_772_000_001, build_id="v0.99.1", win=True),
         run_file(FLOORS, FLOORS, start_time=1_772_000_002, build_id="v0.100.0", ascension=10),
         run_file(FLOORS, start_time=1_780_000_003, build_id="v0.10.2", characters=["MOD_HERO"]),
     )
+
+
+@pytest.fixture(scope="module")
+def both_stored(both):
+    import_runs([both], store := both.with_name("store"))
+    return store
 
 
 def test_a_store_keeps_the_games_apart_and_gives_what_the_files_give(cli, both, tmp_path):
@@ -67,10 +73,8 @@ def test_a_store_keeps_the_games_apart_and_gives_what_the_files_give(cli, both, 
     ],
 )
 @pytest.mark.parametrize("from_store", [False, True])
-def test_filters(cli, both, tmp_path, options, first, second, from_store):
-    source = both
-    if from_store:
-        cli("spire", "import", both, "-o", source := tmp_path / "all")
+def test_filters(cli, both, both_stored, tmp_path, options, first, second, from_store):
+    source = both_stored if from_store else both
     added = cli("spire", "import", source, "-o", tmp_path / "store", "--json", *options.split()).json
     assert (added["runs"], added.get("second_game", {"runs": 0})["runs"]) == (first + second, second)
     assert added["runs"] + sum(added["skipped"].values()) == 4

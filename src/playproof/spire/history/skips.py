@@ -9,7 +9,7 @@ from typing import Any
 
 from playproof.base.errors import InputError
 from playproof.base.privacy import printable
-from playproof.base.words import counted
+from playproof.base.words import counted, tallied
 from playproof.spire.series import FIRST_GAME_ONLY, OtherGameError, SecondGameError
 
 
@@ -65,8 +65,7 @@ class SequelCounts:
         if self.co_op_runs:
             found.append(f"Co-op runs, with every player's picks: {self.co_op_runs:,}. --solo leaves them out.")
         if self.offers_left_out:
-            tally = ", ".join(f"{count:,} {reason}" for reason, count in self.offers_left_out.most_common())
-            found.append(f"Offers that are no card reward, and so no pick: {tally}.")
+            found.append(f"Offers that are no card reward, and so no pick: {tallied(self.offers_left_out)}.")
         if self.unknown_schemas:
             found.append(
                 f"Runs of a schema version that playproof does not know ({', '.join(self.unknown_schemas)}):"
@@ -91,7 +90,7 @@ class Counts:
 
     def sentences(self) -> list[str]:
         """For a command that makes or scores a model, and so reads one game's runs."""
-        left_out = [f"{count:,} {reason}" for reason, count in self.skipped.most_common()]
+        left_out = [tallied(self.skipped)] if self.skipped else []
         left_out += [f"{self.duplicates:,} duplicates"] if self.duplicates else []
         read = f"Read {counted(self.runs, 'run')}{' of Slay the Spire 2' if self.sequel.runs else ''}."
         found = [read + (f" Left out: {', '.join(left_out)}." if left_out else "")]
@@ -109,7 +108,7 @@ def nothing_usable(sources: Sequence[str | Path], counts: Counts, character: str
     where = f"{sources[0]}" + (f" and {len(sources) - 1} more" if len(sources) > 1 else "")
     if not counts.skipped:
         return InputError(f"{where}: no run files here. {REMEDIES[Reason.NOT_A_RUN]}")
-    tally = ", ".join(f"{count:,} {reason}" for reason, count in counts.skipped.most_common())
+    tally = tallied(counts.skipped)
     error = SecondGameError if Reason.SECOND_GAME in counts.skipped else InputError
     if Reason.FILTERED in counts.skipped:
         whose = f" Only the {character.title()}'s runs were wanted, which --character sets." if character else ""

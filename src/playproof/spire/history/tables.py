@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import numpy.typing as npt
@@ -68,6 +68,7 @@ SKIPPED_COLUMNS = pl.Schema(dict.fromkeys(("id", "source", "file", "reason", "de
 PIECE_COLUMNS = pl.Schema(
     {"id": pl.String(), "runs": pl.Int32(), "skipped": pl.List(pl.String()), "filtered": pl.Int32()}
 )
+_LARGE_TABLES = ("runs", "picks")
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,16 @@ class Batch:
     filtered: int = 0
     game: SpireGame = SpireGame.FIRST
     unwanted: int = 0  # runs of this game, left out because the other was asked for
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Packed, because it is copied many times on its way from a worker."""
+        state = vars(self).copy()
+        for name in _LARGE_TABLES:
+            state[name] = state[name].write_ipc_stream(None, compression="lz4").getvalue()
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, **{name: pl.read_ipc_stream(state[name]) for name in _LARGE_TABLES})
 
     @classmethod
     def of_sequel(cls, runs: pl.DataFrame, picks: pl.DataFrame) -> Self:
