@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from playproof.spire.history.loading import load_history
-from playproof.spire.picks import load_engine
+from playproof.spire.picks import load_engine, survey
 from playproof.spire.picks.kinds import ModelKind
 from playproof.spire.picks.scoring import unseen_by
 from playproof.spire.study import pipeline, simulated
@@ -62,12 +62,15 @@ def test_without_the_game_it_learns_from_simulated_players_and_says_so(cli, tmp_
 
 
 @pytest.mark.usefixtures("few_models")
-def test_without_a_source_it_reads_the_installed_games_runs(cli, shared, tmp_path, monkeypatch):
+def test_without_a_source_it_reads_the_installed_games_runs_and_states_any_sample(cli, shared, tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "runs_folders", lambda: [shared / "spire/runs/players/a"])
+    monkeypatch.setattr(survey, "SAMPLE_PICKS", 100)
     outcome = cli("spire", "study", "--last", 60, "-o", tmp_path, *QUICK)
     assert outcome.json["imported"]["runs"] == 60
     assert not outcome.json["imported"]["simulated"]
     assert "the game installed here" in outcome.err
+    assert "uses a random sample" in " ".join(outcome.err.split())
+    assert "uses a random sample" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_runs_that_human_has_learnt_from_are_never_used_to_test_it(cli, shared, tmp_path, monkeypatch):

@@ -6,7 +6,8 @@ from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks import choose, load_engine
 from playproof.spire.picks.dataset import Dataset
-from playproof.spire.picks.deck_score import ALL_OTHERS, TooFewWinsError
+from playproof.spire.picks.deck_checks import ALL_OTHERS
+from playproof.spire.picks.deck_score import TooFewWinsError
 from playproof.spire.picks.findings import deck_findings
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
 from playproof.spire.picks.training import Trainer

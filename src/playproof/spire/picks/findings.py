@@ -6,16 +6,15 @@ from playproof.base.words import counted
 from playproof.report import Block, Table
 from playproof.spire.content.cards import CARDS
 from playproof.spire.picks.dataset import Dataset
-from playproof.spire.picks.deck_score import (
-    FEWEST_WINS,
+from playproof.spire.picks.deck_checks import (
     Adjustment,
-    Decks,
     Forecast,
     SourceComparison,
     adjustment,
     compare_sources,
     forecast,
 )
+from playproof.spire.picks.deck_score import FEWEST_WINS, Decks
 from playproof.spire.picks.kinds import Label
 from playproof.spire.picks.models import ChoiceModel, TrainedEngine
 from playproof.spire.picks.probes import Probe, Synergy, known_synergies, strongest_synergies

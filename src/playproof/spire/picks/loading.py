@@ -91,11 +91,10 @@ def covers(name: str, character: Character) -> bool:
 
 def _built_in(name: str, character: Character) -> PickEngine:
     if not covers(name, character):
-        whose = " and ".join(f"the {one.name.title()}'s" for one in BUILT_IN[name].characters)
+        whose = " and ".join(f"the {one.label}'s" for one in BUILT_IN[name].characters)
         others = ", ".join(other for other in (CHAMPION, HUMAN, RULE_OF_THUMB) if covers(other, character))
         raise InputError(
-            f"{name} knows {whose} cards only."
-            f" For the {character.name.title()}, use {others}, your own list or a model."
+            f"{name} knows {whose} cards only. For the {character.label}, use {others}, your own list or a model."
         )
     return BUILT_IN[name].load(character)
 
