@@ -3,8 +3,10 @@
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 
+from playproof.base.errors import InputError
 from playproof.spire.combat.fight import Fight, desk
 from playproof.spire.combat.kernel import state as limits
 from playproof.spire.combat.kernel.requests import Request
@@ -87,6 +89,18 @@ def test_a_copy_plays_on_alike_and_apart():
     assert fight.view() == before
     play_randomly(fight, Random(2))
     assert fight.result() == twin.result()
+
+
+def test_a_copy_made_by_the_kernel_keeps_no_monster_of_the_fight_that_it_replaces():
+    for encounter, slots in (("Lots of Slimes", 5), ("Cultist", 1)):
+        desk()[0]["stream"] = 1, 2
+        Fight(random_setup(Random(0), encounter), begun=False).ask(Request.PLAY_RANDOMLY, 1)
+        assert np.count_nonzero(desk()[0]["trial"]["creatures"]["max_hp"][1:]) == slots
+
+
+def test_a_belt_of_six_slots_is_refused():
+    with pytest.raises(InputError, match="at most 5"):
+        Fight(replace(random_setup(Random(0), "Cultist"), potions=6 * [None]))
 
 
 INFINITES = {

@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from playproof.spire.combat.kernel import creatures, piles, readings, selection, turns
-from playproof.spire.combat.kernel.jit import I16, Struct, inlined, outlined, rule
-from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, PLAYER, POTION_SLOTS, Card, Fight, Manner
+from playproof.spire.combat.kernel.jit import I16, I64, Struct, inlined, outlined, rule
+from playproof.spire.combat.kernel.state import MAX_CARDS, NONE, PLAYER, Card, Fight, Manner
 from playproof.spire.combat.kernel.tables import Rules
 from playproof.spire.content.vocabulary import Picking, Place, Power
 
@@ -23,7 +23,7 @@ PASS = 0
 
 
 class Actions(Struct):
-    count: I16
+    count: I64
     items: Annotated[list[I16], MAX_CARDS + 1]
 
 
@@ -101,7 +101,7 @@ def _list_plays(fight: Fight, rules: Rules, found: Actions, distinct: bool) -> N
             count = found.count
             found.items[count] = Deed.PLAY << 11 | index << 3 | lone_monster * row.targeted
             found.count = count + (card.cost_this_turn <= fight.energy)
-    for slot in range(POTION_SLOTS):
+    for slot in range(fight.potion_slots):
         if fight.potions[slot] != NONE:
             _offer_potion(fight, rules, found, slot)
 

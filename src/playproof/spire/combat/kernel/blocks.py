@@ -1,4 +1,4 @@
-"""Copying, clearing and summing memory a block at a time, where Numba's own loops would go an item at a time.
+"""Copying, clearing, shifting and summing memory a block at a time, where Numba would go an item at a time.
 
 Each function here writes LLVM instructions in place of a call to it. A rule calls it without the first argument.
 """
@@ -85,6 +85,17 @@ def copy_items(code: Any, target: _Argument, source: _Argument, count: _Argument
 
 
 @_in_place
+def remove_byte(code: Any, array: _Argument, item: _Argument) -> None:
+    """Remove the first `item` from the first 16 of an array of bytes, and move down those after it."""
+    lanes = ir.VectorType(ir.IntType(8), 16)
+    items, later = (_load(code, code.gep(array.value, [_INDEX(start)]), lanes) for start in (0, 1))
+    matches = code.icmp_unsigned("==", items, _repeated(code, code.trunc(item.value, lanes.element), lanes))
+    position = code.trunc(code.cttz(code.bitcast(matches, ir.IntType(16)), cgutils.false_bit), lanes.element)
+    before = code.icmp_signed("<", lanes(list(range(16))), _repeated(code, position, lanes))
+    _store(code, code.select(before, items, later), array.value)
+
+
+@_in_place
 def add_rows(
     code: Any,
     total: _Argument,
@@ -123,8 +134,7 @@ def _summing(code: Any, total: _Argument, base: _Argument, rows: _Argument) -> I
     running = cgutils.alloca_once_value(code, _load(code, base.value, vector))
 
     def add(weight: Any, row: Any) -> None:
-        weights = code.insert_element(vector(ir.Undefined), code.fpext(weight, vector.element), _LANE(0))
-        weights = code.shuffle_vector(weights, weights, ir.VectorType(_LANE, vector.count)(None))
+        weights = _repeated(code, code.fpext(weight, vector.element), vector)
         product = code.fmul(weights, _load(code, code.gep(rows.value, [row]), vector))
         code.store(code.fadd(code.load(running), product), running)
 
@@ -136,6 +146,11 @@ def _vector(record: _Argument) -> Any:
     """The LLVM type of a record that holds only `units`, an array of floats."""
     units = record.kind.typeof("units")
     return ir.VectorType(ir.FloatType() if units.dtype == numba.float32 else ir.DoubleType(), units.nitems)
+
+
+def _repeated(code: Any, value: Any, vector: Any) -> Any:
+    first = code.insert_element(vector(ir.Undefined), value, _LANE(0))
+    return code.shuffle_vector(first, first, ir.VectorType(_LANE, vector.count)(None))
 
 
 def _load(code: Any, address: Any, vector: Any) -> Any:

@@ -164,7 +164,7 @@ def _make_cards(fight: Fight, rules: Rules, step: Step, amount: int) -> None:
         piles.put(fight, rules, index, step.to)
 
 
-@outlined
+@rule
 def _affect_cards(fight: Fight, rules: Rules, task: Task, step: Step, amount: int) -> None:
     op = step.op
     if op == Op.FINISH_CARD:
@@ -264,7 +264,7 @@ def _perform(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
         _affect_player(fight, rules, task, step.op, amount)
 
 
-@inlined
+@outlined
 def _follow(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
     """Take any step but a TEST or the END, in the general way."""
     if step.op == Op.EACH:
@@ -284,10 +284,11 @@ def _advance(fight: Fight, rules: Rules) -> None:
     """Run the first task until it ends or something comes before it. The commonest steps take short cuts."""
     first = fight.first_task
     task = fight.tasks[first]
+    at = task.step
     while True:
-        step = rules.steps[task.step]
+        step = rules.steps[at]
         if step.simple and not fight.cleared:
-            task.step += 1
+            task.step = at = at + 1
             if step.has_result:
                 task.result = 0
             amount = step.amount.base + step.amount.per * task.stacks
@@ -297,20 +298,23 @@ def _advance(fight: Fight, rules: Rules) -> None:
         elif step.op == Op.END:
             break
         elif step.op == Op.TEST:
-            task.step = task.step + 1 if readings.holds(fight, rules, task, step) else step.jump
+            at = at + 1 if readings.holds(fight, rules, task, step) else step.jump
         elif step.op == Op.FINISH_CARD and not fight.cleared:
-            task.step += 1
+            task.step = at + 1
             _finish_card(fight, rules, task.subject, task.stacks)
             if fight.first_task != first:
                 return
             break
         elif Op.INTEND <= step.op <= Op.ROLL_MOVE and not fight.cleared:
-            task.step += 1
+            task.step = at + 1
             _affect_monster(fight, rules, task, step, 0)
+            at = task.step
         else:
+            task.step = at
             _follow(fight, rules, task, step)
             if fight.first_task != first or fight.picks_left or fight.ending:
                 return
+            at = task.step
     fight.first_task = (first + 1) % MAX_TASKS
     fight.task_count -= 1
 

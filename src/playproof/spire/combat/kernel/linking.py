@@ -1,19 +1,22 @@
 """Compiles the rules as one program.
 
 Numba optimises and generates machine code for every function together with all that it calls, so a rule ten calls
-deep is compiled ten times. These pipelines leave that work to the entry point, where it is done once.
+deep is compiled ten times. These pipelines leave that work to the entry point, where it is done once. They also give
+the rules cheaper calls, loops and bounds checks than Numba's, which must serve any program.
 """
 
 import copy
+import functools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, create_pass_builder, create_pipeline_tuning_options
 from numba.core import cgutils
 from numba.core.callconv import CPUCallConv
 from numba.core.compiler import Compiler
 from numba.core.cpu import CPUContext
+from numba.core.types.iterators import RangeIteratorType
 from numba.cpython import slicing
 
 
@@ -52,6 +55,21 @@ class _LeanCalls(CPUCallConv):  # type: ignore[misc]
 
 class _RuleContext(CPUContext):  # type: ignore[misc]
     call_conv = property(_LeanCalls)
+
+    def get_function(self, function: Any, signature: Any, *rest: Any, **named: Any) -> Any:
+        if function == "iternext" and isinstance(signature.args[0], RangeIteratorType):
+            return functools.partial(self._next_in_range, signature)
+        return super().get_function(function, signature, *rest, **named)
+
+    def _next_in_range(self, signature: Any, builder: Any, arguments: Any) -> Any:
+        """Step on even after the last number. Numba's own step first asks, which hides a plain counter from LLVM."""
+        state = self.make_helper(builder, signature.args[0], arguments[0])
+        number, left = builder.load(state.iter), builder.load(state.count)
+        builder.store(builder.add(number, state.step, flags=["nsw"]), state.iter)
+        builder.store(builder.sub(left, left.type(1), flags=["nsw"]), state.count)
+        pair = self.make_helper(builder, signature.return_type)
+        pair.first, pair.second = number, builder.icmp_signed(">", left, left.type(0))
+        return pair._getvalue()
 
     def get_executable(self, *_: Any) -> Any:
         return object().__sizeof__  # Numba wants a distinct built-in, and never calls it
@@ -100,10 +118,20 @@ def rule_pipeline(inlining: str | None, read_only: list[str], *arguments: Any) -
     return compiler
 
 
+def _optimise(module: Any, codegen: Any) -> None:
+    """As Numba does, but without unrolling: these loops go round a few times, so that only adds branches to guess."""
+    tidying, builder = codegen._module_pass_manager(opt=0, loop_vectorize=False, cost="cheap")
+    tidying.run(module, builder)
+    tuning = create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_unrolling, tuning.loop_vectorization, tuning.slp_vectorization = False, True, False
+    builder = create_pass_builder(codegen._tm, tuning)
+    builder.getModulePassManager().run(module, builder)
+
+
 def entry_pipeline(*arguments: Any) -> Any:
     compiler = Compiler(*arguments)
     library = _new_library(compiler.state)
-    finalize, optimise = library.finalize, library._optimize_final_module
+    finalize = library.finalize
 
     def link_everything() -> None:
         library._linking_libraries = _callers_first(library)
@@ -113,7 +141,7 @@ def entry_pipeline(*arguments: Any) -> Any:
         for function in library._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        optimise()
+        _optimise(library._final_module, library.codegen)
 
     library.finalize, library._optimize_final_module = link_everything, optimise_as_one
     return compiler

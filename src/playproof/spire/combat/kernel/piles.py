@@ -1,7 +1,7 @@
 """Cards and their piles: making, moving, pricing and drawing them."""
 
 from playproof.spire.combat.kernel import chance
-from playproof.spire.combat.kernel.blocks import clear_record, copy_items, copy_record
+from playproof.spire.combat.kernel.blocks import clear_record, copy_items, copy_record, remove_byte
 from playproof.spire.combat.kernel.jit import inlined, outlined, rule
 from playproof.spire.combat.kernel.state import HAND_SIZE, MAX_CARDS, MAX_PLAYS, NONE, PLAYER, Card, Fight, Phase, Pile
 from playproof.spire.combat.kernel.tables import Rules
@@ -75,12 +75,9 @@ def take(fight: Fight, place: int, index: int) -> None:
 @inlined
 def take_from_hand(fight: Fight, index: int) -> None:
     """As `take`, with no branch that depends on where the card is."""
-    hand, kept = fight.piles[Place.HAND], 0
-    for position in range(hand.size):
-        card = hand.cards[position]
-        hand.cards[kept] = card
-        kept += card != index
-    hand.size = kept
+    hand = fight.piles[Place.HAND]
+    remove_byte(hand.cards, index)
+    hand.size -= 1
 
 
 @inlined

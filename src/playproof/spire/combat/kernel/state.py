@@ -1,4 +1,4 @@
-"""A fight as one flat record, pending effects included."""
+"""A fight as one flat record, pending effects included. Its busiest counters are 64 bits wide, which is quickest."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -76,12 +76,13 @@ class Card(Struct):
 
 
 class Pile(Struct):
-    size: I16
+    size: I64
     cards: Annotated[list[U8], MAX_CARDS]  # indices into `Fight.cards`
 
 
 class Creature(Struct):
     hooks: I64  # a bit for each hook that something it has, or once had, answers
+    held_count: I64
     hp: I16
     max_hp: I16
     block: I16
@@ -96,7 +97,6 @@ class Creature(Struct):
     due: Flag  # it has yet to move this round
     secret: I8
     secret_shown: Flag
-    held_count: I16
     held: Annotated[list[I8], MAX_POWERS]  # its powers, in the order gained
     fresh: Annotated[list[Flag], MAX_POWERS]  # gained outside the player's turn, so it sits out one round's end
     powers: Annotated[list[I16], len(Power)]
@@ -175,13 +175,13 @@ class Fight(Struct):
     recruits: Annotated[list[Recruit], 8]
     asker: Task  # all zeros: the player, for requirements that are tested outside any effect
 
-    slots_used: I8  # no monster has stood in a slot from here on
-    relic_count: I16
+    slots_used: I64  # no monster has stood in a slot from here on
+    relic_count: I64
+    first_task: I64
+    task_count: I64
     deck_size: I16  # the first cards are the deck's, in its order
     card_count: I16
     play_count: I16
-    first_task: I16
-    task_count: I16
 
     # The long lists come last, and `copy_fight` names each.
     relics: Annotated[list[HeldRelic], MAX_RELICS]
