@@ -8,7 +8,6 @@ from tempfile import SpooledTemporaryFile
 
 import numpy as np
 import pytest
-from tests.compiled import compiled_once  # noqa: F401
 
 from playproof.base.errors import InputError
 from playproof.learn import checkpoint
