@@ -123,7 +123,7 @@ def without(*names):
         ([{"spin": 7}] * 2_000, "not-a-run", "any runs"),
         (b"hello", "not-a-run", "JSON"),
         ({"game_state": {}}, "not-a-run", "not a run"),
-        (b"[" * 100_000, "too-large", "nested"),
+        (b"[" * 1_000_000, "too-large", "nested"),
         (b'{"x":' * 100_000, "too-large", "nested"),
         (RUN | {"master_deck": ["Dash"] * 3000}, "too-large", "2,000 cards"),
         (zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"1.run": TEXT})})})}), "too-large", "nested"),
