@@ -16,6 +16,7 @@ Indices = npt.NDArray[np.int64]
 BOSSES = (*(boss for act in ACTS for boss in act.bosses), THE_ENDING.boss)
 _STRONG_FIGHTS = 13
 _ELITE_FIGHTS = 10
+_BITS = 1 << np.arange(32)
 _JAVA_FACTOR, _JAVA_BITS = 0x5DEECE66D, 2**48 - 1
 
 
@@ -36,11 +37,9 @@ class _Streams:
         self._s1 = _murmur(self._s0)
 
     def words(self, rows: Indices) -> Words:
-        a, b = self._s0[rows], self._s1[rows]
-        a ^= a << 23
-        a ^= b ^ a >> 17 ^ b >> 26
-        self._s0[rows], self._s1[rows] = b, a
-        return a + b
+        s0, s1 = self._s1[rows], _next(self._s0[rows], self._s1[rows])
+        self._s0[rows], self._s1[rows] = s0, s1
+        return s0 + s1
 
     def roll(self, rows: Indices, odds: Odds, count: int, barred: Indices, before: Indices | None = None) -> Indices:
         """The bit of each stream's last encounter of `count`. One is rolled again while it is among the last two.
@@ -48,18 +47,26 @@ class _Streams:
         `barred` and `before` stand for the two before the first. Without `before`, only the very last is barred.
         """
         bounds = np.ceil(np.array(odds.table[1]) * 2**24).astype(np.uint64)[:, None]
-        result, places, left = np.empty_like(rows), np.arange(len(rows)), np.full(len(rows), count)
-        last = barred
+        s0, s1, left, last = self._s0[rows], self._s1[rows], np.full(len(rows), count), barred
+        result, places = np.empty_like(rows), np.arange(len(rows))
         while len(places):
-            rolled = 1 << (self.words(rows[places]) >> 40 >= bounds).sum(axis=0, dtype=np.uint8).astype(np.int64)
+            s0, s1 = s1, _next(s0, s1)
+            rolled = _BITS.take((s0 + s1 >> 40 >= bounds).sum(axis=0, dtype=np.uint8))
             stands = rolled & (last if before is None else last | before) == 0
             before = None if before is None else np.where(stands, last, before)
             last, left = np.where(stands, rolled, last), left - stands
-            if not (going := left > 0).all():
-                result[places] = last
-                places, last, left = places[going], last[going], left[going]
+            if not left.all():
+                done, going = np.flatnonzero(left == 0), np.flatnonzero(left)
+                result[places[done]] = last[done]
+                self._s0[rows[places[done]]], self._s1[rows[places[done]]] = s0[done], s1[done]
+                s0, s1, left, last, places = s0[going], s1[going], left[going], last[going], places[going]
                 before = None if before is None else before[going]
         return result
+
+
+def _next(s0: Words, s1: Words) -> Words:
+    s0 = s0 ^ s0 << 23
+    return np.asarray(s0 ^ s1 ^ s0 >> 17 ^ s1 >> 26, dtype=np.uint64)
 
 
 def _murmur(words: Words) -> Words:

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -36,7 +37,7 @@ from playproof.spire.sequel import tables as sequel_tables
 from playproof.spire.series import SpireGame
 
 _SMALLEST_PIECE = 2**17
-_LOOSE_PICKS = 1_500  # more would not stay in the processor's cache until they are packed
+_LOOSE_CELLS = 20_000  # more would not stay in the processor's cache until they are packed
 
 
 @contextmanager
@@ -83,7 +84,7 @@ class _Rows:
     def __init__(self, filters: Filters, strict: bool) -> None:
         self._filters, self._strict = filters, strict
         self.runs: list[tuple[Any, ...]] = []
-        self.picks: list[tuple[Any, ...]] = []
+        self.pick_cells: list[Any] = []  # row after row
         self.packed_picks: list[pl.DataFrame] = []
         self.skipped: list[tuple[str, ...]] = []
         self.pieces: list[tuple[Any, ...]] = []
@@ -96,7 +97,7 @@ class _Rows:
     def batches(self) -> list[Batch]:
         self._pack_picks()
         runs = _frame(self.runs, RUN_COLUMNS)
-        picks = _with_runs_and_bosses(pl.concat(self.packed_picks, rechunk=True), runs)
+        picks = _with_runs_and_bosses(pl.concat(self.packed_picks), runs)
         skipped, pieces = _frame(self.skipped, SKIPPED_COLUMNS), _frame(self.pieces, PIECE_COLUMNS)
         first = Batch(runs, picks, skipped, pieces, self.filtered, unwanted=self.unwanted[SpireGame.FIRST])
         if not self.sequels_met:
@@ -173,13 +174,13 @@ class _Rows:
             return
         picks, exact, exact_from_log = rebuild(record)
         self.runs.append((*outcome, exact, exact_from_log, len(picks), encoded))
-        self.picks += picks
-        if len(self.picks) >= _LOOSE_PICKS:
+        self.pick_cells += chain.from_iterable(picks)
+        if len(self.pick_cells) >= _LOOSE_CELLS:
             self._pack_picks()
 
     def _pack_picks(self) -> None:
-        self.packed_picks.append(_frame(self.picks, REBUILT_COLUMNS))
-        self.picks.clear()
+        self.packed_picks.append(_frame_of_cells(self.pick_cells, REBUILT_COLUMNS))
+        self.pick_cells.clear()
 
     def _skip(self, file: RunFile, error: SkipError, content: bytes, number: int = 1) -> None:
         place = f", run {number}" if number > 1 else ""
@@ -194,7 +195,9 @@ def _digest(content: bytes) -> str:
 
 
 def _frame(rows: Sequence[tuple[Any, ...]], schema: pl.Schema) -> pl.DataFrame:
-    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
-    return pl.DataFrame(
-        [pl.Series(name, list(cells), kind) for (name, kind), cells in zip(schema.items(), columns, strict=True)]
-    )
+    return _frame_of_cells(list(chain.from_iterable(rows)), schema)
+
+
+def _frame_of_cells(cells: list[Any], schema: pl.Schema) -> pl.DataFrame:
+    columns = enumerate(schema.items())
+    return pl.DataFrame([pl.Series(name, cells[first :: len(schema)], kind) for first, (name, kind) in columns])

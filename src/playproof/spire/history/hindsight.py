@@ -32,7 +32,8 @@ def with_hindsight(result: Replay, record: RunRecord) -> tuple[Replay, bool]:
 
 
 def matches(result: Replay, final_deck: Sequence[str]) -> bool:
-    return len(result.deck) == len(final_deck) and sorted(result.deck) == sorted(final_deck)
+    deck = result.deck  # which is often in the game's own order
+    return deck == final_deck or (len(deck) == len(final_deck) and sorted(deck) == sorted(final_deck))
 
 
 def cards_wrong(result: Replay, final_deck: Sequence[str]) -> int:
@@ -114,9 +115,9 @@ def _difference(final: Iterable[str], replayed: Iterable[str]) -> tuple[list[str
     """The cards only in the final deck, and those only in the replayed one."""
     extra, missing = [], list(replayed)
     for card in final:
-        try:
+        if card in missing:
             missing.remove(card)
-        except ValueError:
+        else:
             extra.append(card)
     return extra, missing
 

@@ -7,7 +7,7 @@ from playproof.spire.content.acts import ACT_FLOORS
 from playproof.spire.history import vitals
 from playproof.spire.history.hindsight import cards_wrong, matches, with_hindsight
 from playproof.spire.history.record import BOWL, NO_CARD, RunRecord
-from playproof.spire.history.recovery import filler_from_seed
+from playproof.spire.history.recovery import Recovery
 from playproof.spire.history.replay import Moment, Replay, replay
 from playproof.spire.history.timeline import LOOK, PHASES, Step, timeline, when
 from playproof.spire.situation import OfferSource
@@ -80,7 +80,7 @@ def holdings_at(record: RunRecord, phase: int, floors: Iterable[int], *, final_d
 
 def _replays(steps: list[Step], record: RunRecord) -> tuple[Replay, Replay, bool]:
     """From the log and the seed, then with the final deck's help too, and whether the second ends in that deck."""
-    blind = replay(steps, record, filler_from_seed(steps, record))
+    blind = replay(steps, record, Recovery(record, steps).fill)
     best, exact = with_hindsight(blind, record)
     if not exact and blind.steps != steps:  # the seed may have been misread
         unseeded, is_exact = with_hindsight(replay(steps, record), record)

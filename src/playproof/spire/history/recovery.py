@@ -14,7 +14,7 @@ from playproof.spire.content.pools import FULLY_UNLOCKED, UNLOCKS, Pools, locked
 from playproof.spire.history import timeline as do
 from playproof.spire.history.gaps import BY_NEOW_BONUS, BY_RELIC, CURSE, Gap, Pool
 from playproof.spire.history.record import RunRecord
-from playproof.spire.history.replay import Filler, Replay
+from playproof.spire.history.replay import Replay
 from playproof.spire.history.spelling import CARD_ID, CHARACTERS, UPGRADED
 from playproof.spire.history.timeline import PHASES, Step, offered, when
 from playproof.spire.rng import Stream
@@ -29,25 +29,24 @@ _RANDOM_UPGRADES = (BY_RELIC["Whetstone"], BY_RELIC["War Paint"], BY_RELIC["Tiny
 _ASTROLABE, _PANDORAS_BOX = BY_RELIC["Astrolabe"], BY_RELIC["Pandora's Box"]
 _NEOWS_RARE = BY_NEOW_BONUS["ONE_RANDOM_RARE_CARD"]
 _NEOWS_TRANSFORMS = (BY_NEOW_BONUS["TRANSFORM_CARD"], BY_NEOW_BONUS["TRANSFORM_TWO_CARDS"])
+_DRAWN = frozenset({*_RANDOM_UPGRADES, CURSE, _ASTROLABE, _PANDORAS_BOX, _NEOWS_RARE, *_NEOWS_TRANSFORMS})
 _COLORLESS_BONUSES = {"RANDOM_COLORLESS": False, "RANDOM_COLORLESS_2": True}  # and whether they are rare
 _ROLL_AN_OFFER = frozenset({"THREE_SMALL_POTIONS", "Calling Bell", "Tiny House"})
 _FIRST_BUILD = "2020"  # earlier ones have other pools
 
 
-def filler_from_seed(steps: list[Step], record: RunRecord) -> Filler | None:
-    """What fills every gap that the seed settles, if the run has a seed to trust."""
-    if (seed := record.seed) is None or record.build_version < _FIRST_BUILD:
-        return None
-    return _Recovery(record, seed, steps).fill
+class Recovery:
+    seed: int  # read at the first gap, which many runs never meet
 
-
-class _Recovery:
-    def __init__(self, record: RunRecord, seed: int, steps: Sequence[Step]) -> None:
-        self.record, self.seed, self.steps = record, seed, steps
+    def __init__(self, record: RunRecord, steps: Sequence[Step]) -> None:
+        self.record, self.steps = record, steps
         self._misc: dict[int, Stream] = {}
 
     def fill(self, so_far: Replay, at: int, gap: Gap) -> list[Step] | None:
-        """The steps that take the gap's place. Which cards the player chose to lose stays a gap."""
+        """The steps that take the gap's place, if the seed settles it. The cards chosen to lose stay a gap."""
+        if gap not in _DRAWN or self.record.build_version < _FIRST_BUILD or (seed := self.record.seed) is None:
+            return None
+        self.seed = seed
         deck, still_open = so_far.deck, [so_far.steps[place][2] for place, _ in so_far.gaps]
         floor = at // PHASES
         if gap in _RANDOM_UPGRADES:
@@ -55,8 +54,7 @@ class _Recovery:
             return None if upgraded is None else [(at, do.UPGRADE, card) for card in upgraded]
         if gap is CURSE and floor == 0 and self._is_this_seed(floor):  # no pool of cards changes this draw
             return [(at, do.GAIN, draws.curse(self._before_neows_curse(pools(Character.SILENT))))]
-        gives_cards = gap in (_NEOWS_RARE, *_NEOWS_TRANSFORMS, _ASTROLABE, _PANDORAS_BOX)
-        if not gives_cards or not (cards := self._pools):
+        if gap is CURSE or not (cards := self._pools):
             return None
         rest = [Gap(losses=gap.losses)] if gap.losses else []
         if gap is _PANDORAS_BOX:
