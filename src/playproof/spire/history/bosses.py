@@ -65,8 +65,8 @@ class _Streams:
 
 
 def _next(s0: Words, s1: Words) -> Words:
-    s0 = s0 ^ s0 << 23
-    return np.asarray(s0 ^ s1 ^ s0 >> 17 ^ s1 >> 26, dtype=np.uint64)
+    mixed = s0 ^ s0 << 23
+    return np.asarray(mixed ^ s1 ^ mixed >> 17 ^ s1 >> 26, dtype=np.uint64)
 
 
 def _murmur(words: Words) -> Words:
