@@ -40,7 +40,7 @@ for number, phases in enumerate(PARTS.values()):
 
 
 def play(specs: Sequence[str], seeds: int, rules: Rules, options: Options, table: str) -> Match:
-    name = f"{table}-{rules.character.name}-{rules.ascension}-{rules.acts}-{rules.policy}.parquet".lower()
+    name = f"{table}-{rules.character.name}-{rules.ascension}-{rules.acts}-{rules.policy}.json".lower()
     contestants, numbers = load_contestants(specs, rules.character), range(options.sized(seeds, least=2))
     return play_match(contestants, numbers, rules, jobs=options.jobs, save=options.save and options.save / name)
 

@@ -21,6 +21,7 @@ from playproof.report import Table
 COMPARED_SEEDS = 200
 CASES = {  # by picks, policy, acts and search: how many seeds
     ("bottled", "rules", 1, "default"): 200,
+    ("champion", "rules", 3, "fast"): 100,
     ("champion", "champion", 3, "fast"): 100,
     ("champion", "champion", 3, "default"): 50,
     ("champion", "champion", 3, "strong"): 20,
@@ -29,7 +30,7 @@ CASES = {  # by picks, policy, acts and search: how many seeds
 
 def compare(seeds: int, jobs: int) -> Finished:
     with scratch_folder() as folder:  # with a file of its own, it cannot resume one that was stopped
-        setting = "--seeds", seeds, "--jobs", jobs, "--save", folder / "results.parquet"
+        setting = "--seeds", seeds, "--jobs", jobs, "--save", folder / "results.json"
         return playproof("spire", "compare", "champion", "bottled", *setting)
 
 
