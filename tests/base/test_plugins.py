@@ -33,6 +33,7 @@ def test_a_class_is_made_and_may_import_its_neighbours(tmp_path, capsys):
         ("class Bot:\n    def __init__(self, size): pass", ":Bot", "TypeError.*size"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_faulty_code_is_explained(tmp_path, code, name, message):
     (tmp_path / "bot.py").write_text(code)
     with pytest.raises(InputError, match=message):

@@ -1,3 +1,4 @@
+import ctypes
 import hashlib
 import itertools
 import multiprocessing
@@ -5,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
@@ -79,11 +81,21 @@ def test_a_block_that_kills_every_worker_is_a_clear_error():
         list(run_blocks(os._exit, [7], jobs=2))
 
 
-def test_a_task_that_cannot_be_pickled_needs_one_job():
-    lock = threading.Lock()
-    assert list(run_blocks(lambda _: lock.locked(), [0], jobs=1)) == [False]
+def test_where_the_cache_cannot_be_written_this_process_prepares_before_its_workers(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(Workers, "run", lambda *_: [])
+    for cache, expected in ("folder", []), ("file", ["prepared"]):
+        monkeypatch.setenv("PLAYPROOF_CACHE", str(tmp_path / cache))
+        calls = []
+        Workers(2).warm_up(partial(calls.append, "prepared"), 2)
+        assert calls == expected
+
+
+@pytest.mark.parametrize("held", [threading.Lock(), ctypes.pointer(ctypes.c_int())], ids=["lock", "pointer"])
+def test_a_task_that_cannot_be_pickled_needs_one_job(held):
+    assert list(run_blocks(lambda _: bool(held), [0], jobs=1)) == [True]
     with pytest.raises(InputError, match="Use one job"):
-        list(run_blocks(lambda _: lock.locked(), [0], jobs=2))
+        list(run_blocks(lambda _: bool(held), [0], jobs=2))
 
 
 def test_a_script_needs_no_main_guard_and_its_busy_workers_end_when_it_is_killed(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from playproof.base.errors import InputError
 from playproof.learn import checkpoint
-from playproof.learn.checkpoint import Checkpoint, digest_of
+from playproof.learn.checkpoint import Checkpoint, digest_of, job_of
 
 
 @pytest.fixture
@@ -41,3 +41,10 @@ def test_it_is_written_only_when_enough_time_has_passed(tmp_path, monkeypatch):
 
 def test_a_digest_reads_all_of_a_long_array():
     assert digest_of(np.zeros(9999)) != digest_of(np.arange(9999.0) * (np.arange(9999) == 5000))
+
+
+def test_another_playproof_does_another_job(monkeypatch):
+    before = job_of("runs", 1)
+    assert job_of("runs", 1) == before
+    monkeypatch.setattr(checkpoint, "installation", lambda: "playproof 9")
+    assert job_of("runs", 1) != before

@@ -20,7 +20,7 @@ from playproof.report import (
     public_path,
     show,
 )
-from playproof.report.canvas import label
+from playproof.report.canvas import labels
 from playproof.report.charts import Line, Marks, Point, Scale, bars, course, heat_map, lines, scatter
 
 NAMES = ["<script>alert(1)</script>", r"$\nope$ & [/red]", "_静默猎手", '"#0a0b00']
@@ -65,8 +65,11 @@ def test_names_stay_text_in_every_chart():
         assert set(NAMES) <= set(Page(chart.svg).texts), chart.title
 
 
-def test_long_names_that_differ_at_their_end_keep_labels_of_their_own():
-    assert [label(f"{'long/' * 9}{name}.model")[-8:] for name in "ab"] == ["/a.model", "/b.model"]
+def test_long_names_keep_labels_of_their_own_wherever_they_differ():
+    assert [text[-8:] for text in labels(f"{'long/' * 9}{name}.model" for name in "ab")] == ["/a.model", "/b.model"]
+    runs = "lr-0.1", "lr-0.2", "lr-0.2-long"
+    shown = labels(f"experiments/winter/{run}/checkpoints/best-so-far/{name}.model" for run in runs for name in "ab")
+    assert (len(set(shown)), max(map(len, shown))) == (6, 30)
 
 
 def test_the_page_runs_and_fetches_nothing(html):

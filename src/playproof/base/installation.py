@@ -12,13 +12,22 @@ from pathlib import Path
 import platformdirs
 
 import playproof
+from playproof.base.files import user_path
 
 _LIBRARIES = ("numba", "numpy", "polars")  # whose versions could change a result, or the pickle that it comes in
 _DAYS_KEPT = 30
 
 
 def cache_root() -> Path:
-    return Path(os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False))
+    return user_path(os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False))
+
+
+def cache_is_writable() -> bool:
+    try:
+        cache_root().mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(cache_root(), os.W_OK)
 
 
 def forget_old(folder: Path) -> None:

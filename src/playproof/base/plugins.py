@@ -50,9 +50,8 @@ def running_plugin(spec: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         name = Path(spec if spec.lower().endswith(".py") else spec.rpartition(":")[0]).name
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).name == name
-        ]
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if Path(frame.f_code.co_filename).name == name]
         place = f"{spec}, line {lines[-1]}" if lines else spec
         raise InputError(f"{place}: {type(error).__name__}: {error}. Fix the code and try again.") from error
 

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from typing import Protocol, Self, TypeVar
 
 from playproof.base.console import plain_console, tell
 from playproof.base.errors import InputError
+from playproof.base.installation import cache_is_writable
 from playproof.base.processes import Death, Processes, pickled
 from playproof.base.words import harmless
 
@@ -20,6 +22,7 @@ Result = TypeVar("Result")
 
 _BLOCKS_AHEAD = 4  # for each worker; bounds the results that wait in memory behind a slow block
 _ATTEMPTS = 3  # at a block whose workers die
+_MOST_ON_WINDOWS = 60  # which cannot wait on many more pipes at once
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ class Workers:
             self._crew = RayCrew(jobs.address, jobs.jobs)
         else:
             size = jobs or core_count()
+            if sys.platform == "win32":
+                size = min(size, _MOST_ON_WINDOWS)
             self._crew = Processes(size) if size > 1 else None
 
     def __enter__(self) -> Self:
@@ -110,6 +115,8 @@ class Workers:
 
     def warm_up(self, prepare: Callable[[], object], most: int) -> None:
         """Call `prepare` on at `most` so many workers, side by side, so that a clock can start after it."""
+        if most and not self.remote and not cache_is_writable():
+            prepare()  # or else every worker would compile for itself
         list(self.run(partial(_prepare, prepare), range(min(self.jobs, most))))
 
 
@@ -120,7 +127,7 @@ def _prepare(prepare: Callable[[], object], _: int) -> None:
 def _sendable(task: object) -> bytes:
     try:
         return pickled(task)
-    except (pickle.PicklingError, TypeError) as error:
+    except Exception as error:  # each kind of object refuses in its own way
         raise InputError(f"The work cannot be sent to other processes ({error}). Use one job.") from error
 
 
@@ -130,7 +137,7 @@ def _in_this_process(task: Callable[[Block], Result], blocks: Iterable[Block]) -
     from threadpoolctl import ThreadpoolController
 
     one_thread = partial(ThreadpoolController().limit, limits=1)
-    with one_thread(), suppress(pickle.PicklingError, TypeError):
+    with one_thread(), suppress(Exception):  # what cannot be copied runs as it is
         task = pickle.loads(pickled(task))
     for block in blocks:
         with one_thread():

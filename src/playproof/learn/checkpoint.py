@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from playproof.base.errors import InputError
+from playproof.base.installation import installation
 from playproof.learn.dense import Params
 from playproof.learn.model_file import Model, load_model, save_model
 
@@ -23,8 +24,13 @@ def digest_of(*parts: object) -> str:
     return digest.hexdigest()
 
 
+def job_of(*parts: object) -> str:
+    """A digest of all that decides the result of training: these parts, and the code that trains."""
+    return digest_of(installation(), *parts)
+
+
 class Checkpoint:
-    """A file beside `output`, in the format of a model. `job` is a digest of all that decides the result."""
+    """A file beside `output`, in the format of a model. `job` comes from `job_of`."""
 
     def __init__(self, output: Path, job: str, say: Callable[[str], None] = lambda note: None) -> None:
         self.path = output.with_name(f"{output.name}.training")

@@ -4,8 +4,10 @@ import hashlib
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -74,6 +76,24 @@ def label(text: object) -> str:
     """Users' text, short enough to leave room for the data. Paths differ at their end, so it is cut in the middle."""
     shown, half = harmless(text), _LONGEST_LABEL // 2
     return shown if len(shown) <= _LONGEST_LABEL else shortened(shown, half) + shown[-half:]
+
+
+def labels(texts: Iterable[object]) -> list[str]:
+    """As `label`, but texts that it would make alike are shown from near the place where they differ."""
+    whole, alike = [harmless(text) for text in texts], defaultdict(set)
+    for text in whole:
+        alike[label(text)].add(text)
+
+    def apart(text: str) -> str:
+        shared = (_shared_start(text, other) for other in alike[label(text)] - {text})
+        start = max(shared, default=0) - _LONGEST_LABEL // 4
+        return label(f"…{text[start:]}") if start > 0 else label(text)
+
+    return [apart(text) for text in whole]
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next(place for place, (a, b) in enumerate(zip_longest(one, other)) if a != b)
 
 
 def series_colour(index: int) -> str:

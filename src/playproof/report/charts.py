@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from playproof.base.words import harmless
 from playproof.judge import Interval
 from playproof.report.blocks import Chart
-from playproof.report.canvas import COLOURS, SERIES, WIDTH, canvas, label, series_colour, to_svg
+from playproof.report.canvas import COLOURS, SERIES, WIDTH, canvas, label, labels, series_colour, to_svg
 
 _ROW = 0.29  # inches
 
@@ -85,7 +85,7 @@ def lines(title: str, series: Sequence[Line], x: Scale, y: Scale, *, caption: st
     """Curves, each with an optional band."""
     named = sum(bool(line.name) for line in series)
     with canvas(3.1 + 0.2 * math.ceil(named / 2)) as axes:
-        legend = []
+        legend, names = [], labels(line.name for line in series)
         for index, line in enumerate(series):
             colour = COLOURS[line.colour] if line.colour else series_colour(index)
             if line.band is not None:
@@ -101,7 +101,7 @@ def lines(title: str, series: Sequence[Line], x: Scale, y: Scale, *, caption: st
                 marker="o" if np.size(line.x) == 1 else "",
             )
             if line.name:
-                legend.append((curve, label(line.name)))
+                legend.append((curve, names[index]))
         if legend:
             columns = 3 if max(len(name) for _, name in legend) <= 14 else 2
             axes.figure.legend(*zip(*legend, strict=True), loc="outside upper left", ncols=columns, handlelength=1.3)
@@ -184,7 +184,7 @@ def bars(
         if upright:
             axes.bar(places, heights, color=fills, width=0.75)
             step = max(1, math.ceil(len(values) * (1 + max(map(len, values), default=0)) / 60))
-            axes.set_xticks(places[::step], [label(name) for name in values][::step], fontsize=9)
+            axes.set_xticks(places[::step], labels(values)[::step], fontsize=9)
             axes.margins(x=0.01)
         else:
             axes.barh(places, heights, color=fills, height=0.65)
@@ -219,14 +219,14 @@ def heat_map(
                 axes.text(column, row, cell_format.format(value), ha="center", va="center", fontsize=size)
         _name_rows(axes, rows)
         slanted: dict[str, Any] = {"rotation": 40, "ha": "right"} if sum(map(len, columns)) > 36 else {}
-        axes.set_xticks(range(len(columns)), [label(name) for name in columns], **slanted)
+        axes.set_xticks(range(len(columns)), labels(columns), **slanted)
         axes.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5), aspect="auto" if rows or columns else "equal")
         axes.spines["bottom"].set_visible(False)
         return Chart(title, to_svg(axes), caption)
 
 
 def _name_rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), [label(name) for name in names], color=COLOURS["ink"])
+    axes.set_yticks(range(len(names)), labels(names), color=COLOURS["ink"])
     axes.set_ylim(len(names) - 0.4, -0.6)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from playproof.base.console import tell
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.installation import cache_root
-from playproof.learn.checkpoint import Checkpoint, digest_of
+from playproof.learn.checkpoint import Checkpoint, job_of
 from playproof.learn.dense import Params
 from playproof.learn.model_file import Model, load_model, save_model
 from playproof.roulette.bets import FAMILIES, family
@@ -109,7 +109,7 @@ class Agent:
 
 def checkpoint_for(output: Path | None, spins: Spins, recipe: Recipe) -> Checkpoint:
     """Beside the model, or in the cache folder for an agent that is not to be saved."""
-    job = digest_of(spins.layout.name, spins.pockets, spins.breaks, recipe, RULES_VERSION)
+    job = job_of(spins.layout.name, spins.pockets, spins.breaks, recipe, RULES_VERSION)
     return Checkpoint(output, job, tell) if output else _Cached(cache_root() / "unfinished" / job[:16], job, tell)
 
 

@@ -12,7 +12,7 @@ from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
 from playproof.base.workers import progress
 from playproof.learn import dense
-from playproof.learn.checkpoint import Checkpoint, digest_of
+from playproof.learn.checkpoint import Checkpoint, job_of
 from playproof.learn.dense import Array, Params
 from playproof.learn.fitting import Fit, FitSettings, Loss, Rows, fit
 from playproof.tictactoe import examples
@@ -174,7 +174,7 @@ def _train(
     training, validation = moves.where(~held_out), moves.where(held_out)
     start = dense.initial([INPUTS[recipe.kind], *recipe.layers, 9], rng)
 
-    job = digest_of(*moves, recipe.layers, recipe.settings, seed)
+    job = job_of(*moves, recipe.layers, recipe.settings, seed)
 
     def run(stage: str, rows: Rows, unseen: Rows | None) -> Fit:
         place = checkpoint(stage, job)

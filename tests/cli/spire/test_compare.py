@@ -89,6 +89,25 @@ def test_saved_results_are_reused_until_the_engines_file_changes(compare, tmp_pa
     assert "10 runs were reused" in compare(ranking, "skip", "--save", save).err
 
 
+def test_a_file_that_is_named_like_a_search_setting_is_watched_too(compare, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for card in ("Footwork", "Slice"):
+        Path("strong").write_text(f"card\n{card}\n")
+        assert "which 0 runs were reused" in compare("strong", "--save", "results.json", seeds=1).err
+
+
+def test_a_policy_that_is_edited_during_play_is_refused(compare, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Restless:\n"
+        "    def choose(self, view, wanted):\n"
+        "        with open(__file__, 'a') as own:\n"
+        "            own.write('#')\n"
+    )
+    outcome = compare(f"skip+policy={tmp_path}/mine.py:Restless", "--save", tmp_path / "results.json", seeds=1)
+    assert (outcome.status, "mine.py: changed during play" in outcome.err) == (2, True)
+    assert not (tmp_path / "results.json").exists()
+
+
 def test_saved_results_do_not_stand_in_for_runs_to_record(compare, tmp_path):
     compare("skip", "--save", tmp_path / "results.json")
     compare("skip", "--save", tmp_path / "results.json", "--record", tmp_path / "runs")

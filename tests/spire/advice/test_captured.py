@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from playproof.base.errors import InputError
 from playproof.spire.advice.answer import Topic
 from playproof.spire.advice.captured import question_from, why_not
 from playproof.spire.advice.question import Move
@@ -63,7 +64,6 @@ def test_a_mods_things_are_set_aside(message):
         ("NONE", {"room_phase": "COMBAT"}, "a fight is in progress"),
         ("CARD_REWARD", {"cards": ["Dash"], "room_phase": "COMBAT"}, "do not join the deck"),
         ("CARD_REWARD", {"cards": ["Dash"], "current_hp": 0}, "the run is over"),
-        ("CARD_REWARD", {"cards": ["Dash"] * 201}, "limit of 200"),
         ("CARD_REWARD", {}, "on this screen"),
         ("COMBAT_REWARD", {"screen": {"rewards": [{"reward_type": "CARD"}]}}, "until it is opened"),
         ("SHOP_ROOM", {}, "until the shop is opened"),
@@ -74,6 +74,15 @@ def test_a_screen_without_a_decision_says_why(message, screen_type, given, words
     shown = message(screen_type, **given)
     assert question_from(shown) is None
     assert words in why_not(shown)
+
+
+def test_a_huge_deck_or_offer_is_refused(message):
+    with pytest.raises(InputError, match="201 things on offer, which passes the limit of 200"):
+        question_from(message("CARD_REWARD", ["Dash"] * 201))
+    reward = message("CARD_REWARD", ["Dash"])
+    game = replace(reward.game_state, deck=reward.game_state.deck[:1] * 201)
+    with pytest.raises(InputError, match="201 cards in the deck"):
+        question_from(replace(reward, game_state=game))
 
 
 def test_menus_errors_and_modded_characters_get_no_advice(message):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from playproof.base.installation import cache_root
 from playproof.spire.combat import compiling
 from tests import faults
 from tests.spire.combat import tiny_kernel
@@ -22,6 +23,7 @@ def cache(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         monkeypatch.setenv("PLAYPROOF_CACHE", str(Path(folder, "缓存 cache")))
+        monkeypatch.setenv(compiling._SPARE, "")
         yield Path(folder, "缓存 cache")
 
 
@@ -106,12 +108,21 @@ def test_a_file_in_the_place_of_the_folder_costs_only_time(start, cache):
     cache.write_text("mine")
     assert "Set PLAYPROOF_CACHE to a writable folder" in start()
     assert cache.read_text() == "mine"
+    assert cache_root() == cache  # unfinished work, put in the temporary folder, would be lost without a word
+
+
+def test_a_worker_leaves_no_temporary_copy(start, cache, monkeypatch):
+    cache.write_text("mine")
+    monkeypatch.setattr(compiling.multiprocessing, "parent_process", object)
+    start()
+    assert not os.environ[compiling._SPARE]
 
 
 def test_a_full_disk_costs_only_time(start, cache):
     with faults.disk_full(after=0):
         assert "No space left on device" in start()
     assert [path for path in cache.iterdir() if path.suffix != ".lock"] == []
+    os.environ[compiling._SPARE] = ""  # as for the next command
     assert "Compiling" in start()
 
 

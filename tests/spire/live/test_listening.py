@@ -65,6 +65,14 @@ def test_it_sends_nothing_after_ready_and_loads_no_compiler(shared):
     assert not imported & {"numba", "llvmlite", "jax"}
 
 
+def test_a_damaged_engine_is_refused_after_the_handshake_and_before_any_offer(tmp_path):
+    (tmp_path / "bad.model").write_text("junk")
+    with Child("--port", 0, "--engine", tmp_path / "bad.model") as child:
+        assert child.line() == "ready"
+        assert child.close() == (2, b"")
+        assert "bad.model" in child.stderr
+
+
 def test_every_captured_message_makes_a_panel(shared):
     adviser, told = Adviser(), []
     messages = (json.dumps(captures.in_chinese(one), ensure_ascii=False) for one in captures.states(shared).values())

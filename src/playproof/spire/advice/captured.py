@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from playproof.base.errors import unknown_name
+from playproof.base.errors import InputError, unknown_name
 from playproof.spire.advice.answer import Topic, Unknown
 from playproof.spire.advice.question import (
     LEAVING,
@@ -69,6 +69,7 @@ def question_from(message: Message, acts: int | None = None) -> Question | None:
     game = message.game_state
     if game is None or _out_of_scope(game):
         return None
+    _refuse_huge(game)
     return _Reading(game).question(acts)
 
 
@@ -94,9 +95,16 @@ def _out_of_scope(game: GameState) -> str:
         return f"a fight is in progress. {_ADVISED}"
     if game.current_hp <= 0 or game.max_hp <= 0:
         return "the run is over."
-    if max(map(len, (game.deck, game.relics, *_shelves(game)))) > names.MAX_CARDS:
-        return f"a list of cards or relics passes the limit of {names.MAX_CARDS}."
     return ""
+
+
+def _refuse_huge(game: GameState) -> None:
+    sizes = {"cards in the deck": len(game.deck), "relics": len(game.relics)}
+    for what, size in (*sizes.items(), ("things on offer", max(map(len, _shelves(game))))):
+        if size > names.MAX_CARDS:
+            raise InputError(
+                f"The state has {size:,} {what}, which passes the limit of {names.MAX_CARDS}. Give a smaller one."
+            )
 
 
 def _shelves(game: GameState) -> tuple[tuple[Card | Relic | Potion, ...], ...]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
@@ -57,6 +57,19 @@ def is_sealed(entrant: Entrant) -> bool:
     return not isinstance(entrant, Bot) and all(path.suffix.lower() != ".py" for path in entrant.files)
 
 
+def change_guard(entrant: Entrant) -> Callable[[], None]:
+    """Its combat player and policy are read anew for each block. The guard refuses play once either has changed."""
+    parts = () if isinstance(entrant, Bot) else filter(None, (entrant.combat, entrant.policy))
+    contents = {path: path.read_bytes() for path in _files_of(*parts)}
+
+    def guard() -> None:
+        for path, content in contents.items():
+            if not path.is_file() or path.read_bytes() != content:
+                raise InputError(f"{path}: changed during play, which would mix two players. Compare a copy of it.")
+
+    return guard
+
+
 def load_contestants(specs: Sequence[str], character: Character) -> list[Contestant]:
     """From `ENGINE[+combat=PLAYER][+policy=POLICY]`. One that is given twice gets a number after its name."""
     return _told_apart([_load(spec, character) for spec in specs])
@@ -79,7 +92,7 @@ def checked_policy(text: str, character: Character) -> str:
     if is_plugin(text):
         return _checked_plugin("policy", text)
     load_policy(text, character)
-    return text.lower() if is_built_in(text) else text
+    return text.lower() if text.lower() in (RULES, *BUILT_IN) else _as_file(text)
 
 
 def public_name(text: str) -> str:
@@ -90,9 +103,11 @@ def public_name(text: str) -> str:
 
 def _load(spec: str, character: Character) -> Contestant:
     engine, parts = _split(spec, character)
+    loaded = load_engine(engine, character)
+    engine = engine if engine.lower() in BUILT_IN else _as_file(engine)
     name = "+".join([public_name(engine), *(f"{part}={public_name(text)}" for part, text in parts.items())])
     files = _files_of(engine, *parts.values())
-    return Contestant(name, load_engine(engine, character), parts.get("combat"), parts.get("policy"), files)
+    return Contestant(name, loaded, parts.get("combat"), parts.get("policy"), files)
 
 
 def _told_apart(entrants: list[_Named]) -> list[_Named]:
@@ -130,6 +145,11 @@ def _checked_plugin(part: str, text: str) -> str:
 
 def is_built_in(text: str) -> bool:
     return text.lower() in (*BUILT_IN, *EFFORTS, RULES)
+
+
+def _as_file(text: str) -> str:
+    """A model may be called `strong`, which must not pass for something built in."""
+    return f"./{text}" if is_built_in(text) else text
 
 
 def _files_of(*texts: str) -> tuple[Path, ...]:

@@ -14,7 +14,15 @@ from playproof.judge import WINS, Comparison, Measure, Results, compare, hashed_
 from playproof.judge.results import play_seeds
 from playproof.judge.results_file import Columns, ResultsFile, Unfinished
 from playproof.spire.agent.loading import RULES
-from playproof.spire.arena.contestants import EFFORTS, Entrant, fingerprint, is_sealed, public_name, with_policy
+from playproof.spire.arena.contestants import (
+    EFFORTS,
+    Entrant,
+    change_guard,
+    fingerprint,
+    is_sealed,
+    public_name,
+    with_policy,
+)
 from playproof.spire.arena.travelling import packed
 from playproof.spire.content.acts import LAST_ACT, TOP_ASCENSION
 from playproof.spire.content.characters import SIMULATED, Character
@@ -153,6 +161,13 @@ def play_match(
     with Workers(jobs) as workers:
         bots = {name: _try_out(one, rules) for name, one in by_name.items() if isinstance(one, Bot)}
         sent = {name: packed(one) for name, one in by_name.items()} if workers.remote else by_name
+        guards = {} if workers.remote else {name: change_guard(one) for name, one in by_name.items()}
+
+        def receive(name: str, columns: Columns) -> Columns:
+            if name in guards:
+                guards[name]()
+            return _write_runs(folders, name, columns)
+
         results = play_seeds(
             partial(_play_block, sent, rules, bool(record)),
             fingerprints,
@@ -162,7 +177,7 @@ def play_match(
             until=_decided if until_decided else None,
             file=file,
             warm_up=warm_up,
-            receive=partial(_write_runs, folders),
+            receive=receive,
         )
     return Match(rules, results, until_decided, bots)
 

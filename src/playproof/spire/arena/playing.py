@@ -13,6 +13,7 @@ from playproof.spire.arena.contestants import Contestant
 from playproof.spire.combat.fight import Fight
 from playproof.spire.combat.players import CombatPlayer, SearchPlayer, play_fight
 from playproof.spire.combat.view import Action
+from playproof.spire.content.acts import TOP_ASCENSION
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.picks import choose
 from playproof.spire.run.map import Room
@@ -108,5 +109,5 @@ def cards_for_sale(run: Run) -> Situation | None:
 
 def is_last_fight(run: Run) -> bool:
     """Whether winning this fight wins the run, so that no potion or HP is worth keeping."""
-    another_boss = run.act == 3 and run.ascension >= 20 and not run.bosses_beaten
+    another_boss = run.act == 3 and run.ascension >= TOP_ASCENSION and not run.bosses_beaten
     return run.room is Room.BOSS and run.act == run.acts and not another_boss

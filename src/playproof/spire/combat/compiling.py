@@ -3,6 +3,7 @@
 import atexit
 import functools
 import hashlib
+import multiprocessing
 import os
 import pickle
 import re
@@ -15,14 +16,14 @@ from pathlib import Path
 from typing import Any, cast
 
 import numba
-import platformdirs
 from filelock import FileLock, Timeout
 from numba.core import serialize
 from numba.core.compiler import CompileResult
 
 from playproof.base.console import tell
 from playproof.base.errors import InputError
-from playproof.base.files import user_path, written_aside
+from playproof.base.files import written_aside
+from playproof.base.installation import cache_root
 from playproof.spire.combat.kernel import requests
 from playproof.spire.combat.kernel.evaluation import Network
 from playproof.spire.combat.kernel.linking import no_negative_indices
@@ -38,6 +39,7 @@ Serve = Callable[[Records, Records, Records, Records, int, int], int]
 KERNELS_KEPT = 4  # for those who use several versions, Pythons or machines by turns
 _KERNEL_FILE = re.compile(r"\.?kernel-([0-9a-f]{16})(\..*)?")
 _CHECKSUM = hashlib.sha256().digest_size
+_SPARE = "_PLAYPROOF_SPARE_KERNEL"  # the variable by which workers find a kernel that the cache could not take
 
 
 @functools.cache
@@ -54,10 +56,10 @@ def kernel() -> Serve:
 def load_or_compile(entry: Any, signature: tuple[Any, ...], made_from: bytes) -> None:
     """Make `entry` ready to call. Numba's own cache would miss a change to what it calls, and run a damaged file."""
     machine = f"{numba.__version__} {sys.version} {entry.targetctx.codegen().magic_tuple()}".encode()
-    folder = user_path(os.environ.get("PLAYPROOF_CACHE") or platformdirs.user_cache_dir("playproof", appauthor=False))
-    file = folder / f"kernel-{hashlib.sha256(machine + made_from).hexdigest()[:16]}.bin"
-    if not _load(entry, file):
-        with _turn_to_compile(folder):
+    file = cache_root() / f"kernel-{hashlib.sha256(machine + made_from).hexdigest()[:16]}.bin"
+    spare = os.environ.get(_SPARE)
+    if not (_load(entry, file) or (spare and _load(entry, Path(spare, file.name)))):
+        with _turn_to_compile(file.parent):
             if not _load(entry, file):
                 tell("Compiling the simulator. This takes about a minute, and happens once.")
                 with no_negative_indices():
@@ -102,11 +104,16 @@ def _keep(pickled: bytes, file: Path) -> None:
     except InputError as error:
         cause = getattr(error.__cause__, "strerror", None)
         tell(f"Could not keep it in {file.parent} ({cause}). Set PLAYPROOF_CACHE to a writable folder.")
-        with suppress(OSError, InputError):  # a private copy, so that this command's workers need not each compile it
-            private = tempfile.mkdtemp(prefix="playproof-")
-            atexit.register(shutil.rmtree, private, ignore_errors=True)
-            _write(pickled, Path(private, file.name))
-            os.environ["PLAYPROOF_CACHE"] = private
+        if not multiprocessing.parent_process():  # a worker has none of its own, and ends without tidying up
+            _keep_for_workers(pickled, file.name)
+
+
+def _keep_for_workers(pickled: bytes, name: str) -> None:
+    with suppress(OSError, InputError):
+        private = tempfile.mkdtemp(prefix="playproof-")
+        atexit.register(shutil.rmtree, private, ignore_errors=True)
+        _write(pickled, Path(private, name))
+        os.environ[_SPARE] = private
 
 
 def _write(pickled: bytes, file: Path) -> None:

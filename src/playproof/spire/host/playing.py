@@ -7,6 +7,7 @@ from enum import StrEnum
 from playproof.base.errors import InputError
 from playproof.base.files import decode
 from playproof.base.privacy import without_home
+from playproof.base.words import shortened
 from playproof.spire.content.characters import Character
 from playproof.spire.host.bots import Bot
 from playproof.spire.host.game import HostedGame
@@ -115,5 +116,4 @@ def _receive(bot: Bot, child: Child) -> str:
 
 
 def _shown(text: str) -> str:
-    plain = "".join(c if c.isprintable() else " " for c in without_home(text).rstrip())
-    return plain if len(plain) <= _SHOWN_CHARACTERS else plain[:_SHOWN_CHARACTERS] + "..."
+    return shortened("".join(c if c.isprintable() else " " for c in without_home(text).rstrip()), _SHOWN_CHARACTERS)

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from playproof.base.errors import InputError
 from playproof.spire.advice.adviser import Adviser
 from playproof.spire.advice.captured import why_not
+from playproof.spire.advice.engines import engines_for
+from playproof.spire.content.characters import Character
 from playproof.spire.live import page
 from playproof.spire.live.channel import Channel
 from playproof.spire.live.messages import parse_message
@@ -18,6 +20,8 @@ def listen(
     channel: Channel, *, engine: str | None, acts: int | None, port: int, open_page: bool, tell: Callable[[str], None]
 ) -> None:
     """Until the game closes."""
+    if engine:
+        engines_for(engine, Character)  # to refuse a bad one now, and not at the first offer
     adviser = Adviser(engine, acts)
     with serve(port, page.waiting("Waiting for the game.")) as server, contextlib.suppress(EOFError):
         tell(f"Advice is at {server.url}")

@@ -9,6 +9,8 @@ from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
 
+import msgspec
+
 from playproof.spire.content.characters import Character
 from playproof.spire.history.crowds import crowd_sources
 from playproof.spire.history.runs import Run
@@ -91,7 +93,7 @@ def _read(runs: Iterable[Run], character: Character, whole: Whole) -> Dataset:
     survey, digest = Survey(), hashlib.sha256()
     for run in runs:
         survey.add(run, its_hash := run_hash(run))
-        digest.update(f"{its_hash} {run.pick_count} {run.source}\n".encode())
+        digest.update(msgspec.msgpack.encode(run))  # a corrected run keeps its id
         if run.character is character:
             whole.part_of(its_hash).add(run, its_hash)
     for shelf in whole:

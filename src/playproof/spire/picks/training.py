@@ -11,9 +11,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from playproof import __version__
 from playproof.base.workers import core_count
-from playproof.learn.checkpoint import Checkpoint, digest_of
+from playproof.learn.checkpoint import Checkpoint, job_of
 from playproof.learn.choice import choice_loss
 from playproof.learn.dense import Array, Params
 from playproof.learn.fitting import Chunks, FitSettings, Loss, Rows, fit
@@ -104,7 +103,7 @@ class Trainer:
     def job(self, kind: ModelKind, options: TrainOptions, start: ChoiceModel | None) -> str:
         """A digest of all that decides the model, for its checkpoint."""
         weights = [array for _, array in sorted(start.model.params.items())] if start else []
-        return digest_of(__version__, self.dataset.digest, self.dataset.character, kind, options, *weights)
+        return job_of(self.dataset.digest, self.dataset.character, kind, options, *weights)
 
     def deck_fit(self, label: Label, *, adjusted: bool) -> DeckFit:
         self._tally_decks(label, lambda share: None, None)
