@@ -148,8 +148,8 @@ def test_playing_a_model_needs_no_jax():
 def test_bad_input_gets_a_message(cli, command, message):
     Path("games.csv").write_text("0,4\n")
     untrained("narrow.model", (9, 4))
-    vast = dense.initial((9, 9, 9), np.random.default_rng(0))
-    Network("raw", {name: array * np.float32(1e30) for name, array in vast.items()}).save("vast.model")
+    vast = dense.initial((9, 9, 9, 9, 9), np.random.default_rng(0))  # each weight is allowed; their product overflows
+    Network("raw", {name: array * np.float32(1e14) for name, array in vast.items()}).save("vast.model")
     outcome = cli("tictactoe", *command.split())
     assert outcome.status == 2
     assert message in outcome.err
