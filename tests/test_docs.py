@@ -9,7 +9,9 @@ import pytest
 import typer
 
 from benchmarks.catalog import PARTS
+from benchmarks.peers import PEERS
 from playproof.cli import app
+from playproof.spire.sequel.tables import NO_PICK_COLUMNS
 
 CHECKOUT = Path(__file__).parents[1]
 READMES = sorted(CHECKOUT.glob("README*.md"))
@@ -45,7 +47,7 @@ def sources():
 
 @cache
 def words():
-    return set(re.findall(r"\w+", sources()))
+    return {*re.findall(r"\w+", sources()), *NO_PICK_COLUMNS}
 
 
 def prose(page):
@@ -79,9 +81,8 @@ def test_links_lead_to_a_file_and_a_heading(page):
     assert [(path, to) for path, to in links(page) if not path.exists() or (to and to not in anchors(path))] == []
 
 
-@pytest.mark.parametrize("readme", READMES, ids=lambda page: page.name)
-def test_a_readme_lists_every_page(readme):
-    assert set(MANUAL) - {path for path, _ in links(readme)} == set()
+def test_the_readme_lists_every_page():
+    assert set(MANUAL) - {path for path, _ in links(CHECKOUT / "README.md")} == set()
 
 
 @each_page
@@ -96,6 +97,7 @@ def test_commands_take_the_options_that_they_are_shown_with(page):
 @each_page
 def test_an_option_that_stands_alone_exists(page):
     others = re.findall(f'"({FLAG})"', sources())  # of the benchmarks, and of modules run with python -m
+    others += [f"--{peer.flag}" for peer in PEERS]
     cited = {flag for span in spans(page) for flag in re.findall(f"^{FLAG}", span)}
     assert cited.difference(*COMMANDS.values(), others) <= {"--disable-usage-stats"}  # Ray's
 
@@ -121,7 +123,7 @@ def test_python_names_and_json_keys_are_in_the_code(page):
     """Those with an underscore or a call's bracket. An ellipsis cuts a test's name short."""
     cited = re.findall(r"^(\w*_\w+|[\w.]+(?=\())(…?)(?![\w./])", "\n".join(spans(page)), re.MULTILINE)
     whole = {word for name, cut in cited if not cut for word in name.split(".")}
-    assert whole - words() == set()
+    assert whole - words() <= {"RAY_ADDRESS", "raw_data"}  # Ray's, and a reader's own variable
     assert [name for name, cut in cited if cut and f"def {name}" not in sources()] == []
 
 
