@@ -1,6 +1,6 @@
 """Train sb3-contrib's MaskablePPO on one fight, and test it against simple players on fights that it never saw.
 
-pip install "playproof[gym]" sb3-contrib
+pip install ".[gym]" sb3-contrib
 python examples/gym_ppo.py
 """
 
