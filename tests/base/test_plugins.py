@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from playproof.base.errors import InputError
@@ -20,6 +22,22 @@ def test_a_class_is_made_and_may_import_its_neighbours(tmp_path, capsys):
     (folder / "bot.py").write_text(code + "@dataclass\nclass Bot:\n    size: 'int' = SIZE\n", encoding="utf-8-sig")
     assert load_plugin(f"{folder / 'bot.py'}:Bot").size == 3
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("first", ["from plugin_sizes import SIZE", "SIZE = 1"])
+def test_two_versions_never_share_a_neighbour_that_differs(tmp_path, monkeypatch, first):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    for version, size in {"old": 1, "copy": 1, "new": 2}.items():
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "plugin_sizes.py").write_text(f"SIZE = {size}")
+        (tmp_path / version / "bot.py").write_text("from plugin_sizes import SIZE" if size == 2 else first)
+    try:
+        assert load_plugin(f"{tmp_path}/old/bot.py:SIZE") == load_plugin(f"{tmp_path}/copy/bot.py:SIZE") == 1
+        for _ in range(2):
+            with pytest.raises(InputError, match=r"new.plugin_sizes.py: .*old.plugin_sizes.py has the same name"):
+                load_plugin(f"{tmp_path}/new/bot.py:SIZE")
+    finally:
+        del sys.modules["plugin_sizes"]
 
 
 @pytest.mark.parametrize(

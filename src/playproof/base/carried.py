@@ -1,14 +1,13 @@
 """A user's file, sent along to a worker whose machine may not have it."""
 
 import hashlib
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from playproof.base.files import user_path, written_aside
 from playproof.base.installation import cache_root, forget_old
-from playproof.base.plugins import is_plugin
+from playproof.base.plugins import imported_from, is_plugin
 
 
 class Carried(str):
@@ -26,15 +25,7 @@ def files_of(spec: str) -> list[Path]:
     if not is_plugin(spec):
         return [user_path(spec).resolve()]
     path = user_path(spec.rpartition(":")[0]).resolve()
-    return [path, *_imported_from(path.parent)]
-
-
-def _imported_from(folder: Path) -> Iterator[Path]:
-    """The modules that were found in this folder, and not in a virtual environment that happens to lie below it."""
-    for name, module in sorted(sys.modules.items()):
-        stem, file = folder.joinpath(*name.split(".")), getattr(module, "__dict__", {}).get("__file__")
-        if file and Path(file) in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
-            yield Path(file)
+    return [path, *imported_from(path.parent)]
 
 
 def _arrived(folder: Path, spec: str, contents: dict[str, bytes]) -> str:

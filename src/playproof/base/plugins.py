@@ -11,6 +11,8 @@ from types import ModuleType
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
 
+_MODULE_PREFIX = "playproof_plugin_"
+
 
 def is_plugin(spec: str) -> bool:
     """Whether `spec` names Python code. A bare `file.py` does, so that `load_plugin` can say what it lacks."""
@@ -56,9 +58,17 @@ def running_plugin(spec: str) -> Iterator[None]:
         raise InputError(f"{place}: {type(error).__name__}: {error}. Fix the code and try again.") from error
 
 
+def imported_from(folder: Path) -> Iterator[Path]:
+    """The modules that were found in this folder, and not in a virtual environment that happens to lie below it."""
+    for name, module in sorted(sys.modules.items()):
+        stem, file = folder.joinpath(*name.split(".")), getattr(module, "__dict__", {}).get("__file__")
+        if file and Path(file) in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
+            yield Path(file)
+
+
 def _import(path: Path) -> ModuleType:
     source = path.read_bytes()
-    name = "playproof_plugin_" + hashlib.sha256(bytes(path) + source).hexdigest()[:16]
+    name = _MODULE_PREFIX + hashlib.sha256(bytes(path) + source).hexdigest()[:16]
     if name in sys.modules:
         return sys.modules[name]
     if str(path.parent) not in sys.path:
@@ -67,8 +77,20 @@ def _import(path: Path) -> ModuleType:
     module.__file__ = str(path)
     sys.modules[name] = module  # dataclasses look their module up by name
     try:
+        _refuse_namesakes(path)  # before the wrong module can make its code fail
         exec(compile(source, path, "exec"), vars(module))
+        _refuse_namesakes(path)
     except BaseException:
         del sys.modules[name]
         raise
     return module
+
+
+def _refuse_namesakes(path: Path) -> None:
+    """Python holds one module of a name, so of two versions of a player, both would run on the first one's."""
+    plugins = [module for name, module in sys.modules.copy().items() if name.startswith(_MODULE_PREFIX)]
+    for folder in sorted({Path(str(module.__file__)).parent for module in plugins} - {path.parent}):
+        for theirs in imported_from(folder):
+            own = path.parent / theirs.relative_to(folder)
+            if own != path and own.is_file() and theirs.is_file() and own.read_bytes() != theirs.read_bytes():
+                raise InputError(f"{own}: {theirs} has the same name, and would be imported instead. Rename either.")
