@@ -10,6 +10,8 @@ from playproof.spire.content.deck import DeckCard
 
 __all__ = ["Character", "DeckCard", "PickEngine", "Situation"]
 
+LIBRARY_SIZE = 20
+
 
 class OfferSource(StrEnum):
     """Where an offer comes from. A run file tells by the room, so each is a kind of room."""

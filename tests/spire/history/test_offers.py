@@ -75,6 +75,11 @@ def test_the_same_offer_on_two_floors_is_two_decisions(imported):
     assert len(imported(card_choices=[offer(1), offer(2)]).picks()) == 2
 
 
+def test_an_offer_that_the_file_shows_skipped_can_be_skipped(imported):
+    [pick] = imported(card_choices=[offer(19, "SKIP", sorted(OF_CHARACTER[Character.SILENT])[:20])]).picks()
+    assert (len(pick.situation.cards), pick.taken, pick.situation.can_skip) == (20, None, True)
+
+
 def test_the_librarys_card_is_added_once_and_not_before_the_choice(imported):
     shelf = [card for card in OF_CHARACTER[Character.SILENT] if card != "Dash"][:19]
     run = imported(

@@ -37,7 +37,7 @@ from playproof.spire.live.messages import (
     Relic,
     ScreenType,
 )
-from playproof.spire.situation import OfferSource, Situation
+from playproof.spire.situation import LIBRARY_SIZE, OfferSource, Situation
 
 _KINDS: dict[type, tuple[str, Move, Mapping[str, object]]] = {
     Card: ("card", Move.CARD, CARDS),
@@ -60,7 +60,6 @@ _AT_CAMPFIRES = {
     "lift": Candidate(Move.LIFT, "Lift"),
     "recall": Candidate(Move.RECALL, "Recall", remark="only the Heart needs this key"),
 }
-_LIBRARY_SIZE = 20
 _ADVISED = "Advice covers card rewards, boss relics, shops, campfires, upgrades and removals."
 
 
@@ -191,7 +190,7 @@ class _Reading:
         if screen.for_purge:
             return Topic.REMOVAL, self._selectable(removals, deck)
         held = {card.uuid for card in self.game.deck}
-        if self.game.room_type == "EventRoom" and screen.num_cards == 1 and len(screen.cards) == _LIBRARY_SIZE:
+        if self.game.room_type == "EventRoom" and screen.num_cards == 1 and len(screen.cards) == LIBRARY_SIZE:
             return Topic.CARD, [self._offered(card) for card in screen.cards if card.uuid not in held]
         return None, []
 

@@ -18,10 +18,11 @@ from playproof.spire.history.spelling import (
     is_card,
 )
 from playproof.spire.history.splitting import MAX_RUN_BYTES, too_deep, too_long
+from playproof.spire.situation import LIBRARY_SIZE
 
 MAX_CARDS = 2_000  # in a run's final deck, and in all its logs of changes
 MAX_OFFERS = 500
-MAX_OFFER_SIZE = 20  # the Library
+MAX_OFFER_SIZE = LIBRARY_SIZE
 MAX_LOGGED_FLOORS = 200  # a reload can log a floor again
 LAST_FLOOR = 57
 

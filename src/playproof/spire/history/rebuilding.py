@@ -10,9 +10,8 @@ from playproof.spire.history.record import BOWL, NO_CARD, RunRecord
 from playproof.spire.history.recovery import Recovery
 from playproof.spire.history.replay import Moment, Replay, replay
 from playproof.spire.history.timeline import LOOK, PHASES, Step, timeline, when
-from playproof.spire.situation import OfferSource
+from playproof.spire.situation import LIBRARY_SIZE, OfferSource
 
-_LIBRARY_SIZE = 20
 _TWO_ACTS = 2 * ACT_FLOORS
 _SOURCE_OF_ROOM = {
     "M": OfferSource.MONSTER.value,
@@ -48,7 +47,7 @@ def rebuild(record: RunRecord) -> Rebuilt:
         else:
             cards.append(taken)
         cards.sort()  # as `offered` does, which would cost a call
-        if len(cards) == _LIBRARY_SIZE:
+        if len(cards) == LIBRARY_SIZE and taken:  # a skip where none is allowed would have an endless log loss
             source, bowl = _LIBRARY, False
         else:
             source, bowl = _SOURCE_OF_ROOM.get(rooms[floor], _EVENT) if floor else _NEOW, BOWL in relics

@@ -100,8 +100,8 @@ def card_choices(run: Run, acts: int, reviewer: Reviewer) -> list[Choice]:
         scores, chance = ([0.0] * len(situation.options), 0.0) if why else next(judged)
         options = _alternatives(situation, shares(scores) if reviewer.basis is Basis.PEOPLE else scores)
         answer = options[situation.options.index(taken)]
-        if not situation.can_skip and options.pop() is answer:
-            why = "This offer cannot be skipped, and the file says that it was."
+        if not situation.can_skip:
+            options.pop()
         choices.append(Choice(situation.floor, Kind.CARD, options, answer, reviewer, chance, why))
     return choices
 
