@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from playproof.base.threads import ONE_THREAD
 from playproof.cli import main
+from tests.json_keys import missing_keys
 
 os.environ.update(ONE_THREAD)  # as the command line does, before NumPy loads
 
@@ -66,11 +67,14 @@ class Outcome:
     status: int
     out: str
     err: str
+    arguments: tuple[str, ...] = ()
 
     @property
     def json(self):
         assert self.status == 0, self.err
-        return json.loads(self.out)
+        printed = json.loads(self.out)
+        assert not missing_keys(self.arguments, printed), "scripts rely on these keys"
+        return printed
 
 
 @pytest.fixture
@@ -78,9 +82,10 @@ def cli(capsys):
     """Run `playproof ARGUMENTS...` in this process."""
 
     def run(*arguments):
+        words = tuple(map(str, arguments))
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
-        return Outcome(stop.value.code or 0, *capsys.readouterr())
+            main(list(words))
+        return Outcome(stop.value.code or 0, *capsys.readouterr(), words)
 
     return run

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.json_keys import missing_keys
+
 CHECKOUT = Path(__file__).parents[1]
 SOURCE = CHECKOUT / "src"
 
@@ -108,6 +110,7 @@ def test_it_runs_the_study(outside, installed, tmp_path, request, command, playe
     if "RUNS" in words:
         words[words.index("RUNS")] = request.getfixturevalue("shared") / "spire/runs/players/a"
     result = json.loads(outside(installed / "bin/playproof", *words, "--json"))
+    assert not missing_keys(words, result)
     assert players <= {player["name"] for player in result["players"]}
     page = (tmp_path / result["report"]).read_text(encoding="utf-8")
     assert [name for name in players if name not in page] == []

@@ -5,12 +5,18 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import typer
 
 import playproof
+from playproof import tictactoe
 from playproof.cli import app
+from playproof.learn import dense
+from playproof.tictactoe.players import Network
+from tests.json_keys import KEPT, missing_keys
 
 DOCS = Path(__file__).parents[2] / "docs"
 COMMANDS = {
@@ -73,6 +79,19 @@ def test_help_is_a_sentence_and_a_value_is_named_by_a_word(name):
 @pytest.mark.parametrize("name", [name for name in COMMANDS if name.split()[1] not in ("play", "live")])
 def test_what_is_not_interactive_offers_json(name):
     assert any("--json" in one.opts for one in COMMANDS[name].params)
+    assert name in dict(KEPT)
+
+
+def test_a_lost_json_key_is_noticed_in_any_row():
+    printed = {"checks": {"map": {"checked": 1, "matched": 1, "unreached": {}}}, "decks": {}, "unlocks": {}, "more": 0}
+    assert missing_keys(["spire", "verify"], printed) == {"checks * causes", "inferred", "skipped"}
+
+
+def test_self_play_of_tictactoe_prints_the_keys_of_score(cli, monkeypatch):
+    network = Network("raw", dense.initial((9, 9), np.random.default_rng(0)))
+    result = SimpleNamespace(network=network, score=tictactoe.score(network), curve=[0])
+    monkeypatch.setattr(tictactoe, "improve", lambda *_, **__: result)
+    assert cli("tictactoe", "improve", "-o", "a", "--json").json == cli("tictactoe", "score", "a", "--json").json
 
 
 @pytest.mark.parametrize("name", [name for name in COMMANDS if name.split()[1] in SEEDED])

@@ -1,7 +1,7 @@
 """What `train` says of the model that it has made."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
 import msgspec
@@ -63,5 +63,8 @@ class Appraisal:
 
 
 def scorecard_json(card: Scorecard | None) -> dict[str, Any]:
-    others = asdict(card) if card else {"overall": {"picks": 0, "accuracy": None, "interval": None, "log_loss": None}}
+    """The same keys where nothing was scored."""
+    nothing: dict[str, Any] = dict.fromkeys(item.name for item in fields(Scorecard)) | {"by_source": {}}
+    nothing["overall"] = dict.fromkeys(item.name for item in fields(Agreement)) | {"runs": 0, "picks": 0}
+    others = asdict(card) if card else nothing
     return {**others.pop("overall"), **others}
