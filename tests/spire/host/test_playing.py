@@ -30,6 +30,7 @@ def play(code, **options):
     ("code", "fault", "told"),
     [
         ("raise KeyError('deck')", Fault.CRASH, "KeyError: 'deck'"),
+        ("sys.exit('no Steam/userdata/12345678/646570')", Fault.CRASH, "no Steam/userdata/account/646570"),
         ("os.close(1); time.sleep(99)", Fault.CRASH, "closed its output"),
         ("while True: sys.stdout.write('x' * 999)", Fault.LONG_LINE, "10,000 bytes"),
         ("while True: input('play 1\\n')", Fault.ILLEGAL, "Invalid command: play"),

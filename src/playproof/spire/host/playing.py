@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from playproof.base.errors import InputError
 from playproof.base.files import decode
-from playproof.base.privacy import without_home
+from playproof.base.privacy import without_accounts, without_home
 from playproof.base.words import shortened
 from playproof.spire.content.characters import Character
 from playproof.spire.host.bots import Bot
@@ -116,4 +116,5 @@ def _receive(bot: Bot, child: Child) -> str:
 
 
 def _shown(text: str) -> str:
-    return shortened("".join(c if c.isprintable() else " " for c in without_home(text).rstrip()), _SHOWN_CHARACTERS)
+    public = without_accounts(without_home(text)).rstrip()
+    return shortened("".join(c if c.isprintable() else " " for c in public), _SHOWN_CHARACTERS)
