@@ -3,7 +3,6 @@
 Charts are in `playproof.report.charts`, which loads Matplotlib.
 """
 
-from playproof.base.privacy import public_path
 from playproof.report.blocks import Block, Chart, Entries, Entry, Figures, Fold, Section, Table, Tag, Tags
 from playproof.report.comparison import (
     comparison_json,
@@ -34,6 +33,5 @@ __all__ = [
     "pairs_table",
     "players_table",
     "print_comparison",
-    "public_path",
     "show",
 ]

@@ -10,11 +10,10 @@ from playproof.spire.advice.answer import strongest
 from playproof.spire.advice.question import Candidate, Move, Question
 from playproof.spire.advice.scores import NOT_LEARNT, Score, has_learnt, holdings
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.picks.choosing import checked_scores
+from playproof.spire.picks.choosing import FARTHEST, checked_scores
 from playproof.spire.picks.ranked import RankedList
 from playproof.spire.situation import PickEngine, Situation
 
-_FARTHEST = 1e9  # stands for an infinite score, which JSON cannot hold
 _LEAST_EFFECT = 0.1
 
 
@@ -38,7 +37,7 @@ def card_scores(engine: PickEngine, question: Question, *, explained: bool = Fal
 
 def _leads(engine: PickEngine, situations: list[Situation]) -> Array:
     """[situations, options]: each score less Skip's."""
-    scores = np.clip(checked_scores(type(engine).__name__, engine.score(situations), situations), -_FARTHEST, _FARTHEST)
+    scores = np.clip(checked_scores(type(engine).__name__, engine.score(situations), situations), -FARTHEST, FARTHEST)
     return scores - scores[:, -1:]
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from playproof.base.words import counted
 from playproof.report import Block, Entries, Entry
 from playproof.spire.arena.match import Match
 
@@ -41,7 +42,7 @@ def conduct_blocks(match: Match, *, for_page: bool = False) -> list[Block]:
 
 def _entry(reason: str, failed: Sequence[dict[str, Any]]) -> Entry:
     alike = [fault for fault in failed if fault["reason"] == reason]
-    count, first = f"{len(alike):,} run{'s' * (len(alike) > 1)}", alike[0]
+    count, first = counted(len(alike), "run"), alike[0]
     lines = [f"    {line}" for line in first["detail"].splitlines()]
     return Entry(count, reason.capitalize(), f"The first was run {first['run']}:", lines, colour="red")
 

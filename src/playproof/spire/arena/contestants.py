@@ -12,8 +12,8 @@ from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
 from playproof.base.installation import code_digest
 from playproof.base.plugins import is_plugin, load_plugin
+from playproof.base.privacy import public_path
 from playproof.judge.comparison import told_apart
-from playproof.report import public_path
 from playproof.spire.agent import load_policy
 from playproof.spire.agent.loading import RULES
 from playproof.spire.content.characters import Character

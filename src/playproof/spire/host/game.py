@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import msgspec
 
+from playproof.spire.combat.kernel.state import HAND_SIZE
+from playproof.spire.content.acts import TOP_ASCENSION
 from playproof.spire.content.characters import Character
 from playproof.spire.host import events
 from playproof.spire.host.climb import Climb
@@ -20,7 +22,6 @@ from playproof.spire.run.potions import DRINKABLE, drink
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Key, Phase
 
-_HAND_SIZE = 10
 _CLASSES = {character.value.lower(): character for character in Character} | {"silent": Character.SILENT}
 _ROOM_TYPES = {room: name for name, room in ROOMS.items()}
 _CANCEL_WORDS = {ScreenType.MAP: "return", ScreenType.SHOP_SCREEN: "leave", ScreenType.GRID: "cancel"}
@@ -101,7 +102,7 @@ class HostedGame:
             case "start":
                 self.asked_for = _character(words)
             case "play" if fight:
-                position = words.within(words.number(1) or _HAND_SIZE, 1, len(fight.view.hand))
+                position = words.within(words.number(1) or HAND_SIZE, 1, len(fight.view.hand))
                 aimed = len(words.all) == 3 and words.number(2) != -1
                 fight.play(position - 1, words.index(2, fight.monster_count) if aimed else None)
             case Button.END if fight:
@@ -254,7 +255,7 @@ def _character(words: _Words) -> Character:
     if (name := words.word(1)) not in _CLASSES:
         raise words.invalid(name)
     if len(words.all) > 2:
-        words.within(words.number(2), 0, 20)
+        words.within(words.number(2), 0, TOP_ASCENSION)
     if len(words.all) > 3 and not re.fullmatch(r"[a-z0-9]+", words.word(3)):
         raise words.invalid(words.word(3).upper())
     return _CLASSES[name]

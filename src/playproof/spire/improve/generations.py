@@ -32,7 +32,7 @@ from playproof.spire.improve.experience import RUN_SCORE, Experience, Player, pl
 from playproof.spire.improve.syllabus import Syllabus
 from playproof.spire.picks import run_value
 from playproof.spire.picks.baselines import AlwaysSkip, RandomPicks
-from playproof.spire.picks.models import FIXED, RunValue, Summary, TrainedEngine, engine_of
+from playproof.spire.picks.models import SEEN_RUNS, RunValue, Summary, TrainedEngine, engine_of
 from playproof.spire.picks.vocabulary import Vocabulary
 
 FIRST_SIZE = 100  # runs in a round, and seeds in the test; it doubles with each generation
@@ -41,7 +41,6 @@ _EXPLORATION = 0.12
 _FIRST_EXPLORATION = 0.5  # the starting engine may never take most cards
 _REMEMBERED_RUNS = 30_000
 _STRETCH = 2.5  # a generation grows by up to this much, sooner than leave too little time for a larger one
-_SEEN_RUNS = f"{FIXED}seen_runs"  # of recorded runs, and so empty
 
 Holding = Literal["champion", "start", "candidate"]
 
@@ -87,7 +86,7 @@ class SelfPlay:
         if checkpoint_path(output).exists():
             self._state = load_checkpoint(checkpoint_path(output), job)
         elif self._anchor:
-            network = {name: array for name, array in self._anchor.model.params.items() if name != _SEEN_RUNS}
+            network = {name: array for name, array in self._anchor.model.params.items() if name != SEEN_RUNS}
             self._state = Checkpoint(Ledger(job, self._anchor.vocabulary), network, {}, Experience({}, {}))
         else:
             vocabulary = learner.vocabulary_of(syllabus.character)
@@ -214,7 +213,7 @@ class SelfPlay:
                 settings[name] = min(learnt), max(learnt)
         return engine_of(
             run_value.KIND,
-            network | {_SEEN_RUNS: np.zeros(0, np.uint64)},
+            network | {SEEN_RUNS: np.zeros(0, np.uint64)},
             ledger.vocabulary,
             summary or Summary(self._syllabus.character, runs + ledger.runs, picks + ledger.picks, []),
             settings,

@@ -8,6 +8,7 @@ from playproof.base.errors import InputError
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.situation import PickEngine, Situation
 
+FARTHEST = 1e9  # stands for an infinite score, which JSON cannot hold
 _MOST_OPTIONS = 1_000  # of an answer are read, so that one without end is refused too
 
 

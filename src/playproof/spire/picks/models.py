@@ -26,6 +26,7 @@ from playproof.spire.situation import Situation
 GAME = "spire"
 FEATURES_VERSION = 1
 FIXED = "fixed."  # the prefix of arrays that training measures and does not optimise
+SEEN_RUNS = f"{FIXED}seen_runs"  # the hashes of the ids of the recorded runs that a model learnt from
 
 
 class ActEffect(msgspec.Struct, frozen=True):
@@ -86,7 +87,7 @@ class TrainedEngine:
         self.summary = msgspec.convert(model.data, Summary)
         self.character = self.summary.character
         self.vocabulary = Vocabulary.from_lists(model.vocabulary)
-        self.seen_runs = model.params[f"{FIXED}seen_runs"]  # hashes of ids
+        self.seen_runs = model.params[SEEN_RUNS]
 
     @property
     def parameters(self) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.picks.choosing import best_option, option_scores
+from playproof.spire.picks.choosing import FARTHEST, best_option, option_scores
 from playproof.spire.picks.mechanics import mechanics
 from playproof.spire.picks.models import ChoiceModel, RunValue, Tier, TrainedEngine, first_offer
 from playproof.spire.picks.ranked import RankedList
@@ -19,7 +19,6 @@ from playproof.spire.picks.vocabulary import reward_cards
 from playproof.spire.situation import OfferSource, PickEngine, Situation
 
 _OFFER_SIZE = 3
-_FARTHEST = 1e9  # stands for an infinite score, which JSON cannot hold
 
 
 def tiers(engine: PickEngine, character: Character) -> list[Tier]:
@@ -124,7 +123,7 @@ def probe(
 
 
 def _lead(score: float, skip: float) -> float:
-    return 0.0 if score == skip else max(-_FARTHEST, min(score - skip, _FARTHEST))
+    return 0.0 if score == skip else max(-FARTHEST, min(score - skip, FARTHEST))
 
 
 def _offering(situation: Situation, cards: Sequence[str]) -> Situation:

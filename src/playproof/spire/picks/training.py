@@ -25,7 +25,16 @@ from playproof.spire.picks.deck_training import tally_decks
 from playproof.spire.picks.examples import ANSWERS, WIDEST_OFFER, examples_of, joined, narrowed, weights_of
 from playproof.spire.picks.features import Encoding, Inputs
 from playproof.spire.picks.kinds import Label, ModelKind, TrainOptions
-from playproof.spire.picks.models import FIXED, NETWORKS, ChoiceModel, Summary, Tier, TrainedEngine, engine_of
+from playproof.spire.picks.models import (
+    FIXED,
+    NETWORKS,
+    SEEN_RUNS,
+    ChoiceModel,
+    Summary,
+    Tier,
+    TrainedEngine,
+    engine_of,
+)
 from playproof.spire.picks.pick_rates import pick_rates
 from playproof.spire.picks.probes import probed_tiers
 from playproof.spire.picks.shelf import Shelf, by_chunk, in_chunks, unpacked
@@ -34,7 +43,6 @@ from playproof.spire.picks.vocabulary import Vocabulary, reward_cards
 ADAPTED = "adapted_from_runs"  # in the settings of an adapted model: the runs behind its start
 SAMPLED = "sample_runs"  # in those of a model of more runs than were held: the runs that its tiers count in
 
-_SEEN_RUNS = f"{FIXED}seen_runs"
 _TIER_SITUATIONS = 100
 _DEFAULT_OPTIONS = TrainOptions()
 _FEWEST_STEPS = 300
@@ -92,10 +100,10 @@ class Trainer:
             rows, picks = _held(joined(self._examples_by(start.encoding)))
         epochs = options.epochs or _epochs(_ADAPTING_SETTINGS, picks, _FEWEST_ADAPTING_STEPS)
         settings = replace(_ADAPTING_SETTINGS, epochs=epochs)
-        weights = {name.removeprefix(FIXED): one for name, one in start.model.params.items() if name != _SEEN_RUNS}
+        weights = {name.removeprefix(FIXED): one for name, one in start.model.params.items() if name != SEEN_RUNS}
         loss, shifts = _loss(adapting.forward, adapting.penalty, weights, picks), adapting.no_shifts(weights)
         fitted = fit(shifts, loss, rows, None, settings, seed=options.seed, advance=advance, checkpoint=checkpoint)
-        seen = {_SEEN_RUNS: np.union1d(self.dataset.seen_hashes(), start.seen_runs)}
+        seen = {SEEN_RUNS: np.union1d(self.dataset.seen_hashes(), start.seen_runs)}
         params = start.model.params | adapting.shifted(weights | fitted.params) | seen
         described = {**asdict(settings), "seed": options.seed, ADAPTED: len(start.seen_runs)}
         return self._with_tiers(ModelKind.SYNERGY, params, start.vocabulary, described)
@@ -251,7 +259,7 @@ class Trainer:
         return engine_of(kind, params, vocabulary, self._summary(tiers), settings)
 
     def _seen_runs(self) -> Params:
-        return {_SEEN_RUNS: np.sort(self.dataset.seen_hashes())}
+        return {SEEN_RUNS: np.sort(self.dataset.seen_hashes())}
 
     def _summary(self, tiers: list[Tier]) -> Summary:
         character, seen, whole = self.dataset.character, self.dataset.seen, self.dataset.whole

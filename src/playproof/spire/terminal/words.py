@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from playproof.spire.arena.match import goal
 from playproof.spire.combat.view import Action, FightCard, FightView, MonsterView
 from playproof.spire.content.amounts import number
 from playproof.spire.content.cards import CARDS
@@ -108,8 +109,7 @@ def kind(card: str) -> str:
 
 
 def title(view: View, seed: str) -> str:
-    goal = "going for the Heart" if view.acts == 4 else f"through Act {view.acts}"
-    return f"The {view.character.label} at Ascension {view.ascension}, {goal}. Seed {seed}."
+    return f"The {view.character.label} at Ascension {view.ascension}, {goal(view.acts)}. Seed {seed}."
 
 
 def place(view: View) -> str:
