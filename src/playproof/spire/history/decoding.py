@@ -7,6 +7,7 @@ from typing import Any, get_origin
 import msgspec
 
 from playproof.base.files import decode
+from playproof.base.words import counted
 from playproof.spire.history.record import NO_CARD, CardChoice, RunRecord
 from playproof.spire.history.skips import Reason, SkipError
 from playproof.spire.history.spelling import (
@@ -141,7 +142,7 @@ def _check_shape(record: RunRecord) -> None:
     if not logged == len(record.current_hp_per_floor) == len(record.max_hp_per_floor):
         raise SkipError(Reason.DAMAGED, "its lists of HP and gold differ in length")
     if (floors := min(logged, len(record.path_per_floor))) < reached - 1:
-        raise SkipError(Reason.DAMAGED, f"it reached floor {reached}, but logs only {floors} floors")
+        raise SkipError(Reason.DAMAGED, f"it reached floor {reached}, but logs only {counted(floors, 'floor')}")
     if len(record.path_per_floor) > MAX_LOGGED_FLOORS:
         raise SkipError(Reason.TOO_LARGE, f"it logs more than the limit of {MAX_LOGGED_FLOORS} floors")
     if logged and min(record.max_hp_per_floor) < 1:
