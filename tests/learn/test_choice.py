@@ -23,6 +23,13 @@ def test_independent_hits_get_the_clopper_pearson_interval():
     assert accuracy_interval(np.ones(10), np.arange(10)) == pytest.approx((0.025**0.1, 1))
 
 
+@pytest.mark.parametrize("options", [3, 4, 5])
+def test_a_hit_that_tied_options_share_counts_as_its_share(options):
+    rows = np.arange(60)
+    one_whole_hit_a_group = accuracy_interval(rows % options == 0, rows // options)
+    assert accuracy_interval(np.full(60, 1 / options), rows // options) == pytest.approx(one_whole_hit_a_group)
+
+
 @pytest.mark.parametrize("groups", [4, 40])
 def test_the_interval_covers_the_truth_when_players_differ(groups):
     rng = np.random.default_rng(0)

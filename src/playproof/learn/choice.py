@@ -48,21 +48,21 @@ class Hits:
 
     groups: int = 0
     rows: int = 0
-    hits: int = 0
+    hits: float = 0.0
     _squared_rows: int = 0  # these three are sums over the groups
-    _squared_hits: int = 0
-    _products: int = 0
+    _squared_hits: float = 0.0
+    _products: float = 0.0
 
     def add(self, hits: ArrayLike, groups: ArrayLike) -> None:
-        """Whole groups, none of which was added before."""
+        """Whole groups, none of which was added before. A hit may be a share of one, as when options tie."""
         _, group_of, sizes = np.unique(np.asarray(groups), return_inverse=True, return_counts=True)
-        totals = np.bincount(group_of[np.asarray(hits, bool)], minlength=len(sizes))
+        totals = np.bincount(group_of, np.asarray(hits, float))
         self.groups += len(sizes)
         self.rows += int(sizes.sum())
-        self.hits += int(totals.sum())
+        self.hits += float(totals.sum())
         self._squared_rows += int(sizes @ sizes)
-        self._squared_hits += int(totals @ totals)
-        self._products += int(sizes @ totals)
+        self._squared_hits += float(totals @ totals)
+        self._products += float(sizes @ totals)
 
     def interval(self) -> tuple[float, float]:
         """A 95% interval for the share of hits, when those of one group may be alike (Korn and Graubard's method)."""
@@ -73,7 +73,7 @@ class Hits:
             return 0.0, 1.0
         scatter = rows**2 * self._squared_hits - 2 * rows * hits * self._products + hits**2 * self._squared_rows
         rate, variance = hits / rows, scatter / rows**4 * count / (count - 1)
-        effective = min(rows, rate * (1 - rate) / variance if variance else math.inf)
+        effective = min(rows, rate * (1 - rate) / variance if variance > 0 else math.inf)
         effective *= float(stdtrit(rows - 1, 0.975) / stdtrit(count - 1, 0.975)) ** 2
         wins, losses = effective * rate, effective * (1 - rate)
         low = float(betaincinv(wins, losses + 1, 0.025)) if wins else 0.0

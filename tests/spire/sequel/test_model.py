@@ -79,6 +79,7 @@ def test_real_runs_are_predicted_better_than_by_guessing_and_far_from_perfectly(
     runs, _ = load_sequel([shared / "spire/runs-sts2"])
     card = score_model(train(runs), runs)
     assert card.baselines["guessing"].verdict == "better"
+    assert all(one.interval[0] < one.accuracy < one.interval[1] for one in card.baselines.values())
     assert card.overall.log_loss < card.baselines["pick-rate"].log_loss
     assert card.overall.accuracy < 0.6  # either leak would give about 0.8 or more
 
