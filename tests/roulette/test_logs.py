@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +6,7 @@ from hypothesis import strategies as st
 from playproof.base.errors import InputError
 from playproof.roulette.layouts import AMERICAN, EUROPEAN, colour
 from playproof.roulette.logs import Reading, read_log, write_log
-from playproof.roulette.wheels import DealerWheel, simulate
+from playproof.roulette.wheels import DealerWheel, FairWheel, simulate
 from tests.mangling import mangled
 
 
@@ -39,6 +40,14 @@ FORMS = [
     "Table 4, Friday\nwinning numbers:\n17\n0\n5\n32",
     "# my spins\n17 # first\n0\n5\n32",
     "1;17\n2;0\n3;5\n4;32",
+    "1;17\n2;0\n3;5\n4;32\n;4",
+    "id,number\n1,17\n2,0\n3,5\n4,32\n,4",
+    "Nr;Zahl\n1;17\n2;0\n3;5\n4;32\nAnzahl;4",
+    "17 black\n0 green\n5 red\n32 red\n14",
+    "id,number\n1,17\n2,0\nSo far,17\n3,5\n4,32\nRed,2\nBlack,1",
+    "1.700000000000000000e+01\n0.00E+00\n5.00E+00\n3.20E+01",
+    "17\n0\n5\n32\n\n4",
+    "17\n0\n5\n32\n----\n14",
     "1. 17\n2. 0\n3. 5\n4. 32",
     "2024-01-31 20:15:03,17\n2024-01-31 20:16:00,0\n20:17,5\n20:18,32",
     "number\n17\n0\n5\n32",
@@ -163,7 +172,7 @@ def test_blank_lines_are_explained_and_can_be_breaks(read):
         ("id,number\n1,#N/A\n2,4", "line 2: '#n/a' is not a number"),
         ("Monday: 17, 0, 5\n32, 4", "line 1: 'monday:' is not a number"),
         ("1,17\n2,0\n3,\n4,32\n5,9\n6,1\n7,1\n8,30", "line 3: the winning number is missing"),
-        ("17,0\n4,0\n9,0\n22,0\n" * 2, "number 2 on each line is always 0"),
+        ("17,0\n4,0\n9,0\n22,0\n" * 2, "lines 1-8: the numbers in column 2 are always 0"),
         ("number,count\n0,12\n1,9\n2,14\n3,8", "how often each number came up"),
         ("", "holds no spins"),
     ],
@@ -171,6 +180,84 @@ def test_blank_lines_are_explained_and_can_be_breaks(read):
 def test_a_fault_is_reported_with_its_line(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def lines(form, *columns):
+    return "".join(form.format(*row) + "\n" for row in zip(*columns, strict=False))
+
+
+RNG = np.random.default_rng(0)
+SPINS = RNG.integers(37, size=600).tolist()
+HITS, MANY_HITS = np.bincount(SPINS), np.bincount(RNG.integers(37, size=4000))
+HOTTEST = np.argsort(-HITS)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (lines("{},{}", range(37), HITS), "from line 1: this says how often"),
+        (lines("{:02}\t{}", range(37), MANY_HITS), "how often"),
+        (lines("{} ({})", HOTTEST, HITS[HOTTEST]), "how often"),
+        (lines("{},{}", HOTTEST[:12], HITS[HOTTEST]), "lines 1-12: the numbers in column 2"),
+        ("number,n\n" + lines("{},{}", HOTTEST, HITS[HOTTEST]), "from line 2: this says how often"),
+        ("Zahl;Anzahl\n" + lines("{};{}", range(37), HITS), "how often"),
+        (",".join(map(str, range(37))) + "\n" + ",".join(map(str, HITS)), "line 1: the numbers count up"),
+        (lines("{},{}", SPINS, range(1, 11)), "column 2 count up"),
+        (lines("{},{}", [1, 2, 3, 4] * 5, SPINS), "column 1 are always 1 or 2 or 3 or 4"),
+        (lines("{},{}", [1, 2, 4, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17], SPINS), "column 1"),
+        (lines("{},{}", SPINS, [5, 10, 25, 10] * 3), "column 2 are always 5 or 10 or 25"),
+        (lines("{}{}", SPINS, ["", "", ",0"] * 8), "column 2 are always 0"),
+        ("id;number\n1;17\n2;17,5\n3;9", r"line 3: 17\.5 is not on the wheel"),
+        ("spin,number,,spin,number\n1,17,,4,9\n2,0,,5,30\n3,5", "columns 2 and 5 are both named 'number'"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_numbers_that_cannot_be_spins_are_refused(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "spins", "doubt"),
+    [
+        ("17\n0\n5\n3", "17 0 5 3", "Line 4 is the count of the spins above it, and was read as a spin"),
+        ("17\n0\n5\n22", "17 0 5 22", "Line 4 is the sum"),
+        ("id,number\n1,17\n2,0\n3,5\n,30", "17 0 5 30", "Line 5 stands apart"),
+        ("0,12\n1,9\n2,14", "12 9 14", "this is a tally"),
+        ("1. 17\n2. 0", "17 0", "counts the spins"),
+        ("7,17\n8,0", "7 17 8 0", "Line 1 holds several numbers (7,17)"),
+        ("17\n4,5\n9", "17 4 5 9", "Line 2 holds several numbers (4,5)"),
+        ("17,0;4,0", "17 0 4 0", "decimals"),
+        ("1) 17, 2) 0", "1 17 2 0", "counters"),
+        ("day;spins\nMon;17,0,5\nTue;4,9", "17 0 5 4 9", "Line 2 holds several numbers"),
+        ("17\t9\n0\t30\n5", "17 9 0 30 5", "columns side by side"),
+        ("number,number 2\n17,9\n0,30\n5,", "17 0 5", "Column 'number 2' could hold spins too"),
+        ("id,number\n1,17,9\n2,0,30\n3,5", "17 0 5", "Column 3 could hold spins too"),
+        (lines("{}", range(12)), "0 1 2 3 4 5 6 7 8 9 10 11", "If they are sorted"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_log_that_can_be_read_two_ways_is_queried(read, text, spins, doubt):
+    log = read(text)
+    assert shown(log) == spins
+    assert doubt in " ".join(log.notes)
+
+
+@pytest.mark.parametrize("wheel", [FairWheel(), FairWheel(bias={"17": 20}), DealerWheel(spread=2)])
+@pytest.mark.parametrize("count", [12, 30, 36, 600])
+def test_real_spins_are_never_taken_for_other_numbers(read, wheel, count):
+    spins = [EUROPEAN.numbers[pocket] for pocket in simulate(wheel, count, "test", 0).pockets]
+    for text in (
+        lines("{},{},{}", spins[::3], spins[1::3], spins[2::3]),
+        lines("{},20:15,{} # bet 5", range(count), spins),
+        "id,Zahl,stake\n" + lines("{},{}.0,100", range(count), spins),
+    ):
+        assert shown(read(text)) == " ".join(spins)
+
+
+@pytest.mark.parametrize("text", [lines("{}", SPINS), lines("{},", SPINS).replace("\n", " ")], ids=["column", "line"])
+def test_a_plain_log_raises_no_doubt(read, text):
+    assert not read(text).notes
 
 
 def test_bad_lines_can_be_counted_and_read_as_breaks(read):

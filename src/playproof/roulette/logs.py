@@ -1,6 +1,5 @@
 """Spin logs, as people keep them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -9,10 +8,12 @@ import numpy as np
 
 from playproof.base.errors import InputError
 from playproof.base.files import write_text
-from playproof.roulette.layouts import AMERICAN, EUROPEAN, Layout, colour
-from playproof.roulette.log_lines import spin_lines
+from playproof.base.tables import Table
+from playproof.roulette.doubts import doubts, query_order, query_total
+from playproof.roulette.layouts import AMERICAN, EUROPEAN, Layout
+from playproof.roulette.log_lines import read_log_table, spin_lines
 from playproof.roulette.spins import MOST_SPINS, Spins
-from playproof.roulette.tokens import BLANK, BREAK, NUMBERS, Entries, LineError, read_entries
+from playproof.roulette.tokens import BLANK, BREAK, NUMBERS, Entries, LineError, read_entries, without_marks
 
 _FAULTS_SHOWN = 3
 
@@ -37,10 +38,10 @@ def read_log(path: Path, layout: Layout | None = None, reading: Reading | None =
     """Without a `layout`, a log that holds 00 is American and any other is European."""
     reading = reading or Reading()
     notes: list[str] = []
-    lines = spin_lines(path, notes, column=reading.column, newest_first=reading.newest_first)
-    entries = _entries(lines, str(path), layout, reading, notes)
+    table = read_log_table(path, reading.column)
+    entries = _entries(table, layout, reading, notes)
     spins = _spins(entries[::-1] if reading.newest_first else entries, str(path), layout, reading, notes)
-    return Log(spins, notes + _doubts(spins))
+    return Log(spins, notes + doubts(spins))
 
 
 def write_log(spins: Spins, path: Path) -> None:
@@ -49,20 +50,24 @@ def write_log(spins: Spins, path: Path) -> None:
     write_text(path, "\n".join(lines) + "\n")
 
 
-def _entries(
-    lines: Iterator[tuple[int, str]], source: str, layout: Layout | None, reading: Reading, notes: list[str]
-) -> bytearray:
+def _entries(table: Table, layout: Layout | None, reading: Reading, notes: list[str]) -> bytearray:
     @lru_cache(maxsize=4096)
-    def read(text: str) -> Entries:
+    def read(text: str) -> tuple[Entries, int]:
         found = read_entries(text)
         if layout == EUROPEAN and NUMBERS.index("00") in found:
             raise LineError("00 is not on the European wheel")
-        return found
+        return found, len(without_marks(found))
 
     entries, faults, bad_lines = bytearray(), list[str](), 0
-    for line, text in lines:
+    last, crowded = 0, list[int]()  # the last line with one spin, and the first two with several
+    for line, text in spin_lines(table, notes, column=reading.column, newest_first=reading.newest_first):
         try:
-            entries += read(text)
+            found, spins = read(text)
+            entries += found
+            if spins == 1:
+                last = line
+            elif spins and len(crowded) < 2:
+                crowded.append(line)
         except LineError as fault:
             entries.append(BREAK)
             bad_lines += 1
@@ -71,12 +76,16 @@ def _entries(
             elif bad_lines >= 1000 and not reading.skip_bad:
                 break
         if len(entries) > MOST_SPINS:
-            raise InputError(f"{source}: more than the limit of {MOST_SPINS:,} spins. Split the log.")
+            raise InputError(f"{table.source}: more than the limit of {MOST_SPINS:,} spins. Split the log.")
     listed = "; ".join(faults) + (f"; at least {bad_lines - len(faults):,} more" if bad_lines > len(faults) else "")
     if faults and not reading.skip_bad:
-        raise InputError(f"{source}, {listed}. Correct the log, or add --skip-bad to read such lines as breaks.")
+        raise InputError(f"{table.source}, {listed}. Correct the log, or add --skip-bad to read such lines as breaks.")
     if faults:
         notes.append(f"Bad lines read as breaks: {bad_lines:,} ({listed}).")
+    if crowded:
+        query_order(table, crowded[0], notes, alone=len(crowded) == 1 and not last)
+    elif last:
+        query_total(table, last, entries, notes)
     return entries
 
 
@@ -95,14 +104,3 @@ def _spins(entries: bytearray, source: str, layout: Layout | None, reading: Read
     layout = layout or (AMERICAN if NUMBERS.index("00") in entries else EUROPEAN)
     pockets = np.array([layout.pockets.get(number, -1) for number in NUMBERS])[codes[at]]
     return Spins(layout, pockets, breaks)
-
-
-def _doubts(spins: Spins) -> list[str]:
-    """Signs that a spreadsheet or a fixed-width format has confused 0 with 00."""
-    greens = {n: int((spins.pockets == p).sum()) for n, p in spins.layout.pockets.items() if colour(n) == "green"}
-    usual = len(spins) / spins.layout.size
-    if not greens.get("00") and greens["0"] > max(3, 1.5 * usual, usual + 3.5 * usual**0.5):
-        return ["0 came up far too often. If this wheel is American, a spreadsheet may have turned each 00 into 0."]
-    if greens.get("00") and not greens["0"] and usual > 5:
-        return ["The log has 00 but never 0, and was read as American. If 00 means a single zero here, write it as 0."]
-    return []

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 from playproof.roulette.layouts import colour
@@ -12,8 +13,10 @@ BREAK, BLANK = len(NUMBERS), len(NUMBERS) + 1
 MISSING = "\0"  # stands for a table's empty cell; no text file holds it
 
 Entries = bytes  # each an index into NUMBERS, or BREAK or BLANK
+Lines = Iterator[tuple[int, str]]  # each line's number, and the text of its spins and marks
 
 _PLAIN = {number: entry for entry, number in enumerate(NUMBERS)}
+_MARKS = bytes([BREAK, BLANK])
 _COLOURS = {
     word: name
     for name, words in {
@@ -33,7 +36,7 @@ _DATE = (
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[-+]\d\d:\d\d| ?[ap]m)?"
 _TOKEN = re.compile(
     rf"""(?P<mark>\b(?:{_MARK}|dealer|dc|x)\b|(?<![^\s,;|"])[-=*/]{{1,200}}(?![^\s,;|]))|{_DATE}|{_TIME}"""
-    r"|(?P<number>(?<![\w.])-\d+|\d+(?:\.\d+)?)"
+    r"|(?P<number>(?<![\w.])-\d+|\d+(?:\.\d+(?:e\+\d\d)?)?)"
     r"""|(?P<word>[^\W\d_]+|[^\s,;|"'\u2019()\[\]=.、\ufeff\u200b\x1a])"""
 )
 _COUNTER = re.compile(
@@ -112,12 +115,16 @@ def is_comment(text: str) -> bool:
     return "#" in text and text.lstrip().startswith("#") and not _NOT_A_COMMENT.match(text.lstrip())
 
 
-def count_spins(text: str) -> int | None:
+def spins_in(text: str) -> Entries | None:
     """None if the text cannot be read."""
     try:
-        return sum(entry < BREAK for entry in read_entries(text))
+        return without_marks(read_entries(text))
     except LineError:
         return None
+
+
+def without_marks(entries: Entries | bytearray) -> Entries:
+    return bytes(entries).translate(None, _MARKS)
 
 
 def split_counter(line: str) -> tuple[str, str]:
@@ -136,6 +143,8 @@ def _unpunctuated(text: str) -> str:
 
 
 def _number(text: str) -> int:
+    if "e" in text:  # as numpy.savetxt writes every number
+        text = f"{float(text):g}"
     digits = re.fullmatch(r"([0-9]{1,2})(?:\.0+)?", text)
     if digits and int(digits[1]) <= 36:
         return NUMBERS.index("00") if digits[1] == "00" else int(digits[1])
