@@ -62,6 +62,9 @@ LAYOUTS = {
     "named cells": "B2 C3 A1 C1 C2 B1 A2 X\na1 c3",
     "marked": "moves\nX4 O8 X0 O2 X5 O1 X3\nX0 O8",
     "wide digits": "4,8,\N{FULLWIDTH DIGIT ZERO},2,5,1,3.0\n0,8",
+    "savetxt": "\n".join(" ".join(f"{cell:.18e}" for cell in game.cells) for game in (WON, OPEN)),
+    "two decimals": "4.00,8.00,0.00,2.00,5.00,1.00,3.00\n0.00,8.00",
+    "chess result": "4 8 0 2 5 1 3 1-0\n0 8",
     "digits": "4802513\n08",
     "bare": "5,9,1,3,6,2,4,,,1\n1,9,,,,,,,,?",
     "game and move": row_a_move("Game,Player,Cell", lambda g, t, board, mover, cell: f"{g},{'_XO'[mover]},{cell + 1}"),
@@ -129,8 +132,22 @@ def test_a_last_move_with_a_decimal_point_is_no_result(read):
     assert read("5.0,9.0,1.0").games == [Game(X, (4, 8, 0), None)]
 
 
-def test_a_first_column_that_counts_is_never_a_move(read):
-    assert read("".join(f"{number},0,8\n" for number in range(10))).games == [OPEN] * 10
+@pytest.mark.parametrize("numbers", [range(10), range(10, 0, -1), range(1, 20, 2), range(101, 111)])
+def test_a_first_column_that_counts_is_never_a_move(read, numbers):
+    assert read("".join(f"{number},0,8\n" for number in numbers)).games == [OPEN] * 10
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("1,4,0,8\n2,0,4,8\n5,0,4,8", "may number the games"),
+        ("game,moves\n1,4 0 8\n2,0 1 2\nTotal,2", "a move or two: 1, first game Total (line 4)"),
+        ("4\n0\n8\n\n0\n1", "a move or two: 5"),
+        ("1,4\n1,0\n1,8\n2,0", "add columns named 'game' and 'move'"),
+    ],
+)
+def test_rows_that_may_not_be_games_are_queried(read, text, doubt):
+    assert doubt in read(text).notes[0]
 
 
 def test_a_typographic_minus_is_a_win_for_o_and_a_stray_one_is_no_result(read):
@@ -195,10 +212,11 @@ def test_ambiguous_numbering_names_the_flag_that_settles_it(read):
         (json.dumps(BOARDS)[:-1], "cut short"),
         ("My games\nraw_data = [[0, 4]]", "line 1: 'My' is not data"),
         ("", "no games"),
+        ("game,move,game,move\n1,4,2,0\n1,0,2,8", "several columns are named 'game'"),
         ("game,winner\n1,X", "no column holds moves"),
         ("1,5,9\n2,5,9\n3,5,9", "may number the games or hold their first moves"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(read, text, message):
     with pytest.raises(InputError, match=message):

@@ -19,9 +19,10 @@ _LONGEST_BOARD = 400  # characters; any more cannot be nine marks
 
 
 def plain(text: str) -> str:
-    """Without what keyboards and data frames add: capitals, wide letters, a typographic minus, and the 0 of 4.0."""
+    """Without what keyboards and data frames add: capitals, wide letters, a typographic minus, and the zeros of 4.0."""
     text = text if text.isascii() else normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
-    return text.strip().lower().removesuffix(".0")
+    text = text.strip().lower()
+    return re.sub(r"\.0++(?:e\+00)?$", "", text) if "." in text else text
 
 
 def parse_board(board: object) -> Board:

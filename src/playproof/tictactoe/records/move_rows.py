@@ -8,9 +8,9 @@ from itertools import pairwise
 from playproof.base.tables import Row, Table
 from playproof.tictactoe.notation import MARKS, plain, split_marks
 from playproof.tictactoe.records import columns
+from playproof.tictactoe.records.limits import SAMPLE_ROWS
 from playproof.tictactoe.records.replay import Shown, Transcript, marked, row_and_column
 
-_SAMPLE_ROWS = 200
 _UNKNOWN_MOVE = "?"
 
 
@@ -75,14 +75,14 @@ def _find_columns(table: Table, rows: list[Row]) -> _Columns:
 
 
 def _counts(column: int, rows: list[Row]) -> bool:
-    written = (plain(cells[column]) for _, cells in rows[:_SAMPLE_ROWS])
+    written = (plain(cells[column]) for _, cells in rows[:SAMPLE_ROWS])
     numbers = [int(cell) for cell in written if len(cell) == 1 and cell.isdecimal()]
     return len(numbers) > 2 and all(after in (before + 1, numbers[0]) for before, after in pairwise(numbers))
 
 
 def _grouped(at: _Columns, rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
     """Each game's rows in order. A turn that comes again begins another game, as when two logs are joined."""
-    places = ((cell_at(cells, at.game), _turn(at, cells)) for _, cells in rows[:_SAMPLE_ROWS])
+    places = ((cell_at(cells, at.game), _turn(at, cells)) for _, cells in rows[:SAMPLE_ROWS])
     repeats = [one == other for one, other in pairwise(places)]
     in_pairs = at.turn is not None and sum(repeats) >= max(2, len(repeats) / 3)  # a move and its reply share a number
     games: defaultdict[tuple[str, int], list[Row]] = defaultdict(list)

@@ -19,6 +19,7 @@ _MOVE = re.compile(r"(?:([xo])[:@=-]? ?)?(r\dc\d|[a-z]\d|-?\d{1,9})")
 _LABEL = re.compile(r"(?:^game ?#?\d+[.):]?|(?<!\S)#?\d+[.):])\s")  # of a game, or of a move as in chess
 _PAIR = re.compile(r"[(\[] ?(\d) ?, ?(\d) ?[)\]]")
 _BETWEEN_MOVES = re.compile(r"(?:\s[-/]\s|->|[\s,;|>\u2192、\[\]()'\"])+|(?<=[\d?])[-/]>?")
+_SCORED = re.compile(r"([^-]+) (1-0|0-1|1/2-1/2)")  # as in chess, unless dashes also join the moves
 _PADDING = {"", "?", "_", "-", "-1", "na", "n/a", "nan", "none", "null"}
 _RESULTS = {
     **dict.fromkeys(["x", "xwin", "xwins", "xwon", "playerx", "1", "1-0"], X),
@@ -56,6 +57,8 @@ class BadGameError(InputError):
 def split_moves(text: str) -> list[str]:
     """The moves in `4 0 8`, `4-0-8`, `[4, 0, 8]`, `408`, `b2a1c3`, `1. X b2 O a1` or `(1, 1) (0, 0)`."""
     text = _LABEL.sub(" ", plain(text[:LONGEST_TEXT])).strip()
+    if scored := _SCORED.fullmatch(text):
+        return [*split_moves(scored[1]), scored[2]]
     if re.fullmatch(r"([xo]?[a-c]?\d|\?){2,9}", text):
         return re.findall(r"[xo]?[a-c]?\d", text)
     if len(_PAIR.findall(text)) > 1:

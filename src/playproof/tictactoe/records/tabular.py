@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from playproof.base.errors import InputError
-from playproof.base.tables import Row, Table
+from playproof.base.tables import Row, Table, fold
 from playproof.tictactoe.notation import MARKS, plain, split_marks
 from playproof.tictactoe.records import columns
+from playproof.tictactoe.records.limits import SAMPLE_ROWS
 from playproof.tictactoe.records.move_rows import cell_at, from_move_rows, has_move_rows
 from playproof.tictactoe.records.replay import Transcript, is_padding, is_result, split_moves
 
-_SAMPLE_ROWS = 200
-_SURE_COUNTER = 10  # rows; fewer may open 1, 2, 3... by design
+_SURE_COUNTER = 10  # rows that start differently; fewer may each try another opening
 
 
 def from_table(table: Table, notes: list[str]) -> list[Transcript]:
@@ -25,6 +25,17 @@ def from_table(table: Table, notes: list[str]) -> list[Transcript]:
         notes.append(
             f"{table.source}: no game opens in cell 0. A spreadsheet may have turned games like 04812 into 4812."
         )
+    _refuse_twin_columns(table)
+    transcripts = _by_layout(table, rows, notes)
+    if stubs := [game.place for game in transcripts if _is_stub(game)]:
+        notes.append(
+            f"{table.source}: games that stop after a move or two: {len(stubs):,}, first {stubs[0]}. If that is a "
+            "total, remove it. If a game runs down the rows, add columns named 'game' and 'move'."
+        )
+    return transcripts
+
+
+def _by_layout(table: Table, rows: list[Row], notes: list[str]) -> list[Transcript]:
     if table.column(*columns.MOVES, *columns.NUMBERED_MOVES[1]) is not None:
         return list(_row_a_game(table, rows))
     if has_move_rows(table):
@@ -37,7 +48,24 @@ def from_table(table: Table, notes: list[str]) -> list[Transcript]:
     if table.header:
         raise InputError(f"{table.source}: no column holds moves. Name one 'moves', or two 'game' and 'move'.")
     rows = [(line, [*map(plain, cells)]) for line, cells in rows]  # or else a last move of 1.0 would pass for a result
-    return list(_bare_rows(rows, counted=_is_counted(rows, table.source)))
+    return list(_bare_rows(rows, counted=_is_counted(rows, table.source, notes)))
+
+
+def _refuse_twin_columns(table: Table) -> None:
+    names = [*map(fold, table.header)]
+    for name in map(fold, (*columns.MOVES, *columns.NUMBERED_MOVES[1], *columns.GAME)):
+        if names.count(name) > 1:
+            raise InputError(
+                f"{table.source}: several columns are named {table.header[names.index(name)]!r}. "
+                "Put tables that stand side by side one below the other, or rename a column."
+            )
+
+
+def _is_stub(game: Transcript) -> bool:
+    """No game is won so soon, but rows that were never meant as games often pass for such."""
+    return all(isinstance(step, str) and (turn < 2 or is_padding(step)) for turn, step in enumerate(game.steps)) and (
+        any(game.steps) and not game.result
+    )
 
 
 def _is_comment(cell: str) -> bool:
@@ -46,24 +74,28 @@ def _is_comment(cell: str) -> bool:
 
 def _lost_zeros(rows: list[Row]) -> bool:
     packed = [
-        cell for _, cells in rows[:_SAMPLE_ROWS] for cell in cells if re.fullmatch(r"(?:([0-8])(?!.*\1)){5,}", cell)
+        cell for _, cells in rows[:SAMPLE_ROWS] for cell in cells if re.fullmatch(r"(?:([0-8])(?!.*\1)){5,}", cell)
     ]
     return sum("0" in cell for cell in packed) >= 30 and not any(cell[0] == "0" for cell in packed)
 
 
-def _is_counted(rows: list[Row], source: str) -> bool:
+def _is_counted(rows: list[Row], source: str, notes: list[str]) -> bool:
     """Whether each row's first cell is the game's number."""
-    numbered = [cells for _, cells in rows[:_SAMPLE_ROWS] if cells[0].isdecimal() and len(cells) > 1]
+    numbered = [cells for _, cells in rows[:SAMPLE_ROWS] if cells[0].isdecimal() and len(cells) > 1]
     if 2 * sum(len(split_moves(cells[1])) > 1 for cells in numbered) > len(numbered):
         return True
-    if not any(all(cells[0] == str(number) for number, cells in enumerate(numbered, start)) for start in (0, 1)):
-        return False
-    if 2 < len(numbered) < _SURE_COUNTER:
-        raise InputError(
-            f"{source}: the first column may number the games or hold their first moves. "
-            "Add a header: game,moves or just moves."
-        )
-    return len(numbered) >= _SURE_COUNTER
+    firsts = [int(cells[0][:18]) for cells in numbered]
+    if len(set(firsts)) == len(firsts) >= _SURE_COUNTER:
+        return True
+    doubt = (
+        f"{source}: the first column may number the games or hold their first moves. "
+        "Add a header: game,moves or just moves."
+    )
+    if len(firsts) > 1 and sorted(set(firsts)) in (firsts, firsts[::-1]) and min(firsts) <= 1:
+        if len(firsts) > 2 and max(firsts) - min(firsts) == len(firsts) - 1:
+            raise InputError(doubt)
+        notes.append(f"{doubt} It was read as moves.")
+    return False
 
 
 def _row_a_game(table: Table, rows: list[Row]) -> Iterator[Transcript]:
