@@ -137,16 +137,16 @@ def train(
     checkpoint: Checkpoint | None = None,
 ) -> Agent:
     """`advance` is told each share of the work as it is done."""
+    training = Training(len(spins), spins.digest(), None)
     if recipe.model == "counts":
         counts = Counts.fit(spins)
-        params, fair_chance = {"counts": counts.counts}, counts.fair_chance
-        return Agent(recipe, spins.layout, params, Training(len(spins), spins.digest(), fair_chance))
+        return Agent(recipe, spins.layout, {"counts": counts.counts}, replace(training, fair_chance=counts.fair_chance))
     if len(spins) < FEWEST_FOR_DQN:
         raise InputError(
             f"A DQN needs at least {FEWEST_FOR_DQN} training spins, and this log gives {len(spins)}. "
             "Use counts, or a longer log."
         )
-    brain, training = recipe.brain(spins.layout), Training(len(spins), spins.digest(), None)
+    brain = recipe.brain(spins.layout)
     if recipe.bets != "all":
         return Agent(recipe, spins.layout, learn(brain, spins, recipe.seed, advance, checkpoint), training)
     # Kelly's stakes trust the forecast, so it must first beat a fair wheel on spins that it has not learnt from.

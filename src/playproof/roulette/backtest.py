@@ -97,18 +97,19 @@ class Trial:
     def enter(self, spec: str) -> Entrant:
         if not is_learner(spec):
             return enter(spec, self.spins, self.table, self.recipe)
-        recipe = learner_recipe(spec, self.recipe)
-        agent = train(self.spins.part(0, self.training_spins), recipe, checkpoint=self.checkpoint(spec))
+        agent = train(*self._lesson(spec), checkpoint=self._checkpoint(spec))
         return seated(spec, agent, self.spins, self.table)
 
-    def checkpoint(self, learner: str) -> Checkpoint:
-        spins, recipe = self.spins.part(0, self.training_spins), learner_recipe(learner, self.recipe)
-        return checkpoint_for(self.folder and model_path(self.folder, learner), spins, recipe)
+    def _lesson(self, learner: str) -> tuple[Spins, Recipe]:
+        return self.spins.part(0, self.training_spins), learner_recipe(learner, self.recipe)
+
+    def _checkpoint(self, learner: str) -> Checkpoint:
+        return checkpoint_for(self.folder and model_path(self.folder, learner), *self._lesson(learner))
 
     def remove_checkpoints(self, specs: Sequence[str]) -> None:
         """Once all that was trained has been put to use."""
         for learner in filter(is_learner, specs):
-            self.checkpoint(learner).remove()
+            self._checkpoint(learner).remove()
 
     def backtest(self, spec: str) -> Backtest:
         entrant, seed = self.enter(spec), self.recipe.seed

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit, gammaln, logsumexp, softmax
 
 from playproof.roulette.layouts import Floats, Ints
-from playproof.roulette.spins import Spins
+from playproof.roulette.spins import Spins, offsets_between
 from playproof.roulette.views import SIGNED_OFFSETS, VIEWS, Seen
 
 MOST_FAIR_CHANCE = 0.01  # it bets only below this, which Markov's inequality allows on at most 1 fair log in 99
@@ -100,7 +100,7 @@ def _in_step(spins: Spins, seen: Seen, shape: Floats, mirrored: Floats) -> Float
 @cache
 def _bumps(size: int) -> Floats:
     """[hypothesis, slot]"""
-    clockwise = (np.arange(size) - np.arange(size)[:, None]) % size
+    clockwise = offsets_between(size)
     distances = np.minimum(clockwise, size - clockwise)
     humps = np.exp(-0.5 * (distances / _BUMP_WIDTHS[:, None, None]) ** 2)
     weights = (1 + _BUMP_HEIGHTS[:, None, None, None] * humps).reshape(-1, size)

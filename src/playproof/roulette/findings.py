@@ -148,7 +148,7 @@ def player_notes(outcome: Outcome) -> list[str]:
         if backtest.sat_out:
             notes.append(f"{backtest.name} sat out the {backtest.sat_out:,} spins that it had been trained on.")
         if backtest.agent and backtest.agent.training.passes:
-            notes.append(f"{backtest.name} found no edge in its training spins, so it always passes.")
+            notes.append(f"{backtest.name} {backtest.agent.finding()}.")
     return notes
 
 

@@ -89,7 +89,7 @@ class Physics:
             inward = inward.clip(0)
             time, angle, speed = time + tick, angle + speed * tick, speed - self._braking(speed) * tick
             in_line = angle * self.deflectors / math.tau % 1 < self.deflector_cover
-            deflected |= above & (radius <= self.deflector_radius) & in_line & (self.deflectors > 0)
+            deflected |= above & (radius <= self.deflector_radius) & in_line
         return time + deflected * self.deflected_fall, angle, np.where(deflected, self.deflected_speed, 1) * speed
 
     def _braking(self, speed: Floats) -> Floats:

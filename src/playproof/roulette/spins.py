@@ -53,12 +53,16 @@ class Spins:
     def true_chances(self, at: Ints) -> Floats:
         """[len(at), pocket], by the law."""
         assert self.law is not None
-        size = self.layout.size
         anchors = self.last_pockets[at] * self.law.from_last_pocket
-        return self.law.distributions[self.law.kinds[at, None], (np.arange(size) - anchors[:, None]) % size]
+        return self.law.distributions[self.law.kinds[at, None], offsets_between(self.layout.size)[anchors]]
 
     def digest(self) -> str:
         return hashlib.sha256(self.pockets.astype(np.uint8).tobytes()).hexdigest()[:16]
+
+
+def offsets_between(size: int) -> Ints:
+    """[pocket, pocket]: how far clockwise the second lies from the first."""
+    return (np.arange(size) - np.arange(size)[:, None]) % size
 
 
 def alternating(count: int) -> Ints:

@@ -12,7 +12,7 @@ import numpy as np
 
 from playproof.roulette.bets import EVEN_MONEY, TWO_TO_ONE
 from playproof.roulette.layouts import Flags, Ints, Layout
-from playproof.roulette.spins import Spins, alternating
+from playproof.roulette.spins import Spins, alternating, offsets_between
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def _pockets(spins: Spins) -> Seen:
 
 
 def _from(anchors: Ints, directions: Ints, usable: Flags, size: int) -> Seen:
-    clockwise = (np.arange(size) - np.arange(size)[:, None]) % size
+    clockwise = offsets_between(size)
     return Seen(np.concatenate([clockwise, -clockwise % size]), anchors % size + size * (directions < 0), usable)
 
 

@@ -9,7 +9,7 @@ from playproof.base.tables import Row, Table
 from playproof.tictactoe.notation import MARKS, plain, split_marks
 from playproof.tictactoe.records import columns
 from playproof.tictactoe.records.limits import SAMPLE_ROWS
-from playproof.tictactoe.records.replay import Shown, Transcript, marked, row_and_column
+from playproof.tictactoe.records.replay import Shown, Transcript, written_move
 
 _UNKNOWN_MOVE = "?"
 
@@ -110,9 +110,8 @@ def _turn(at: _Columns, cells: list[str]) -> int:
 
 
 def _steps(at: _Columns, cells: list[str]) -> list[Shown | str]:
-    row, column, cell = cell_at(cells, at.row), cell_at(cells, at.column), cell_at(cells, at.move)
-    cell = row_and_column(row, column) if row and column else cell
-    played = [marked(cell, cell_at(cells, at.mover))] if cell else []
+    move = written_move(*(cell_at(cells, column) for column in (at.move, at.row, at.column, at.mover)))
+    played = [move] if move else []
     steps: list[Shown | str] = [
         *_shown(cell_at(cells, at.before), played),
         *played,

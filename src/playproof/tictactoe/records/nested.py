@@ -8,7 +8,7 @@ from playproof.base.tables import fold
 from playproof.tictactoe.notation import MARKS, brief, split_marks
 from playproof.tictactoe.records import columns
 from playproof.tictactoe.records.limits import MAX_NESTING
-from playproof.tictactoe.records.replay import Shown, Transcript, marked, row_and_column, split_moves
+from playproof.tictactoe.records.replay import Shown, Transcript, row_and_column, split_moves, written_move
 
 
 def from_lists(data: Any) -> list[Transcript]:
@@ -48,7 +48,7 @@ def _games(node: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
 
 
 def _is_game(items: Any) -> bool:
-    if any(_is_board(item) for item in items) or (items and all(map(_written_move, items))):
+    if any(_is_board(item) for item in items) or (items and all(map(_as_move, items))):
         return True
     if any(map(_holds_more, items)):
         return False
@@ -59,7 +59,7 @@ def _is_pair(node: object) -> bool:
     return isinstance(node, list) and len(node) == 2 and all(str(item) in ("0", "1", "2", "3") for item in node)
 
 
-def _written_move(node: Any) -> str:
+def _as_move(node: Any) -> str:
     """The move that a pair such as `[1, 2]` or a dict such as `{"player": "X", "cell": 4}` stands for, if any."""
     if _is_pair(node):
         return row_and_column(*node)
@@ -68,9 +68,7 @@ def _written_move(node: Any) -> str:
     about = _folded(node)
     if _field(about, columns.GAME):  # a table's row, whose neighbours may belong to other games
         return ""
-    row, column = _field(about, columns.ROW), _field(about, columns.COLUMN)
-    cell = row_and_column(row, column) if row and column else _field(about, columns.MOVE)
-    return cell and marked(cell, _field(about, columns.MOVER))
+    return written_move(*(_field(about, names) for names in (columns.MOVE, columns.ROW, columns.COLUMN, columns.MOVER)))
 
 
 def _is_board(node: object) -> bool:
@@ -85,7 +83,7 @@ def _steps(game: Any) -> list[Shown | str]:
         return [*split_moves(brief(game) if _holds_more(game) else str(game))]
     if any(_is_board(step) for step in game):
         return [Shown(step) for step in game if step != []]  # `[...]` leaves an empty list.
-    return [_written_move(step) or (brief(step) if _holds_more(step) else str(step)) for step in game]
+    return [_as_move(step) or (brief(step) if _holds_more(step) else str(step)) for step in game]
 
 
 def _folded(node: dict[Any, Any]) -> dict[str, Any]:

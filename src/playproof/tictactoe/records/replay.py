@@ -71,9 +71,10 @@ def row_and_column(row: object, column: object) -> str:
     return f"r{plain(str(row))}c{plain(str(column))}"
 
 
-def marked(cell: str, mover: str) -> str:
-    """Only X and O say whose move it is: `1` or a name says nothing."""
-    return plain(mover) + cell if plain(mover) in ("x", "o") else cell
+def written_move(cell: str, row: str, column: str, mover: str) -> str:
+    """The move that a record's fields give, if any. Only X and O say whose it is: `1` or a name says nothing."""
+    cell = row_and_column(row, column) if row and column else cell
+    return plain(mover) + cell if cell and plain(mover) in ("x", "o") else cell
 
 
 def is_padding(move: str) -> bool:
