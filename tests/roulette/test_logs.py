@@ -202,6 +202,7 @@ HOTTEST = np.argsort(-HITS)
         ("number,n\n" + lines("{},{}", HOTTEST, HITS[HOTTEST]), "from line 2: this says how often"),
         ("Zahl;Anzahl\n" + lines("{};{}", range(37), HITS), "how often"),
         (",".join(map(str, range(37))) + "\n" + ",".join(map(str, HITS)), "line 1: the numbers count up"),
+        (lines("{},2024-01-31 20:15,", range(1, 31)), "holds no spins"),
         (lines("{},{}", SPINS, range(1, 11)), "column 2 count up"),
         (lines("{},{}", [1, 2, 3, 4] * 5, SPINS), "column 1 are always 1 or 2 or 3 or 4"),
         (lines("{},{}", [1, 2, 4, 5, 7, 8, 9, 11, 12, 13, 15, 16, 17], SPINS), "column 1"),

@@ -104,7 +104,8 @@ def _free_lines(table: Table, notes: list[str]) -> tuple[Lines, list[int]]:
         counted = []
     firsts = [first for first, _ in counted]
     counter = as_counter(firsts)
-    if is_tally([firsts, *zip_longest(*(re.findall(r"\d+", rest) for _, rest in counted), fillvalue="")]):
+    beside = (re.findall(r"\d+", rest) for _, rest in counted if not stamp(rest))
+    if is_tally([firsts, *zip_longest(*beside, fillvalue="")]):
         raise tally_error(table, table.first_line + start, "add a header that names their column `number`")
     if counter:
         if sum(len(spins_in(rest) or b"") > 1 for _, rest in sample) > len(sample) / 2:

@@ -38,8 +38,7 @@ def read_log(path: Path, layout: Layout | None = None, reading: Reading | None =
     """Without a `layout`, a log that holds 00 is American and any other is European."""
     reading = reading or Reading()
     notes: list[str] = []
-    table = read_log_table(path, reading.column)
-    entries = _entries(table, layout, reading, notes)
+    entries = _entries(read_log_table(path, reading.column), layout, reading, notes)
     spins = _spins(entries[::-1] if reading.newest_first else entries, str(path), layout, reading, notes)
     return Log(spins, notes + doubts(spins))
 
