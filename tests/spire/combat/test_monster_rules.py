@@ -326,6 +326,16 @@ def test_head_slam_shortens_the_next_two_hands():
     assert sizes == [4, 4, 5]
 
 
+def test_a_card_played_off_the_draw_pile_does_not_turn_the_player_round():
+    struck_shield = set()
+    for seed in range(8):
+        scene = Scene("Havoc", draw="Strike", encounter="Shield and Spear", seed=seed)
+        scene.foe.move = "bash"
+        assert [seen.damage for seen in scene.play("Havoc").fight.view().monsters] == [18, 5]
+        struck_shield.add(scene.foe.hp < 110)
+    assert struck_shield == {False, True}
+
+
 def test_surrounded_the_player_takes_half_as_much_again_from_behind():
     scene = Scene("2x Slice", encounter="Shield and Spear")
     shield, spear = scene.foes

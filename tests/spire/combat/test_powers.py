@@ -253,3 +253,21 @@ def test_thorns_answer_a_killing_blow_and_dying_outranks_winning():
 def test_block_from_a_killing_blow_still_stops_the_beat_of_death():
     scene = Scene("Strike", dummies=1, hp=1, me={"after_image": 1}, foe={"beat_of_death": 1, "hp": 6})
     assert scene.play("Strike").ending is Ending.WON
+
+
+@pytest.mark.parametrize(
+    ("hand", "relics", "hp", "block"),
+    [
+        ("Sever Soul, Wound", "", 50, 3 - 2),
+        ("Unload, Wound", "Tough Bandages", 50, 3 - 2),
+        ("Pummel", "", 50 - 2, 3),
+        ("Fiend Fire, Wound", "", 50, 3 - 2 + 3),
+    ],
+)
+def test_beat_of_death_follows_what_a_card_triggers_and_precedes_its_exhausting(hand, relics, hp, block):
+    scene = Scene(hand, relics=relics, me={"feel_no_pain": 3}, foe={"beat_of_death": 2}).play(hand.split(",")[0])
+    assert (scene.me.hp, scene.me.block) == (hp, block)
+
+
+def test_beat_of_death_answers_a_killing_blow():
+    assert Scene("Strike", dummies=1, hp=1, foe={"beat_of_death": 1, "hp": 6}).play("Strike").ending is Ending.DIED

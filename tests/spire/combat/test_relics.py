@@ -271,3 +271,13 @@ def test_clockwork_souvenir_keeps_mutagenic_strength(relics):
 
 def test_cards_drawn_for_an_ethereal_card_stay_for_the_next_turn():
     assert len(Scene("Dazed", relics="Dead Branch", me={"dark_embrace": 1}).end_turn().hand) == 7
+
+
+def test_mummified_hand_picks_before_corruption_makes_the_skills_free():
+    scenes = [Scene("Corruption, Defend, Strike", relics="Mummified Hand", seed=seed) for seed in range(12)]
+    assert {tuple(scene.play("Corruption").costs) for scene in scenes} == {(0, 0), (0, 1)}
+
+
+def test_mummified_hand_picks_before_ink_bottle_draws():
+    scene = Scene("Footwork", relics="Ink Bottle, Mummified Hand", counters={"Ink Bottle": 9})
+    assert scene.play("Footwork").costs == [1]

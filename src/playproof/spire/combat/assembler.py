@@ -67,7 +67,7 @@ class Assembler:
         for trigger in triggers:
             if steps[trigger.hook] != NONE:
                 raise ValueError(f"Two triggers answer {trigger.hook.name}. Join them into one.")
-            steps[trigger.hook] = self.effects(trigger.steps)
+            steps[trigger.hook] = self._waiting(trigger.steps) if trigger.waits else self.effects(trigger.steps)
             hooks |= 1 << trigger.hook
             interrupting |= trigger.interrupts << trigger.hook
         return hooks, interrupting, matters, steps
@@ -75,6 +75,12 @@ class Assembler:
     def first_attack(self, first: int) -> int:
         """The first ATTACK among the steps added since `first`."""
         return next((step for step in range(first, len(self.rows)) if self.rows[step][_OP] == Op.ATTACK), NONE)
+
+    def _waiting(self, steps: Iterable[Step]) -> int:
+        wait = self._add(Effect(Op.WAIT))
+        self.effects(steps)
+        self.rows[wait][_JUMP] = len(self.rows) - 1  # the END of those effects
+        return wait
 
     def _amount(self, amount: Amount) -> tuple[int, ...]:
         if not isinstance(amount, Reading):

@@ -47,11 +47,15 @@ class Trigger:
     hook: Hook
     steps: tuple[Step, ...]
     interrupts: bool
+    waits: bool
 
 
-def on(hook: Hook, *steps: Step, interrupts: bool = False) -> Trigger:
-    """Answer an event: after all that is already pending or, if it `interrupts`, before."""
-    return Trigger(hook, steps, interrupts)
+def on(hook: Hook, *steps: Step, interrupts: bool = False, waits: bool = False) -> Trigger:
+    """Answer an event: after all that is already pending or, if it `interrupts`, before.
+
+    One that `waits` also lets whatever those pending effects trigger go first.
+    """
+    return Trigger(hook, steps, interrupts, waits)
 
 
 def when(condition: Condition, *then: Step, otherwise: Step | Iterable[Step] = ()) -> When:

@@ -179,7 +179,7 @@ _PLAYERS = {
 
 _MONSTERS = {
     Power.ANGRY: PowerRule("Angry", [on(Hook.WOUNDED, _STRENGTHEN, interrupts=True)]),
-    Power.BEAT_OF_DEATH: PowerRule("BeatOfDeath", [on(Hook.AFTER_CARD, damage(STACKS, Who.PLAYER))]),
+    Power.BEAT_OF_DEATH: PowerRule("BeatOfDeath", [on(Hook.AFTER_CARD, damage(STACKS, Who.PLAYER), waits=True)]),
     Power.CHOKED: PowerRule(
         "Choked", [on(Hook.PLAY_CARD, lose_hp(STACKS)), *_spent(Power.CHOKED, Hook.TURN_START)], debuff=True
     ),

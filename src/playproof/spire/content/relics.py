@@ -156,6 +156,7 @@ _IN_FIGHTS = [
             on(
                 Hook.PLAY_POWER,
                 select(Verb.MOVE, Place.HAND, 1, Picking.RANDOM, tags=Tag.COSTLY, price=Price.FREE_THIS_TURN),
+                interrupts=True,
             )
         ],
     ),

@@ -17,6 +17,7 @@ class Op(_Numbered):
     END = auto()
     JUMP = auto()
     TEST = auto()
+    WAIT = auto()  # the steps that follow go to the back of the queue
     EACH = auto()
 
     ATTACK = auto()

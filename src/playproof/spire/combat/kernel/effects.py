@@ -267,7 +267,9 @@ def _perform(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
 @outlined
 def _follow(fight: Fight, rules: Rules, task: Task, step: Step) -> None:
     """Take any step but a TEST or the END, in the general way."""
-    if step.op == Op.EACH:
+    if step.op == Op.WAIT:
+        queue(fight, task.step + 1, task.owner, task.target, task.subject, task.stacks, task.result, False)
+    elif step.op == Op.EACH:
         for slot in range(fight.slots_used - 1, 0, -1):
             if creatures.alive(fight, slot) and (step.who != Who.ALLIES or slot != task.owner):
                 queue(fight, task.step + 1, task.owner, slot, task.subject, task.stacks, task.result, True)

@@ -71,8 +71,9 @@ def _answer_play(fight: Fight, rules: Rules, index: int, target: int, manner: in
     _announce_play(fight, rules, Hook.PLAY_CARD, target)
     _announce_play(fight, rules, Hook.PLAY_ATTACK + rules.cards[fight.cards[index].row].kind, target)
     _announce_to_hand(fight, rules, Hook.PLAY_CARD)
+    _announce_to_monsters(fight, rules, Hook.AFTER_CARD)
     queue(fight, rules.finish_card, PLAYER, target, index, manner, 0, False)
-    _announce_play(fight, rules, Hook.AFTER_CARD, target)
+    announce(fight, rules, Hook.AFTER_CARD, PLAYER, target, 0)
 
 
 @inlined
@@ -97,7 +98,7 @@ def play(fight: Fight, rules: Rules, index: int, target: int, manner: int) -> No
     fight.card, fight.replaying, fight.from_hand = index, manner == Manner.AGAIN, manner == Manner.FROM_HAND
     fight.cards_played += 1
     fight.attacks_played += row.kind == Kind.ATTACK
-    if aimed:
+    if aimed and fight.from_hand:
         fight.facing = target
 
     listening = fight.creatures[PLAYER].hooks | fight.monster_hooks | fight.card_hooks
