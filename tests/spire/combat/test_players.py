@@ -1,8 +1,9 @@
 import pytest
 
-from playproof.spire.combat.players import ends_act
-from playproof.spire.combat.setup import FightSetup, FightStreams, Stakes
+from playproof.spire.combat.players import SearchPlayer, ends_act
+from playproof.spire.combat.setup import Ending, FightSetup, FightStreams, Stakes
 from playproof.spire.content.characters import Character
+from tests.spire.combat.scene import Scene
 
 
 def test_the_starter_deck_never_loses_to_a_cultist(cli):
@@ -23,3 +24,17 @@ def test_hp_is_spent_freely_only_against_a_boss_that_ends_its_act(floor, ascensi
     streams = FightStreams.seeded(0)
     fight = {"encounter": "Slime Boss", "character": Character.SILENT, "deck": (), "hp": 1, "max_hp": 1}
     assert ends_act(FightSetup(**fight, streams=streams, floor=floor, ascension=ascension, stakes=Stakes.BOSS)) is ends
+
+
+@pytest.mark.parametrize(
+    "second_life",
+    [
+        {"counters": {"Lizard Tail": 1}},
+        {"potions": "Fairy in a Bottle", "max_hp": 120},
+        {"potions": "Fairy in a Bottle", "relics": "Sacred Bark"},
+    ],
+)
+def test_the_search_takes_a_sure_kill_and_does_not_die_for_the_healing(second_life):
+    scene = Scene("Strike", draw="10x Strike", encounter="Jaw Worm", hp=2, foe={"hp": 5}, **second_life)
+    SearchPlayer().play_out(scene.fight)
+    assert (scene.ending, scene.turn, scene.me.hp) == (Ending.WON, 1, 2)

@@ -38,8 +38,10 @@ def _fumble(fight: Fight, rng: random.Random) -> None:
 
 
 def _wealth(result: FightResult) -> float:
-    potions = sum(potion_worth(POTIONS[potion]) for potion in result.potions if potion)
-    return result.hp + potions + 25.0 * result.relics.get("Lizard Tail", 0)
+    """As the kernel's `wealth`."""
+    potions, doubled = [POTIONS[potion] for potion in result.potions if potion], "SacredBark" in result.relics
+    worth = sum(max(potion_worth(potion), result.max_hp * potion.revives_to[doubled] / 100) for potion in potions)
+    return result.hp + worth + result.max_hp / 2 * result.relics.get("Lizard Tail", 0)
 
 
 def openings_of(features: Array) -> Openings:

@@ -11,7 +11,7 @@ from playproof.spire.combat.kernel.blocks import add_active_rows, add_rows
 from playproof.spire.combat.kernel.jit import F32, F64, I16, I64, Struct, Table, inlined, rule
 from playproof.spire.combat.kernel.state import HAND_SIZE, NONE, PLAYER, SLOTS, Creature, Fight, Status
 from playproof.spire.combat.kernel.tables import CARD_ROWS, MONSTER_ROWS, MOVE_ROWS, POTION_ROWS, RELIC_ROWS, Rules
-from playproof.spire.content.vocabulary import Place, Power
+from playproof.spire.content.vocabulary import Perk, Place, Power
 
 WIDTH = 64
 HIDDEN = 32
@@ -89,13 +89,15 @@ class Appraisal(Struct):
 
 
 @rule
-def wealth(fight: Fight, network: Network) -> float:
-    """What the player has to lose short of dying, in HP."""
+def wealth(fight: Fight, rules: Rules, network: Network) -> float:
+    """What the player has to lose short of dying, in HP. A revival is worth what it heals, so that dying never pays."""
     player = fight.creatures[PLAYER]
-    total = float(player.hp) + 25.0 * player.powers[Power.SECOND_LIFE]
+    total = float(player.hp) + player.max_hp / 2 * player.powers[Power.SECOND_LIFE]
     for slot in range(fight.potion_slots):
-        if fight.potions[slot] != NONE:
-            total += network.potion_worth[fight.potions[slot]]
+        potion = fight.potions[slot]
+        if potion != NONE:
+            percent = rules.potions[2 * potion + fight.perks[Perk.DOUBLE_POTIONS]].revives_to
+            total += max(network.potion_worth[potion], player.max_hp * percent / 100)
     return total
 
 
@@ -190,7 +192,7 @@ def _describe_monster(fight: Fight, rules: Rules, features: Features, slot: int)
 @rule
 def describe(fight: Fight, rules: Rules, network: Network, features: Features) -> None:
     features.count = features.groups = 0
-    features.wealth = wealth(fight, network)
+    features.wealth = wealth(fight, rules, network)
     _describe_player(fight, rules, features)
     for slot in range(1, fight.slots_used):
         if Status.ALIVE <= fight.creatures[slot].status <= Status.DORMANT:

@@ -85,7 +85,8 @@ def _worth(fight: Fight, rules: Rules, network: Network, search: Search) -> floa
         spoils += 0.08 * fight.creatures[slot].powers[Power.LOOT] * (fight.creatures[slot].status != Status.ESCAPED)
     if fight.ending:
         rewards = _ELITE_REWARDS if fight.stakes else _REWARDS
-        return search.life + spoils + evaluation.wealth(fight, network) - rewards * (fight.ending == Ending.SMOKED)
+        wealth = evaluation.wealth(fight, rules, network)
+        return search.life + spoils + wealth - rewards * (fight.ending == Ending.SMOKED)
     work = search.work
     evaluation.describe(fight, rules, network, work.features)
     evaluation.forward(network, work)
