@@ -189,6 +189,14 @@ def test_what_the_model_never_learnt_is_not_scored(offer):
     assert (advice.pick, {one.score for one in advice.options}) == (None, {None})
 
 
+@pytest.mark.parametrize("engine", ["champion", "human"])
+def test_what_the_model_never_learnt_is_no_reason(engine):
+    advice = advised(engine, character="ironclad", deck="starter, 5x Cold Snap", offer="Shockwave, Dropkick")
+    reasons = {reason.id for one in advice.options for reason in one.reasons}
+    assert reasons
+    assert "Cold Snap" not in reasons
+
+
 def test_a_deck_that_is_mostly_unknown_gets_no_ranking():
     advice = advised(deck="starter, 7x Qqq", offer="Dash")
     assert (advice.pick, {one.score for one in advice.options}) == (None, {None})

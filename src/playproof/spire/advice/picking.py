@@ -25,7 +25,7 @@ def card_scores(engine: PickEngine, question: Question, *, explained: bool = Fal
     if not known:
         return scores
     situation = replace(question.situation, cards=tuple(one.card for one in known))
-    held = holdings(situation) if explained else {}
+    held = holdings(engine, situation) if explained else {}
     leads = _leads(engine, [situation, *(_without(situation, *holding) for holding in held.items())])
     listed = engine.card_scores() if isinstance(engine, RankedList) else None
     for column, one in enumerate(known):

@@ -22,14 +22,15 @@ class Score(NamedTuple):
     removes: Candidate | None = None  # the card that a removal is best spent on
 
 
-def holdings(situation: Situation) -> dict[str, list[DeckCard]]:
+def holdings(engine: PickEngine, situation: Situation) -> dict[str, list[DeckCard]]:
     """What to take away in turn, by id: all copies of a card, or a relic, which has no cards.
 
     Of a starting card only one copy goes, since a deck without all its Strikes is unlike any that a model has seen.
+    A card that the model has not learnt stays, since it can be no reason.
     """
     held: dict[str, list[DeckCard]] = {}
     for card in situation.deck:
-        if card.id not in held or CARDS[card.id].rarity is not Rarity.BASIC:
+        if _knows_card(engine, card.id) and (card.id not in held or CARDS[card.id].rarity is not Rarity.BASIC):
             held.setdefault(card.id, []).append(card)
     return held | {relic: [] for relic in situation.relics}
 
@@ -42,4 +43,8 @@ def has_learnt(engine: PickEngine, candidate: Candidate) -> bool:
         tier = RELICS[candidate.id].tier
         can_find = tier is Tier.SPECIAL or candidate.id in pools(engine.character).relics.get(tier, ())
         return can_find and candidate.id != _NEVER_BOUGHT
-    return candidate.move not in (Move.CARD, Move.UPGRADE, Move.REMOVE) or candidate.id in engine.vocabulary.cards
+    return candidate.move not in (Move.CARD, Move.UPGRADE, Move.REMOVE) or _knows_card(engine, candidate.id)
+
+
+def _knows_card(engine: PickEngine, id_: str) -> bool:
+    return not isinstance(engine, TrainedEngine) or id_ in engine.vocabulary.cards

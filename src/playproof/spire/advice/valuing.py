@@ -38,7 +38,7 @@ def value_scores(valuation: Valuation, question: Question) -> dict[Candidate, Sc
         if one not in scores and (outcomes := _outcomes(meaning, question)) is not None:
             meant[one] = meaning
             changes.append(valuation.change(outcomes))
-    held = holdings(question.situation)
+    held = holdings(engine, question.situation)
     losses = [valuation.change(map(LoseCard, cards) if cards else [LoseRelic(id_)]) for id_, cards in held.items()]
     points, effects = _points_and_effects(valuation, changes, losses)
     least = 10 ** -decimals(valuation.win_chance)
