@@ -15,8 +15,9 @@ from dataclasses import dataclass, field
 
 from benchmarks.options import Options
 from benchmarks.results import Results
+from playproof.base.console import progress
 from playproof.base.errors import InputError
-from playproof.base.workers import cut, progress, run_blocks
+from playproof.base.workers import cut, run_blocks
 from playproof.judge import hashed_seed
 from playproof.report import Table
 from playproof.spire.arena.playing import Agent, is_last_fight

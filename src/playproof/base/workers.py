@@ -5,17 +5,16 @@ import pickle
 import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import Protocol, Self, TypeVar
 
-from playproof.base.console import plain_console, tell
+from playproof.base.console import tell
 from playproof.base.errors import InputError
 from playproof.base.installation import cache_is_writable
 from playproof.base.processes import Death, Processes, pickled
-from playproof.base.words import harmless
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -180,17 +179,3 @@ def _mourn(death: Death, count: int) -> None:
             "Run again with fewer --jobs; --jobs 1 without --cluster shows the cause."
         )
     tell(f"A worker process died ({death.cause}). Another takes over its work.")
-
-
-@contextmanager
-def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Show a progress bar while stderr is a terminal. Yields the function that advances it by an amount."""
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    console = plain_console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as bar:
-        row = bar.add_task(harmless(description), total=total)
-        yield lambda amount: bar.advance(row, amount)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from playproof.base.workers import Workers, cut, progress
+from playproof.base.console import progress
+from playproof.base.workers import Workers, cut
 from playproof.judge.results_file import Columns, Differed, ResultsFile
 
 Play = Callable[[str, range], Mapping[str, Sequence[Any]]]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError
-from playproof.base.workers import progress, run_blocks
+from playproof.base.workers import run_blocks
 from playproof.judge import Comparison, Interval, Measure, compare, hashed_seed
 from playproof.judge.comparison import told_apart
 from playproof.judge.intervals import ERROR_RATE

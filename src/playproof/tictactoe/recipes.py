@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from playproof.base.console import tell
+from playproof.base.console import progress, tell
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.files import user_path
-from playproof.base.workers import progress
 from playproof.learn import dense
 from playproof.learn.checkpoint import Checkpoint, job_of
 from playproof.learn.dense import Array, Params

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playproof.base.workers import progress
+from playproof.base.console import progress
 from playproof.learn import dense
 from playproof.learn.dense import Array, Params
 from playproof.learn.dqn import DqnSettings, q_learn

@@ -160,7 +160,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train an agent on a log, keeping its end for `compare`."""
-    from playproof.base.workers import progress
+    from playproof.base.console import progress
     from playproof.learn.device import device_note
     from playproof.report import show
     from playproof.roulette.agents import checkpoint_for, train

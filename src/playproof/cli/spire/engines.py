@@ -68,7 +68,7 @@ def train(
     It learns from one character's runs, by default the Silent's. In Slay the Spire 2 the default is all characters.
     If it is interrupted, the same command goes on from where it was.
     """
-    from playproof.base.workers import progress
+    from playproof.base.console import progress
     from playproof.cli.spire import sequel
     from playproof.learn.checkpoint import Checkpoint
     from playproof.learn.device import device_note
@@ -141,7 +141,7 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Measure how often an engine makes the recorded pick. No run is scored by a model that learnt from it."""
-    from playproof.base.workers import progress
+    from playproof.base.console import progress
     from playproof.cli.spire import sequel
     from playproof.report import show
     from playproof.spire.history.skips import Counts

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
 from playproof.base.privacy import without_accounts
-from playproof.base.workers import progress
 from playproof.cli.common import print_json
 from playproof.learn.model_file import save_model
 from playproof.report import show

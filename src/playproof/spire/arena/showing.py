@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from playproof.base.words import counted
 from playproof.judge import Comparison
 from playproof.report import (
     Block,
@@ -54,7 +55,7 @@ def match_json(match: Match) -> dict[str, Any]:
 def print_match(match: Match) -> None:
     by_floor = [_main_pairs(match.by_floor)] if match.wins_say_little else []
     show(
-        f"{len(match.results.seeds):,} seeds of {_heading(match)}.",
+        f"{counted(len(match.results.seeds), 'seed')} of {_heading(match)}.",
         players_table(match.by_wins, _other_columns(match)),
         _main_pairs(match.by_wins),
         *by_floor,

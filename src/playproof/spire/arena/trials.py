@@ -6,9 +6,10 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.plugins import is_plugin, load_plugin, running_plugin
-from playproof.base.workers import cut, progress, run_blocks
+from playproof.base.workers import cut, run_blocks
 from playproof.judge import hashed_seed, mean_interval
 from playproof.spire.arena.match import Rules
 from playproof.spire.combat.fight import Fight, desk

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from playproof.base.console import progress
 from playproof.base.files import expand, refuse_overwrite
-from playproof.base.workers import Cluster, Workers, progress
+from playproof.base.workers import Cluster, Workers
 from playproof.spire.history.converting import piece_id
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk

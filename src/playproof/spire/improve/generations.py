@@ -12,7 +12,8 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from playproof.base.workers import Cluster, Workers, cut, progress
+from playproof.base.console import progress
+from playproof.base.workers import Cluster, Workers, cut
 from playproof.judge import compare, mean_interval
 from playproof.learn.dense import Params
 from playproof.spire.arena.contestants import Contestant

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError
 from playproof.base.files import expand
-from playproof.base.workers import progress
 from playproof.spire.content.characters import Character
 from playproof.spire.history.crowds import is_crowd
 from playproof.spire.history.filters import Filters

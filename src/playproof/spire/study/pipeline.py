@@ -10,8 +10,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError
-from playproof.base.workers import core_count, progress
+from playproof.base.workers import core_count
 from playproof.learn.device import device_note
 from playproof.spire.arena.contestants import Contestant
 from playproof.spire.arena.match import Match, Rules, play_match, verdict_purpose

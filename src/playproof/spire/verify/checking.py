@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError
 from playproof.base.files import decode, expand
 from playproof.base.privacy import without_accounts
-from playproof.base.workers import progress, run_blocks
+from playproof.base.workers import run_blocks
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.finding import RunFile, find, size_on_disk
 from playproof.spire.history.reading import new_runs, read_batches

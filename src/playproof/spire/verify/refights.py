@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playproof.base.console import progress
 from playproof.base.errors import InputError
-from playproof.base.workers import cut, progress, run_blocks
+from playproof.base.workers import cut, run_blocks
 from playproof.judge import hashed_seed
 from playproof.spire.combat.players import SearchPlayer, play_fight, warm_up
 from playproof.spire.combat.setup import Ending, FightSetup, FightStreams, Stakes
