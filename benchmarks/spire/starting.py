@@ -50,7 +50,7 @@ def commands(options: Options) -> Results:
     playproof(*ONE_FIGHT)  # fills the cache
     starts = {
         ("`playproof --help`", "at most 0.3"): partial(seconds_of, "--help"),
-        ("`spire live`, until `ready`", "at most 10"): seconds_until_ready,
+        ("`spire live`, until `ready`", "at most 1"): seconds_until_ready,
         ("`spire advise`, a card reward", ""): partial(seconds_of, "spire", "advise", *QUESTIONS["A card reward"]),
         ("`spire fight`, from the cache", "at most 3"): partial(seconds_of, *ONE_FIGHT),
     }
