@@ -41,7 +41,7 @@ WHEN_NAMED = {
     "compile": Part("spire.starting:compiling", "compiling the simulator into an empty cache"),
     "advise": Part("spire.starting:advice", "how soon each kind of `spire advise` question is answered"),
     "outside-fights": Part("spire.outside_fights:costs", "what a run costs without its fights"),
-    "headline": Part("spire.champion:headline", "what the shipped agent wins (an hour)"),
+    "headline": Part("spire.champion:headline", "what the shipped agent wins (20 minutes)"),
     "ablation": Part("spire.champion:ablation", "what each of its learned choices adds"),
     "search": Part("spire.champion:search", "its strength against the search's budget"),
     "self-play-cores": Part("spire.self_play:two_cores", "the play of `spire improve` on two cores against one"),
