@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from playproof.base.privacy import public_path
 from playproof.judge import compare
 from playproof.report import (
     Entries,
@@ -17,7 +18,6 @@ from playproof.report import (
     Tags,
     comparison_json,
     comparison_section,
-    public_path,
     show,
 )
 from playproof.report.canvas import labels
