@@ -56,7 +56,7 @@ def test_each_is_refused_under_a_cap_on_memory_and_time(file, shared, tmp_path):
         (["advise", "--state", state_with("deck.json", deck=[{"id": "Strike_G"}] * 100_000)], "length <= 2000"),
         (["advise", "--state", state_with("gold.json", gold=10**400)], "game_state.gold"),
         (["advise", "--state", file("cut.json", json.dumps(state)[:-50])], "truncated"),
-        (["advise", "--state", file("deep.json", deep)], "recursion"),
+        (["advise", "--state", file("deep.json", deep)], "nested too deeply"),
         (["advise", "--state", file("long.json", b" " * 9 * MIB)], "limit of 8 MiB"),
         (["advise", "--engine", f"{engines}:NotANumber", *offer], "NaN"),
         (["advise", "--engine", f"{engines}:Endless", *offer], "score()"),

@@ -25,3 +25,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> UnknownNameError
     if len(by_folded) <= 16:
         return UnknownNameError(f"Unknown {kind} {name!r}. Choose from {', '.join(by_folded.values())}.")
     return UnknownNameError(f"Unknown {kind} {name!r}, and no known {kind} is close to it. Check the spelling.")
+
+
+def cause_of(error: Exception) -> str:
+    """Why a parser failed. Python's own words for deep nesting speak of its stack, and differ by version."""
+    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)

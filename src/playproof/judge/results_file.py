@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from playproof.base.console import tell
-from playproof.base.errors import InputError
+from playproof.base.errors import InputError, cause_of
 from playproof.base.files import MAX_TEXT_BYTES, read_text, written_aside
 from playproof.base.installation import cache_root, forget_old
 
@@ -97,7 +97,7 @@ class ResultsFile:
             content = msgspec.json.decode(text, type=_File)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise InputError(
-                f"{path}: not a results file, or a damaged one ({error}). Save to another file."
+                f"{path}: not a results file, or a damaged one ({cause_of(error)}). Save to another file."
             ) from error
         for key in sorted(self._settings.keys() | content.settings.keys()):
             if (saved := content.settings.get(key)) != (wanted := self._settings.get(key)):

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from playproof.base.errors import InputError, unknown_name
+from playproof.base.errors import InputError, cause_of, unknown_name
 from playproof.base.files import read_text
 from playproof.judge import Interval
 from playproof.roulette.bets import Bet, bet_named
@@ -119,7 +119,9 @@ def _decode(text: str) -> _File:
     try:
         written = tomllib.loads(_as_typed(text))
     except (ValueError, RecursionError) as error:
-        raise InputError(f'not valid TOML: {error}. Write one setting a line, as in bets = ["red"].') from error
+        raise InputError(
+            f'not valid TOML: {cause_of(error)}. Write one setting a line, as in bets = ["red"].'
+        ) from error
     settings = {re.sub("^bet$", "bets", key.lower().replace("-", "_")): value for key, value in written.items()}
     if len(settings) < len(written):
         raise InputError("a setting is given twice, in two spellings. Remove one.")

@@ -10,7 +10,7 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct, field
 
-from playproof.base.errors import InputError
+from playproof.base.errors import InputError, cause_of
 from playproof.base.files import decode
 from playproof.spire.content.acts import TOP_ASCENSION
 
@@ -315,4 +315,5 @@ def parse_message(data: bytes | str, source: str = "The message") -> Message:
     try:
         return _DECODER.decode(decode_text(data) if isinstance(data, bytes) else data)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{source}: not a message of CommunicationMod ({error}). Give one as it was sent.") from error
+        cause = cause_of(error)
+        raise InputError(f"{source}: not a message of CommunicationMod ({cause}). Give one as it was sent.") from error

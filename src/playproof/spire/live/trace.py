@@ -11,7 +11,7 @@ import msgspec
 from isal import igzip
 from msgspec import Struct
 
-from playproof.base.errors import InputError
+from playproof.base.errors import InputError, cause_of
 from playproof.base.files import written_aside
 from playproof.spire.live.messages import MAX_MESSAGE_BYTES, Message, decode_text
 
@@ -70,9 +70,10 @@ def _entries(text: str, source: str) -> Iterator[tuple[int, Entry]]:
         try:
             entry = _DECODER.decode(line[0])
         except (msgspec.DecodeError, RecursionError) as error:
-            if line.end() == len(text) and "truncated" in str(error):
+            cause = cause_of(error)
+            if line.end() == len(text) and "truncated" in cause:
                 return
-            raise InputError(f"{source}, line {number}: not a line of a trace ({error}). Mend or remove it.") from error
+            raise InputError(f"{source}, line {number}: not a line of a trace ({cause}). Mend or remove it.") from error
         if (entry.schema or SCHEMA) > SCHEMA:
             raise InputError(f"{source}: a trace of version {entry.schema}, newer than {SCHEMA}. Upgrade playproof.")
         yield number, entry
