@@ -31,6 +31,7 @@ from playproof.spire.sequel.model import Estimate, SequelModel, load_sequel_mode
 
 MAX_CARDS = 1_000
 _SHORTEST_PREFIX = 3
+_NEVER_OFFERED = "never offered to this character"
 _FLOORS_A_CARD, _FIRST_FIGHT, _LAST_REWARD = 2, 2, 46
 
 
@@ -128,7 +129,7 @@ def _question_from(typed: Typed, model: SequelModel) -> _Question:
         cards=tuple({Card(id_, one.upgraded) for one, id_ in options.items() if id_}),
     )
     unscored = tuple(
-        Ranked(id=name, name=name, upgrades=int(upgraded), remark="Not scored: it is in none of the model's runs.")
+        Ranked(id=name, name=name, upgrades=int(upgraded), remark="in none of the model's runs")
         for (name, upgraded), id_ in options.items()
         if not id_
     )
@@ -214,9 +215,7 @@ def _ranked(model: SequelModel, situation: Situation) -> tuple[list[Ranked], Est
                 interval=model.lead(encoded, at).interval,
                 people=people,
                 reasons=_reasons(model, replace(situation, cards=(card,))),
-                remark=f"Taken {tier.taken:,} of {counted(tier.offered, 'time')}."
-                if tier
-                else "Never offered to this character.",
+                remark=f"taken {tier.taken:,} of {counted(tier.offered, 'time')}" if tier else _NEVER_OFFERED,
             )
         )
     return ranked, model.lead(encoded, *order[:2]) if situation.cards else None

@@ -1,9 +1,8 @@
 """A trained model of Slay the Spire 2 picks, played with NumPy alone."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +13,6 @@ from numpy.typing import NDArray
 from playproof.base.errors import InputError
 from playproof.base.files import user_path
 from playproof.learn.model_file import Model, game_of, load_model
-from playproof.spire.content.cards import OF_CHARACTER
-from playproof.spire.content.characters import Character
 from playproof.spire.content.typed_lists import folded
 from playproof.spire.history.sequel.situation import SequelRun, Situation, Start, shown
 from playproof.spire.models.engines import GAME
@@ -23,16 +20,13 @@ from playproof.spire.models.kinds import ModelKind
 from playproof.spire.models.shipped import SEQUEL_HUMAN, shipped_file
 from playproof.spire.picks.loading import BUILT_IN, HUMAN
 from playproof.spire.sequel.features import FEATURES_VERSION, SKIP, Encoded, Keys, Vocabulary
+from playproof.spire.sequel.tiers import Tier, tier_list
 from playproof.spire.series import SEQUEL_MODEL, character_id
 
 KIND = ModelKind.SYNERGY
 WHOLE = -1  # in place of a fold: the fit to all the runs
 Z_95 = 1.96
 _ENOUGH_RUNS = 300
-RUNS_TO_RANK = 5
-_OWNERS_LEAD = 10  # a character is offered its own cards at least so many times as often as any other is
-_NOW_COLORLESS = ("Alchemize", "Shockwave", "Equilibrium")  # of the first game's cards
-_PRIOR_CARDS = 100
 _PRIOR_OFFERS = 4  # a pick rate starts as if one of so many offers had been taken
 
 
@@ -45,19 +39,6 @@ class Estimate(NamedTuple):
         return self.value - Z_95 * self.error, self.value + Z_95 * self.error
 
 
-class Tier(msgspec.Struct, frozen=True):
-    """A card's mean lead over Skip, in the situations of one character."""
-
-    id: str
-    character: str
-    score: float
-    interval: tuple[float, float]
-    runs: int  # that offered it
-    offered: int
-    taken: int
-    ranked: bool = True  # False for another character's card, and for one that too few runs offered
-
-
 class Summary(msgspec.Struct, frozen=True):
     """What a model learnt from."""
 
@@ -65,14 +46,6 @@ class Summary(msgspec.Struct, frozen=True):
     picks: int
     starts: list[Start]  # the usual one of each character and ascension, the most played first
     tiers: list[Tier] = []  # best first
-
-
-@cache
-def _first_games_owners() -> dict[str, str]:
-    """The cards that came over from the first game stayed with their characters."""
-    characters = Character.IRONCLAD, Character.SILENT, Character.DEFECT
-    named = {card.name: who.name for who in characters for card in OF_CHARACTER[who].values()}
-    return {folded(name): who for name, who in named.items() if name not in (*_NOW_COLORLESS, "Strike", "Defend")}
 
 
 def run_hash(run: SequelRun) -> int:
@@ -159,39 +132,7 @@ class SequelModel:
         raise InputError(f"This model learnt from no run of a character {name!r}. Choose from {known}.")
 
     def tiers(self, character: str | None = None) -> list[Tier]:
-        """Best first, and then those not ranked. Without a character each card comes once, as its own character's."""
-        if character:
-            seen = [tier for tier in self.summary.tiers if tier.character == character]
-        else:
-            by_claim = sorted(self.summary.tiers, key=lambda tier: (self._owner(tier) == tier.character, tier.offered))
-            chosen = {tier.id: tier for tier in by_claim}
-            seen = [tier for tier in self.summary.tiers if chosen[tier.id] is tier]
-        return sorted(map(self._judged, seen), key=lambda tier: not tier.ranked)
-
-    def _judged(self, tier: Tier) -> Tier:
-        owner = self._owner(tier)
-        return msgspec.structs.replace(
-            tier, character=owner, ranked=owner == tier.character and tier.runs >= RUNS_TO_RANK
-        )
-
-    def _owner(self, tier: Tier) -> str:
-        """Some relics and events offer other characters' cards. A colorless card belongs to whoever is offered it."""
-        if owner := _first_games_owners().get(folded(tier.id)):
-            return owner
-        rates = self._offer_rates[tier.id]
-        likeliest = max(rates, key=rates.__getitem__)
-        return likeliest if rates[likeliest] >= _OWNERS_LEAD * rates[tier.character] else tier.character
-
-    @cached_property
-    def _offer_rates(self) -> dict[str, dict[str, float]]:
-        """By card and character. A character with few runs gets no high rate from a single offer."""
-        totals: Counter[str] = Counter()
-        for tier in self.summary.tiers:
-            totals[tier.character] += tier.offered
-        rates: dict[str, dict[str, float]] = {}
-        for tier in self.summary.tiers:
-            rates.setdefault(tier.id, {})[tier.character] = tier.offered / (totals[tier.character] + _PRIOR_CARDS)
-        return rates
+        return tier_list(self.summary.tiers, character)
 
     def _find(self, keys: Keys) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         places = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from playproof.base.text import counted, interval_text
 from playproof.report import Block, Table
 from playproof.spire.history.sequel.situation import shown
-from playproof.spire.sequel.model import RUNS_TO_RANK, Tier
+from playproof.spire.sequel.tiers import RUNS_TO_RANK, Tier
 
 if TYPE_CHECKING:
     from playproof.spire.sequel.scoring import Baseline, Scorecard

@@ -15,7 +15,7 @@ from playproof.spire.history.sequel.situation import SequelRun, shown
 from playproof.spire.sequel.model import WHOLE, SequelModel
 from playproof.spire.training.scoring import Agreement
 
-_MIN_RUNS_FOR_VERDICT = 5  # runs
+_MIN_RUNS_FOR_VERDICT = 5
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from playproof.learn.model_file import Model
 from playproof.learn.sparse_choice import Choices
 from playproof.spire.history.sequel.situation import Card, Pick, SequelRun, Start
 from playproof.spire.sequel.features import ANY_CARD, FEATURES_VERSION, SKIP, Keys, Vocabulary
-from playproof.spire.sequel.model import KIND, WHOLE, SequelModel, Summary, Tier, run_hash
+from playproof.spire.sequel.model import KIND, WHOLE, SequelModel, Summary, run_hash
+from playproof.spire.sequel.tiers import Tier
 from playproof.spire.series import SEQUEL_MODEL
 from playproof.spire.training.dataset import FEWEST_RUNS
 
