@@ -7,9 +7,10 @@ from benchmarks.options import Options
 from benchmarks.results import Figure, Results, with_interval
 from playproof.report import Table
 from playproof.spire.history.filters import Filters
-from playproof.spire.review.lessons import Scope, lessons
+from playproof.spire.review.lessons import lessons
 from playproof.spire.review.report import review_report
 from playproof.spire.review.reviewing import review_runs
+from playproof.spire.review.scope import Scope
 from playproof.spire.review.shipping import HELD_OUT
 
 PLAYERS = ("a", "b", "c", "d", f"streamers/{HELD_OUT}")

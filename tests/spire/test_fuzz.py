@@ -17,7 +17,7 @@ from playproof.spire.live.pilot.start import agent_for
 from playproof.spire.protocol.messages import parse_message
 from playproof.spire.protocol.rebuild.memory import Memory
 from playproof.spire.protocol.rebuild.runs import SeenRun
-from playproof.spire.review import report
+from playproof.spire.review import json_output, terminal
 from playproof.spire.review.reviewing import review_runs
 from playproof.spire.verify.checking import verify
 from playproof.spire.verify.findings import Findings
@@ -100,8 +100,8 @@ def test_a_damaged_run_that_import_accepts_is_reviewed_and_verified(shared, tmp_
         (path := tmp_path / "a.run").write_text(text)
         with suppress(InputError):
             review = review_runs([path], Filters())
-            assert report.summary(review)
-            assert json_text(report.review_json(review))
+            assert terminal.summary(review)
+            assert json_text(json_output.review_json(review))
             assert verify([path]).checks
             reviewed += 1
     assert reviewed

@@ -8,16 +8,17 @@ import pytest
 from playproof.spire.history.filters import Filters
 from playproof.spire.history.loading import load_history
 from playproof.spire.review import first_game
+from playproof.spire.review.json_output import review_json
 from playproof.spire.review.ledger import ANY, Figure, Ledger
-from playproof.spire.review.lessons import Scope, lessons
+from playproof.spire.review.lessons import lessons
 from playproof.spire.review.names import event_name
 from playproof.spire.review.peers import figures_of, shipped_figures
 from playproof.spire.review.refights import Cause, LastFight, Refight, Refought, refight, refight_counts
-from playproof.spire.review.report import review_json
+from playproof.spire.review.scope import Scope
 from playproof.spire.review.wording import verdict
 from playproof.spire.runfile.record import EventChoice
 from playproof.spire.series import SpireGame
-from tests.spire.history.made_up import deck, event, offer, smith
+from tests.spire.history.made_up import deck, event, found, offer, smith
 
 A20 = {"ascension_level": 20, "master_deck": deck("AscendersBane")}
 _UPGRADED = ["Neutralize", "Survivor", "Strike_G", "Defend_G"]
@@ -43,10 +44,26 @@ RECKLESS = {
 def test_a_run_that_smithed_itself_to_death_is_blamed_for_that_and_not_for_a_card(reviewed, refights):
     review = reviewed(RECKLESS, refights=refights)
     assert verdict(review).endswith("You came to it with 4 HP, after you smithed at 25, 22, 19 and 4 HP.")
-    rests, elites, *_ = lessons(Scope(review))
+    rests, elites, third = lessons(Scope(review))
+    assert third.topic != "choice"
     assert (rests.title, "floors 6, 8, 10 and 13" in rests.evidence) == ("Rest when your HP is low", True)
     assert "met elites at 10 and 4 HP" in elites.evidence
     assert review_json(review)["latest"]["cause"] == ("hp" if refights else None)
+
+
+def test_a_risk_that_was_healed_is_not_why_the_run_was_lost(reviewed):
+    healed = {"current_hp_per_floor": [60, 50, 40, 30, 10, 10, 40, 60, 65, 65, 65, 50, 50, 20, 0], "floors": 15}
+    review = reviewed(RECKLESS | healed | {"damage_taken": [fight(15, "Gremlin Nob", 20)]}, refights=0)
+    assert verdict(review).endswith("You came to it with only 20 HP.")
+    assert "smithed" not in str(lessons(Scope(review)))
+
+
+def test_eternal_feather_heals_before_the_choice_to_smith(reviewed):
+    run = {"floors": 7, "rooms": {6: "R"}, "campfire_choices": [smith(6, "Survivor")]}
+    run |= {"relics_obtained": [found(2, "Eternal Feather")], "relics": ["Ring of the Snake", "Eternal Feather"]}
+    run |= {"current_hp_per_floor": [60, 50, 40, 30, 25, 31, 0]}
+    rest_site = reviewed(run, refights=0).latest.run.floors[5]
+    assert (rest_site.came_with, rest_site.skipped_needed_rest) == (25 + 3 * (12 // 5), False)
 
 
 def test_one_who_cannot_rest_is_not_told_to(reviewed):
@@ -134,10 +151,21 @@ def test_a_planted_fault_leads_the_three_things_with_its_evidence(reviewed):
 
 
 @pytest.mark.parametrize("wins", [0, 12])
-def test_a_gap_may_be_style_only_for_one_who_wins_as_the_experts_do(reviewed, wins):
+def test_no_gap_is_settled_for_one_who_wins_as_the_experts_do(reviewed, wins):
     review = reviewed(*(A20 | {"victory": number < wins} for number in range(12)))
     [cards] = [lesson for lesson in lessons(Scope(review)) if lesson.topic == "deck-size"]
-    assert (cards.title, "only your style" in cards.uncertainty) == ("Take more cards", wins > 0)
+    assert (cards.title, cards.settled) == ("Take more cards", wins == 0)
+
+
+@pytest.mark.parametrize(("extra", "settled"), [(0.45, False), (4, True)])
+def test_a_deck_size_is_a_fault_only_beyond_how_much_experts_differ(reviewed, extra, settled):
+    """`extra` is in the experts' spread from run to run. Over 60 runs, even the smaller gap is beyond chance."""
+    theirs = shipped_figures(SpireGame.FIRST)["THE_SILENT"]["cards/1"]
+    cards = round(theirs.mean + extra * theirs.spread) * ["Slice"]
+    gained = {"event_choices": [event(2, cards_obtained=cards[13:])], "master_deck": deck("AscendersBane", *cards[13:])}
+    scope = Scope(reviewed(*60 * [A20 | gained | {"floors": 16}], refights=0, engine="skip"))
+    assert scope.tally("cards/1").p_value < 0.05
+    assert any(lesson.settled and lesson.topic == "deck-size" for lesson in lessons(scope)) == settled
 
 
 def test_an_event_has_the_name_that_the_game_shows():

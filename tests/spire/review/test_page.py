@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -12,6 +12,7 @@ from playproof.spire.review.history_page import history_sections
 from playproof.spire.review.peers_page import peers_section, refights_section
 from playproof.spire.review.report import review_report
 from playproof.spire.review.reviewing import review_runs
+from playproof.spire.review.scope import Scope
 from playproof.spire.review.tables import Tables
 from tests.spire.live.browser import Browser
 
@@ -23,7 +24,7 @@ _SHOW_ALL = "document.querySelectorAll('.more').forEach(button => button.click()
 
 @pytest.fixture(scope="module")
 def review(shared):
-    return review_runs([shared / "spire/runs/players/c"], Filters(last=60), refights=6)
+    return review_runs([shared / "spire/runs/players/c"], Filters(until=date(2023, 12, 29), last=60), refights=6)
 
 
 @pytest.fixture(scope="module")
@@ -44,10 +45,10 @@ def choose(browser, **values):
 
 
 def rows_of(review):
-    tables = Tables(review.ledger)
+    tables = Tables(Scope(review))
     sections = [peers_section(review, tables), refights_section(review, tables), *history_sections(review, tables)]
     named = [block for section in sections for block in section.blocks if isinstance(block, Table)]
-    return sorted(list(row) for table in named if table.name.isdecimal() for row in table.rows)
+    return sorted(list(row) for table in named if table.name.isdecimal() for row in table.rows if any(row[1:]))
 
 
 def test_a_filter_gives_the_tables_that_a_review_of_those_runs_alone_has(review, browser):
@@ -67,6 +68,12 @@ def test_a_filter_gives_the_tables_that_a_review_of_those_runs_alone_has(review,
         assert tuple(row) in shown or (*row, "0") in shown
     assert browser.value(f"{_RUNS}.length") == len(kept)
     assert f"{len(kept)} runs, {sum(one.run.victory for one in kept)} won" in browser.value("document.body.innerText")
+
+
+def test_without_a_filter_the_script_gives_the_tables_that_the_page_came_with(review, browser):
+    choose(browser)
+    assert 10 <= len(Scope(review).runs) < len(review.runs)
+    assert sorted(browser.value(_SHOWN_ROWS)) == rows_of(review)
 
 
 def test_a_filter_that_leaves_no_run_shows_no_figure_of_other_runs(browser):

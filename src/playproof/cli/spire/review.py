@@ -48,8 +48,10 @@ def review(
     as_json: Json = False,
 ) -> None:
     """Say why your runs are lost, and what to work on."""
-    from playproof.spire.review.report import review_json, review_report, summary
+    from playproof.spire.review.json_output import review_json
+    from playproof.spire.review.report import review_report
     from playproof.spire.review.reviewing import REFOUGHT_RUNS, review_runs
+    from playproof.spire.review.terminal import summary
 
     sources, path = runs or _installed(filters), output or _REPORT
     refuse_overwrite(path, expand(sources))

@@ -1,7 +1,7 @@
 """HP and gold before a choice or a fight. The file has them on leaving each floor, the choice's effect included."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from playproof.spire.content.characters import STARTING_GOLD
 from playproof.spire.history.replay import Snapshot
@@ -23,6 +23,7 @@ _NEOWS_GOLD = {"HUNDRED_GOLD": 100, "TWO_FIFTY_GOLD": 250}
 _VIAL_HP = 2
 _PANTOGRAPH_HP = 25
 _MEAT_HP = 12
+_FEATHER_HP, _FEATHER_CARDS = 3, 5
 _HEALING_ON_VICTORY = {"Burning Blood": 6, "Black Blood": 12}
 
 
@@ -48,6 +49,13 @@ def healing_at_start(relics: Sequence[str], *, boss: bool) -> int:
     """What a fight itself adds to the HP on entering."""
     vial = _healing(_VIAL_HP, relics) if "Blood Vial" in relics else 0
     return vial + (_healing(_PANTOGRAPH_HP, relics) if boss and "Pantograph" in relics else 0)
+
+
+def at_rest_site(hp: int, max_hp: int, cards: int, relics: Collection[str]) -> int:
+    """The HP with which one chooses there, from that on entering."""
+    if "Eternal Feather" in relics and "Mark of the Bloom" not in relics:
+        return min(hp + _FEATHER_HP * (cards // _FEATHER_CARDS), max_hp)
+    return hp
 
 
 def between_bouts(hp: int, max_hp: int, damage: int, relics: Sequence[str]) -> int:

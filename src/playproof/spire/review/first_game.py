@@ -21,6 +21,7 @@ FIRST_GAME = Game(
     title="Slay the Spire",
     peers="experts",
     peers_ascension=TOP_ASCENSION,
+    peers_play="at Ascension 20",
     credit="The experts are strong players going for the Heart at Ascension 20, whose runs MaT1g3R/Slay-the-Spire-data "
     "publishes (Apache-2.0).",
     encounter_name=encounter_name,
@@ -87,7 +88,9 @@ def _floors(run: RecordedRun, record: RunRecord) -> Iterator[FloorLog]:
     for floor in numbers:
         came, most, _ = vitals.on_entering(record, floor)
         hp, max_hp, gold = vitals.on_leaving(record, floor)
-        deck, relics = held.get(floor, ("", ""))
+        deck, relics = (ids.split(",") if ids else [] for ids in held.get(floor, ("", "")))
+        if floor in campfires:
+            came = vitals.at_rest_site(came, most, len(deck), relics)
         yield FloorLog(
             floor=floor,
             act=act_of(record, floor),
@@ -99,10 +102,10 @@ def _floors(run: RecordedRun, record: RunRecord) -> Iterator[FloorLog]:
             gold=gold,
             fights=[(fight.enemies or "", capped(fight.damage, came, most)) for fight in fights.get(floor, ())],
             campfire=campfires.get(floor, ""),
-            could_rest=floor in campfires and _FORBID_RESTING.isdisjoint(relics.split(",")),
+            could_rest=floor in campfires and _FORBID_RESTING.isdisjoint(relics),
             potions=potions[floor],
             removals=removals[floor],
-            cards=deck.count(",") + 1 if deck else 0,
+            cards=len(deck),
         )
 
 

@@ -7,8 +7,6 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from msgspec import structs
-
 from playproof.base.text import listed
 from playproof.spire.advice.answer import shares
 from playproof.spire.content.cards import CARDS
@@ -19,6 +17,7 @@ from playproof.spire.models.engine import Unit
 from playproof.spire.models.run_value.position import positions_after
 from playproof.spire.models.vocabulary import Vocabulary
 from playproof.spire.picks.choosing import option_scores
+from playproof.spire.review.chances import known
 from playproof.spire.review.names import item_name, option_name
 from playproof.spire.review.reviewers import Reviewer
 from playproof.spire.run.decisions import view_of
@@ -108,7 +107,7 @@ def widest_differences(choices: Sequence[Judgement], *, close: bool = False) -> 
     """Those on which the engine clearly chooses otherwise, or only narrowly, with the widest gap first."""
     wanted = (Verdict.CLOSE,) if close else (Verdict.COSTLY, Verdict.DIFFERENT)
     found = [choice for choice in choices if choice.verdict in wanted]
-    return sorted(found, key=lambda choice: -(choice.share_lost if choice.reviewer.engine.run_model else choice.cost))
+    return sorted(found, key=lambda one: -(one.share_lost if one.reviewer.unit is Unit.WIN_POINTS else one.cost))
 
 
 def judge_picks(
@@ -142,11 +141,6 @@ def _scores(
     if engine.value_model:
         chances = list(map(float, engine.value_model.win_chances([positions_after(one)[-1] for one in situations])))
     return list(zip(option_scores(engine, situations), chances, strict=True))
-
-
-def known(view: View) -> View:
-    """Without any card that has left the game, which a run model has no token for."""
-    return structs.replace(view, deck=tuple(card for card in view.deck if card.id in CARDS))
 
 
 def why_unscorable(cards: Sequence[DeckCard], character: Character, reviewer: Reviewer) -> str:

@@ -1,71 +1,28 @@
-"""What to work on: where a player's runs part most from their peers', and why one run was lost."""
+"""What to work on: where a player's runs part most from their peers'."""
 
+import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from playproof.base.text import counted, interval_text, listed
+from playproof.base.text import counted, interval_text
 from playproof.judge.intervals import ERROR_RATE
-from playproof.spire.review.judgements import Verdict, widest_differences
-from playproof.spire.review.ledger import Tally, figure_of
-from playproof.spire.review.logs import BOSS, DIRE_HP, ELITE, HALLWAY, LOW_HP, SMITH, FloorLog, RunLog
-from playproof.spire.review.measures import ACTS, MEASURES, Measure, Topic
-from playproof.spire.review.peers import shipped_figures
-from playproof.spire.review.refights import TRIES, Cause, LastFight
-from playproof.spire.review.review import FEWEST_RUNS, Review, RunReview, like_peers
+from playproof.spire.review.ledger import Tally
+from playproof.spire.review.logs import BOSS, ELITE, FEWEST_RUNS, HALLWAY
+from playproof.spire.review.losses import run_lessons
+from playproof.spire.review.measures import MEASURES, Measure, Topic
+from playproof.spire.review.review import Lesson
+from playproof.spire.review.scope import Scope
 
 LESSONS = 3
-_STYLE_WEIGHT = 0.5  # what only goes along with winning counts for less than HP that is lost
-_STYLES = frozenset({Topic.REMOVALS, Topic.DECK_SIZE, Topic.POTIONS})
+_STYLE_SPREADS = {Topic.DECK_SIZE: 0.35, Topic.REMOVALS: 0.25, Topic.RESTS: 0.25, Topic.DECK_BUILDING: 0.25}
+"""The standard deviation from one expert to another, as a share of that from run to run.
+
+These come from setting each set of the experts' Ironclad and Silent runs beside the other sets.
+"""
+_USUAL_STYLE_SPREAD = 0.1
+_INDIRECT = frozenset({Topic.REMOVALS, Topic.DECK_SIZE, Topic.POTIONS})
+_INDIRECT_WEIGHT = 0.5  # what only goes along with winning counts for less than HP that is lost
+_REFOUGHT = frozenset({Topic.FIGHTING, Topic.DECK_BUILDING})
 _FIGHTS = {"all": "", HALLWAY: "hallway ", ELITE: "elite ", BOSS: "boss "}
-
-
-class Lesson(NamedTuple):
-    topic: Topic
-    title: str
-    evidence: str
-    uncertainty: str
-    settled: bool = False  # it is unlikely to be chance
-
-
-class Scope:
-    """The runs of one character, or of all, that are set beside the peers'."""
-
-    def __init__(self, review: Review, character: str | None = None) -> None:
-        self.review, self.character, self.peers = review, character, review.game.peers
-        self.runs = like_peers(review.by_character[character] if character else review.runs)
-        ids = {run.id for run in self.runs}
-        self._numbers = {number for number, run in enumerate(review.runs) if run.id in ids}
-
-    def tally(self, key: str) -> Tally:
-        return self.review.ledger.tally(key, self._numbers)
-
-    @property
-    def name(self) -> str:
-        """Such as `A20 Silent runs`."""
-        levels, labels = {f"A{run.ascension}" for run in self.runs}, {run.label for run in self.runs}
-        words = [word for alike in (levels, labels) if len(alike) == 1 for word in alike]
-        return " ".join([*words, "runs" if len(self.runs) > 1 else "run"])
-
-    @property
-    def is_below_peers(self) -> bool:
-        return any(run.ascension < (run.game.peers_ascension or 0) for run in self.runs)
-
-    @property
-    def matches_peers(self) -> bool:
-        """Whether the player may well win as often as they do, at their ascension."""
-        won = self.tally("won")
-        return won.runs >= FEWEST_RUNS and not self.is_below_peers and won.interval[1] >= 0
-
-    def loses_more_in(self, act: int) -> bool:
-        tally = self.tally(f"lost/{act}")
-        return (
-            tally.runs >= FEWEST_RUNS and tally.peers is not None and tally.gap > tally.margin(ERROR_RATE / len(ACTS))
-        )
-
-    def weak_acts(self) -> list[int]:
-        """Those that clearly end more runs than the peers'. The one that ends the most beyond their rate is first."""
-        tallies = {act: self.tally(f"lost/{act}") for act in ACTS if self.loses_more_in(act)}
-        return sorted(tallies, key=lambda act: -tallies[act].gap * tallies[act].runs)
 
 
 def lessons(scope: Scope) -> list[Lesson]:
@@ -83,20 +40,27 @@ def lessons(scope: Scope) -> list[Lesson]:
 
 
 def _gap_lessons(scope: Scope) -> list[Lesson]:
-    """A gap is settled only if it stands out among all that were tried. Those come first, the weightiest first."""
-    tallies = [(measure, scope.tally(measure.key)) for measure in _candidates(scope)]
-    tallies = [(measure, tally) for measure, tally in tallies if tally.peers is not None]
-    ranked, cutoff = [], _cutoff([tally.p_value for _, tally in tallies if tally.runs >= FEWEST_RUNS])
-    for measure, tally in tallies:
+    """The weightiest first. A gap is settled if it stands out among all that were tried, and the peers win more."""
+    tallies = {measure: scope.tally(measure.key) for measure in _candidates(scope)}
+    tallies = {measure: tally for measure, tally in tallies.items() if tally.peers is not None}
+    widened = {measure: _allowing_for_style(measure, tally) for measure, tally in tallies.items()}
+    cutoff = _cutoff([tally.p_value for tally in widened.values() if tally.runs >= FEWEST_RUNS])
+    is_as_good, ranked = scope.matches_peers, []
+    for measure, tally in tallies.items():
         if title := _advice(measure, tally, scope):
-            settled = tally.runs >= FEWEST_RUNS and tally.p_value <= cutoff
-            size = _weight(measure, tally, scope, settled)
-            doubt = _doubt(measure, tally, settled)
-            if measure.topic in (*_STYLES, Topic.ELITES, Topic.RESTS) and scope.matches_peers:
-                doubt += f" You may win as often as the {scope.peers} do, so this may be only your style."
-            lesson = Lesson(measure.topic, title, _evidence(measure, tally, scope), doubt, settled)
-            ranked.append((not settled, -size, lesson))
+            stands_out = tally.runs >= FEWEST_RUNS and widened[measure].p_value <= cutoff
+            settled = stands_out and not is_as_good
+            lesson = Lesson(
+                measure.topic, title, _evidence(measure, tally, scope), _doubt(measure, tally, settled), settled
+            )
+            ranked.append((not stands_out, -_weight(measure, widened[measure], scope, stands_out), lesson))
     return [lesson for *_, lesson in sorted(ranked)]
+
+
+def _allowing_for_style(measure: Measure, tally: Tally) -> Tally:
+    """With enough runs, any expert's mean differs from the other experts' by more than chance."""
+    style = _STYLE_SPREADS.get(measure.topic, _USUAL_STYLE_SPREAD) * tally.spread
+    return tally._replace(error=math.hypot(tally.error, style))
 
 
 def _cutoff(p_values: Sequence[float]) -> float:
@@ -105,17 +69,19 @@ def _cutoff(p_values: Sequence[float]) -> float:
     return max(passing, default=0.0)
 
 
-def _weight(measure: Measure, tally: Tally, scope: Scope, settled: bool) -> float:
+def _weight(measure: Measure, tally: Tally, scope: Scope, stands_out: bool) -> float:
     """The sure part of a gap in the spread of the peers' runs, or else its z-score, times the share of runs with it."""
-    size = (abs(tally.gap) - tally.margin()) / tally.spread if settled else abs(tally.gap) / tally.error
-    is_refought = measure.topic in (Topic.FIGHTING, Topic.DECK_BUILDING)
-    weight = size * tally.runs / (scope.tally("you/all").runs if is_refought else len(scope.runs))
-    return _STYLE_WEIGHT * weight if measure.topic in _STYLES else weight
+    size = (abs(tally.gap) - tally.margin()) / tally.spread if stands_out else abs(tally.gap) / tally.error
+    weight = size * tally.runs / (scope.tally("you/all").runs if measure.topic in _REFOUGHT else len(scope.runs))
+    return _INDIRECT_WEIGHT * weight if measure.topic in _INDIRECT else weight
 
 
 def _candidates(scope: Scope) -> Iterator[Measure]:
     yield from (measure for measure in MEASURES if measure.sentence)
+    latest = scope.review.latest
     for encounter in scope.review.ledger.ids("damage/"):
+        if encounter == latest.run.killed_by and latest.last_fight and len(scope.runs) < FEWEST_RUNS:
+            continue  # that run's own lesson tells of it
         name = scope.review.game.encounter_name(encounter)
         sentence = f"{name} costs you {{}} HP a fight"
         yield Measure(f"damage/{encounter}", Topic.ENCOUNTER, name, sentence, if_more=f"Prepare for {name}")
@@ -125,24 +91,23 @@ def _candidates(scope: Scope) -> Iterator[Measure]:
 
 
 def _advice(measure: Measure, tally: Tally, scope: Scope) -> str:
-    """Fewer elites are only for one who dies in that act, and more only for one who does not."""
-    if measure.topic is Topic.ELITES and measure.act and scope.loses_more_in(measure.act) != (tally.gap > 0):
-        return ""
-    return measure.if_more if tally.gap > 0 else measure.if_less if tally.gap < 0 else ""
+    """Fewer elites are only for one who clearly dies more in that act, and more for one who shows no sign of it."""
+    if measure.topic is Topic.ELITES and measure.act:
+        lost = scope.tally(f"lost/{measure.act}")
+        fits = measure.act in scope.weak_acts() if tally.gap > 0 else lost.gap <= lost.error
+        if not fits:
+            return ""
+    if tally.gap > 0:
+        return measure.if_more
+    return measure.if_less if tally.gap < 0 else ""
 
 
 def _evidence(measure: Measure, tally: Tally, scope: Scope) -> str:
-    fights = counted(int(tally.out_of), f"{measure.label}fight")
+    played = f"The search played {counted(int(tally.out_of), f'{measure.label}fight')} of yours again."
     if measure.topic is Topic.FIGHTING:
-        return (
-            f"The search played {fights} of yours again. They show that the experts, given your decks, would lose "
-            f"{tally.gap:.1f} HP less a fight than you do."
-        )
+        return f"{played} By that yardstick, the experts would lose {tally.gap:.1f} HP less a fight with your decks."
     if measure.topic is Topic.DECK_BUILDING:
-        return (
-            f"The search played {fights} of yours again. With your cards and relics it loses {tally.gap:.1f} HP more "
-            "a fight than with the experts'."
-        )
+        return f"{played} With your cards and relics it loses {tally.gap:.1f} HP more a fight than with the experts'."
     form = ".0%" if measure.is_share else ".1f"
     yours = measure.sentence.replace("{}", f"{tally.mean:{form}}")
     return f"{yours}, against the {scope.peers}' {tally.peers:{form}}."
@@ -151,7 +116,7 @@ def _evidence(measure: Measure, tally: Tally, scope: Scope) -> str:
 def _doubt(measure: Measure, tally: Tally, settled: bool) -> str:
     scale, form, unit = (100, "+z.0f", " points") if measure.is_share else (1, "+z.1f", "")
     low, high = (scale * end for end in tally.interval)
-    chance = "Unlikely to be chance" if settled else "Among so many measures, it may be chance"
+    chance = "Unlikely to be chance or style" if settled else "It may be chance, or only style"
     return (
         f"{chance}: the gap is {scale * tally.gap:{form}}{unit} (95% interval {interval_text((low, high), form)}), "
         f"over {counted(tally.runs, 'run')}."
@@ -159,102 +124,21 @@ def _doubt(measure: Measure, tally: Tally, settled: bool) -> str:
 
 
 def _habit_lessons(scope: Scope) -> Iterator[Lesson]:
+    """An engine's picks suit its own play, so the peers must clearly differ from the player in the same way."""
     review = scope.review
     for character in [scope.character] if scope.character else review.by_character:
+        label, engine = review.by_character[character][0].label, review.reviewers[character].name
         for habit in review.habits[character]:
-            if habit.costly:
-                label, name = review.by_character[character][0].label, review.reviewers[character].name
+            taken = scope.tally(f"taken/card/{character}/{habit.id}")
+            is_backed = taken.peers is not None and taken.gap * habit.gap > 0 and taken.p_value <= ERROR_RATE
+            if habit.costly and is_backed:
                 yield Lesson(
                     Topic.CHOICE,
                     f"As the {label}, choose {habit.name} {'less' if habit.gap > 0 else 'more'} often",
-                    f"You chose it in {habit.taken:,} of {habit.offers:,} offers, and {name}, which wins more often "
-                    f"than you, would in {habit.expected:,.0f}.",
-                    f"Unlikely to be chance: your share less its share is {habit.gap:+.0%} "
-                    f"(95% interval {interval_text(habit.interval, '+z.0%')}). Its picks suit its own play.",
-                    True,
+                    f"You took it from {taken.mean:.0%} of {counted(int(taken.out_of), 'offer')}, against the "
+                    f"{scope.peers}' {taken.peers:.0%}. With your own decks, {engine} too would take it "
+                    f"{'less' if habit.gap > 0 else 'more'} often.",
+                    f"Unlikely to be chance: your share of its offers, less {engine}'s, is {habit.gap:+.0%} "
+                    f"(95% interval {interval_text(habit.interval, '+z.0%')}).",
+                    settled=True,
                 )
-
-
-def run_lessons(review: RunReview) -> Iterator[Lesson]:
-    """From one run alone. What led to its end comes first."""
-    run, last = review.run, review.last_fight
-    risks = list(_risks(review))
-    if run.killed_by and last and not (last.cause is Cause.HP and risks):
-        lesson = _last_fight_lesson(run.game.encounter_name(run.killed_by), last)
-        risks.insert(len(risks) if fatal_risk(review) else 0, lesson)
-    yield from risks
-    for choice in widest_differences(review.choices)[:1]:
-        if choice.verdict is Verdict.COSTLY:
-            yield Lesson(
-                Topic.CHOICE,
-                f"Look again at floor {choice.floor}",
-                f"You chose {choice.taken.name}, and {choice.reviewer.name} prefers {choice.best.name}. It puts the "
-                f"cost at {choice.share_lost:.0%} of the win chance that was left.",
-                "That is one model's estimate of its own chance, and not of yours.",
-            )
-
-
-def fatal_risk(review: RunReview) -> str:
-    """How a lost run came to its last fight with little HP, if it had the rest sites to prevent that."""
-    run, last = review.run, review.last_fight
-    if not (run.killed_by and run.floors) or (last and last.cause is Cause.FIGHT):
-        return ""
-    end = run.floors[-1]
-    passed = [floor for floor in run.floors if floor.skipped_needed_rest and floor.act == end.act]
-    if not passed or end.health >= LOW_HP:
-        return ""
-    return f"You came to it with {end.came_with} HP, after you {_passing(passed)}."
-
-
-def _passing(floors: Sequence[FloorLog]) -> str:
-    verb = "smithed" if all(floor.campfire == SMITH for floor in floors) else "passed up the rest"
-    return f"{verb} at {_hps(floors)}"
-
-
-def _hps(floors: Sequence[FloorLog]) -> str:
-    return f"{listed([str(floor.came_with) for floor in floors])} HP"
-
-
-def _risks(review: RunReview) -> Iterator[Lesson]:
-    """A run that was won took no risk too many. Strong players often smith when low, so that needs a reason too."""
-    run = review.run
-    if run.victory:
-        return
-    passed = [floor for floor in run.floors if floor.skipped_needed_rest]
-    is_dire = any(floor.health < DIRE_HP for floor in passed)
-    if is_dire or fatal_risk(review):
-        key, level = ("dire-unrested", DIRE_HP) if is_dire else ("low-unrested", LOW_HP)
-        theirs = f"With under {level:.0%} of their HP, the {run.game.peers} pass up the rest {{}} of the time."
-        yield _risk(run, key, _passing(passed), passed, theirs)
-    if elites := [floor for floor in run.floors if floor.room == ELITE and floor.health < LOW_HP]:
-        what = f"met {'elites' if len(elites) > 1 else 'an elite'} at {_hps(elites)}"
-        theirs = f"The {run.game.peers} meet {{}} of their elites with under {LOW_HP:.0%} of their HP."
-        yield _risk(run, "low-elites", what, elites, theirs)
-
-
-def _risk(run: RunLog, key: str, what: str, floors: Sequence[FloorLog], theirs: str) -> Lesson:
-    measure = next(one for one in MEASURES if one.key == key)
-    figure = figure_of(shipped_figures(run.game.number), run.character, key)
-    where = f"floor{'s' if len(floors) > 1 else ''} {listed([str(floor.floor) for floor in floors])}"
-    evidence = f"You {what}, on {where}." + (f" {theirs.format(f'{figure.mean:.0%}')}" if figure else "")
-    doubt = "One run cannot show a habit, and a risk that failed may still have been worth taking."
-    return Lesson(measure.topic, measure.if_more, evidence, doubt)
-
-
-def _last_fight_lesson(enemy: str, last: LastFight) -> Lesson:
-    topic, title = {
-        Cause.FIGHT: (Topic.FIGHTING, f"Study the fight with {enemy}"),
-        Cause.HP: (Topic.ENCOUNTER, f"Keep more HP for {enemy}"),
-        Cause.DECK: (Topic.DECK_BUILDING, f"Build a deck that beats {enemy}"),
-    }[last.cause]
-    doubt = f"{TRIES} tries give a rough share. Your draws may have been worse, and your potions may have been enough."
-    return Lesson(topic, title, on_last_fight(last), doubt)
-
-
-def on_last_fight(last: LastFight) -> str:
-    played = (
-        f"With your deck and your {last.hp} HP, the search survives that fight in {last.as_it_was} of {TRIES} tries"
-    )
-    if last.as_it_was == TRIES or last.hp >= last.max_hp:
-        return f"{played}."
-    return f"{played}, and with full HP in {last.at_full_hp}."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from playproof.spire.series import SpireGame
 
+FEWEST_RUNS = 10  # for a history to say more than its latest run does
 NO_DATE = "no date"
 REST, SMITH = "REST", "SMITH"
 ELITE, BOSS, HALLWAY = "E", "B", "M"
@@ -19,6 +20,7 @@ class Game(NamedTuple):
     title: str
     peers: str  # those whom a player is set beside
     peers_ascension: int | None  # if they all play at one
+    peers_play: str  # how, as in "solo"
     credit: str
     encounter_name: Callable[[str], str]
     item_name: Callable[[str], str]  # of a card or a relic
@@ -30,7 +32,7 @@ class FloorLog(NamedTuple):
     floor: int
     act: int
     room: str  # a symbol of `names.ROOMS`, or none for a boss's chest
-    came_with: int  # HP
+    came_with: int  # HP; at a rest site, with Eternal Feather's
     came_with_max: int
     hp: int  # on leaving, as are the next two
     max_hp: int
@@ -74,6 +76,7 @@ class RunLog:
     character: str  # the game's id
     label: str  # as in "the Silent"
     ascension: int
+    co_op: bool = False
     victory: bool
     heart_kill: bool
     abandoned: bool
@@ -88,6 +91,10 @@ class RunLog:
     card_offers: Sequence[Offer]
     boss_relics: Sequence[Offer]
     gifts: Sequence[str]
+
+    @property
+    def is_like_peers(self) -> bool:
+        return not self.co_op and self.game.peers_ascension in (None, self.ascension)
 
     @property
     def day(self) -> str:
@@ -108,3 +115,9 @@ class RunLog:
         if self.killed_by:
             return f"fell to {self.game.encounter_name(self.killed_by)} on floor {self.floor}"
         return f"was {'abandoned' if self.abandoned else 'lost'} on floor {self.floor}"
+
+
+def like_peers(runs: Sequence[RunLog]) -> list[RunLog]:
+    """Those that were played as the peers' were, if there are enough of them, and else all."""
+    alike = [run for run in runs if run.is_like_peers]
+    return alike if len(alike) >= FEWEST_RUNS else list(runs)

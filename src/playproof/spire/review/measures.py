@@ -60,12 +60,12 @@ MEASURES = [
         if_more="Keep away from elites when your HP is low",
     ),
     *(Measure(f"boss-hp/{act}", Topic.ELITES, f"HP on meeting Act {act}'s boss", is_share=True) for act in ACTS),
-    Measure("rested", Topic.RESTS, "Rest sites rested at", is_share=True),
+    Measure("rested", Topic.RESTS, "Rests taken", is_share=True),
     *(
         Measure(
             key,
             Topic.RESTS,
-            f"No rest, under {level} HP",
+            f"Rests passed up under {level} HP",
             f"With under {level} of your HP, you pass up the rest at {{}} of rest sites",
             is_share=True,
             if_more="Rest when your HP is low",
@@ -75,7 +75,7 @@ MEASURES = [
     Measure(
         "high-rested",
         Topic.RESTS,
-        f"A rest, from {_HIGH} HP up",
+        f"Rests taken from {_HIGH} HP up",
         f"With {_HIGH} of your HP or more, you rest at {{}} of rest sites",
         is_share=True,
         if_more="Smith when you are healthy",
@@ -122,7 +122,9 @@ MEASURES = [
 
 
 def compared_counts(run: RunLog) -> Iterator[Count]:
-    """Of `MEASURES`, and by encounter. What is counted up to a boss comes from the runs that reached it."""
+    """Of `MEASURES`, encounters and offers. What is counted up to a boss comes from the runs that reached it."""
+    for kind, offers in ((f"card/{run.character}", run.card_offers), ("boss-relic", run.boss_relics)):
+        yield from ((f"taken/{kind}/{offer.item}", offer.taken, 1) for offer in offers)
     if not run.floors:  # a restart at Neow
         return
     last = run.floors[-1].act
@@ -173,11 +175,10 @@ def record_counts(run: RunLog) -> Iterator[Count]:
     ):
         yield f"wins/{split}/{name}", run.victory, 1
         yield f"hearts/{split}/{name}", run.heart_kill, 1
-    for kind, offers, held in (
-        (f"card/{run.character}", run.card_offers, run.card_ids),
-        ("relic", (), set(run.relics)),
-        ("boss-relic", run.boss_relics, {offer.item for offer in run.boss_relics if offer.taken}),
-        ("gift", (), set(run.gifts)),
+    for kind, held in (
+        (f"card/{run.character}", run.card_ids),
+        ("relic", set(run.relics)),
+        ("boss-relic", {offer.item for offer in run.boss_relics if offer.taken}),
+        ("gift", set(run.gifts)),
     ):
-        yield from ((f"taken/{kind}/{offer.item}", offer.taken, 1) for offer in offers)
         yield from ((f"held/{kind}/{item}", run.victory, 1) for item in held)

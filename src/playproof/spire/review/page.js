@@ -28,6 +28,11 @@ function tally(key, chosen) {
   return { runs, amount, outOf, peers: figures ? peers : null, gap, margin };
 }
 
+function tallier(chosen) {
+  const tallies = new Map();
+  return key => tallies.get(key) ?? tallies.set(key, tally(key, chosen)).get(key);
+}
+
 // Wilson's, with a continuity correction.
 function lowerBound(wins, runs) {
   const share = (wins - 0.5) / runs, reach = Z ** 2 / runs;
@@ -125,9 +130,9 @@ function applyFilters() {
   const chosen = data.runs.map(([who, level, day]) =>
     (!character || who === +character) && (!ascension || level === +ascension) &&
     (!since || day >= since) && (!until || (day !== "" && day <= until)));
-  const tallies = new Map();
-  const tallyOf = key => tallies.get(key) ?? tallies.set(key, tally(key, chosen)).get(key);
-  for (const grid of grids) grid.filter(chosen, tallyOf);
+  const alike = chosen.map((isChosen, number) => isChosen && data.likePeers[number]);
+  const ofChosen = tallier(chosen), ofScope = sum(alike, Number) >= data.fewestRuns ? tallier(alike) : ofChosen;
+  for (const grid of grids) grid.filter(chosen, data.scoped.includes(grid.name) ? ofScope : ofChosen);
 
   const runs = data.runs.filter((_, number) => chosen[number]), isFiltered = runs.length < data.runs.length;
   const wins = sum(runs, run => run[3]).toLocaleString("en-US");

@@ -14,7 +14,7 @@ from playproof.spire.review.refights import Refought, refight_counts, yardstick_
 from playproof.spire.series import SpireGame
 
 FILE = Path(__file__).with_name("peers.json")
-FEWEST_RUNS = 8  # for a figure. With fewer of one character, that of all characters stands in.
+_FEWEST_RUNS = 8  # for a figure. With fewer of one character, that of all characters stands in.
 _LEAST_SPREAD = 0.15  # so that what no peer ever did is still taken to happen now and then
 
 
@@ -52,6 +52,6 @@ def _means(runs: Sequence[RunLog], counts: Sequence[Sequence[Count]]) -> Figures
         figures[character] = {
             key: Figure(round(one.mean, 3) + 0.0, round(max(one.error, _LEAST_SPREAD / one.runs**0.5), 3), one.runs)
             for key, one in tallies.items()
-            if one.runs >= FEWEST_RUNS
+            if one.runs >= _FEWEST_RUNS
         }
     return figures

@@ -7,10 +7,12 @@ from operator import mul
 from playproof.base.text import counted
 from playproof.report import Block, Chart, Entries, Entry, Fold, Section
 from playproof.report.charts import Dot, Line, Scale, dots, lines
-from playproof.spire.review.lessons import LESSONS, Lesson, Scope, lessons
+from playproof.spire.review.lessons import LESSONS, lessons
+from playproof.spire.review.logs import FEWEST_RUNS
 from playproof.spire.review.measures import ACTS, MEASURES, Topic
 from playproof.spire.review.refights import FIGHT_GROUPS, TRIES, Cause
-from playproof.spire.review.review import FEWEST_RUNS, Review
+from playproof.spire.review.review import Lesson, Review
+from playproof.spire.review.scope import Scope
 from playproof.spire.review.stats import Rate
 from playproof.spire.review.tables import Column, Form, Row, Tables
 from playproof.spire.review.wording import on_scope, on_survival
@@ -58,31 +60,27 @@ def _lesson_blocks(scope: Scope, found: Sequence[Lesson], survival: Sequence[str
 def peers_section(review: Review, tables: Tables) -> Section:
     game, scope = review.game, Scope(review)
     peers = game.peers.capitalize()
-    blocks: list[Block] = [
-        f"Each run is set beside the {game.peers}' runs of the same character. A gap comes with its 95% margin. "
-        "What goes along with their play need not be the cause of their wins.",
-    ]
+    text = f"Each run is set beside the {game.peers}' runs of the same character."
     if len(scope.runs) < len(review.runs):
-        blocks.append(
-            f"The {game.peers} play at Ascension {game.peers_ascension}. The charts show your runs there, and the "
-            "tables show all your runs until you choose an ascension."
-        )
+        text += f" They play {game.peers_play}, so only such runs count here, unless a filter leaves too few of them."
+    blocks: list[Block] = [f"{text} A gap comes with its 95% margin. What they do need not be why they win."]
     if scope.tally("lost/1").runs >= FEWEST_RUNS and not review.wins_only:
         blocks += [_survival_chart(scope), *([_first_act_chart(review)] if len(review.by_character) > 1 else [])]
     columns = [Column("You", Form.MEAN), Column(peers, Form.PEERS), Column("Gap", Form.GAP)]
+    runs, fights = Column("Runs", Form.RUNS, minor=True), Column("Fights", Form.OUT_OF, minor=True)
     for title, topics in _GROUPS.items():
         rows = [Row(one.label, one.key, one.is_share) for one in MEASURES if one.topic in topics]
         if Topic.SURVIVAL not in topics or not review.wins_only:
-            blocks.append(tables.table("Measure", [*columns, Column("Runs", Form.RUNS, minor=True)], rows, title))
+            blocks.append(tables.table("Measure", [*columns, runs], rows, title, scoped=True))
 
     def excess(encounter: str) -> float:
-        tally = tables.tally(f"damage/{encounter}")
+        tally = scope.tally(f"damage/{encounter}")
         return 0 if tally.peers is None else tally.gap * tally.out_of
 
     ranked = sorted(review.ledger.ids("damage/"), key=lambda encounter: (-excess(encounter), encounter))
     rows = [Row(game.encounter_name(encounter), f"damage/{encounter}") for encounter in ranked]
     title = "Damage by encounter, with the most HP beyond theirs first"
-    blocks.append(tables.table("Fight", [*columns, Column("Fights", Form.OUT_OF, minor=True)], rows, title))
+    blocks.append(tables.table("Fight", [*columns, fights], rows, title, scoped=True))
     return Section(f"Beside the {game.peers}", blocks, FILTERED)
 
 

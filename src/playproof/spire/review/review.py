@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from playproof.spire.history.skips import Counts
 from playproof.spire.review.goals import Goal
@@ -10,13 +11,22 @@ from playproof.spire.review.habits import Habit, habits
 from playproof.spire.review.judgements import Judgement, Kind
 from playproof.spire.review.ledger import Ledger
 from playproof.spire.review.logs import FloorNote, Game, RunLog
-from playproof.spire.review.measures import compared_counts, record_counts
+from playproof.spire.review.measures import Topic, compared_counts, record_counts
 from playproof.spire.review.peers import shipped_figures
 from playproof.spire.review.refights import LastFight, Refought, refight_counts
 from playproof.spire.review.reviewers import Reviewer
-from playproof.spire.review.stats import Standing, grouped
+from playproof.spire.review.standing import Standing
+from playproof.spire.review.stats import grouped
 
-FEWEST_RUNS = 10  # for a history to say more than its latest run does
+
+class Lesson(NamedTuple):
+    """A thing to work on."""
+
+    topic: Topic
+    title: str
+    evidence: str
+    uncertainty: str
+    settled: bool = False  # it is unlikely to be chance or style
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,9 +97,3 @@ class Review:
             again = refight_counts(self.refought.get(run.id, Refought()), run.character, run.ascension, ledger.figures)
             ledger.add(run.character, [*compared_counts(run), *record_counts(run), *again])
         return ledger
-
-
-def like_peers(runs: Sequence[RunLog]) -> list[RunLog]:
-    """Those at the peers' ascension if there are enough of them, and else all."""
-    alike = [run for run in runs if run.ascension == run.game.peers_ascension]
-    return alike if len(alike) >= FEWEST_RUNS else list(runs)

@@ -1,6 +1,5 @@
 """From run files to a review."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,14 +15,15 @@ from playproof.spire.history.runs import RecordedRun
 from playproof.spire.history.skips import Counts
 from playproof.spire.history.views import RunViews
 from playproof.spire.review import first_game, second_game
-from playproof.spire.review.evaluator import ChoiceJudge, opening, win_chances
+from playproof.spire.review.choice_judge import ChoiceJudge
 from playproof.spire.review.goals import Goal, goals
 from playproof.spire.review.judgements import judge_picks
-from playproof.spire.review.logs import RunLog
+from playproof.spire.review.logs import RunLog, like_peers
 from playproof.spire.review.refights import Refought, refight
-from playproof.spire.review.review import Review, RunReview, like_peers
+from playproof.spire.review.review import Review, RunReview
 from playproof.spire.review.reviewers import Reviewer, choose_reviewers
-from playproof.spire.review.stats import Rate, Standing, grouped
+from playproof.spire.review.standing import Standing, standing_of
+from playproof.spire.review.stats import Rate, grouped
 
 JUDGED_RUNS = 300  # of each character: enough to settle a habit, and recent enough that it is still one
 FULL_RUNS = 30  # the latest, of which every choice is judged and every floor is told
@@ -62,13 +62,9 @@ def review_runs(
             reviews.append(one)
             advance(1)
 
-    standings = {}
-    for character, reviewer in reviewers.items():
-        own = [log for log in logs if log.character == character and log.id in judged]
-        games = Counter((log.ascension, goal_of[log.id].acts) for log in own)
-        chances = win_chances(reviewer, [opening(character, *game) for game in games])
-        expected = sum(chance * count for chance, count in zip(chances, games.values(), strict=False))
-        standings[character.value] = Standing(Rate.of(own), expected / len(own) if chances else None)
+    own_goals = goal_of if acts is None else goals(runs)  # the player's wins are of their own goal
+    recent = grouped((log for log in logs if log.id in judged), lambda log: log.character)
+    standings = {who.value: standing_of(one.engine, recent[who.value], own_goals) for who, one in reviewers.items()}
     return Review(
         reviews=reviews,
         latest=_latest(reviews),

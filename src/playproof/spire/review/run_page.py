@@ -11,8 +11,8 @@ from playproof.report.templates import template
 from playproof.spire.advice.answer import decimals
 from playproof.spire.models.engine import Unit
 from playproof.spire.review.judgements import Judgement, Kind, ScoredOption, Verdict, widest_differences
-from playproof.spire.review.lessons import fatal_risk, on_last_fight
-from playproof.spire.review.logs import REST, FloorLog, RunLog
+from playproof.spire.review.logs import BOSS, ELITE, REST, FloorLog, RunLog
+from playproof.spire.review.losses import on_last_fight, why_lost
 from playproof.spire.review.names import RESTING, ROOMS, VERBS, items
 from playproof.spire.review.review import Review, RunReview
 from playproof.spire.review.wording import MAX_CHOICES, blame, on_engine, on_latest, on_standing, score_of, tally_of
@@ -63,7 +63,7 @@ def latest_sections(review: Review, *, headlined: bool) -> list[Section]:
 def listed_section(review: RunReview) -> Section:
     """What opens from the list of runs. Only a run with notes is told in full."""
     run = review.run
-    why = blame(review) if review.notes or review.last_fight else fatal_risk(review)
+    why = blame(review) if review.notes else why_lost(review)
     blocks: list[Block] = [why, *_overview(review, [_hp_sketch(run)] if run.floors else [])]
     if review.notes:
         blocks += [Fold(_title(review), _differences(review), open=True), _legend(review)]
@@ -82,7 +82,7 @@ def _overview(review: RunReview, charts: Sequence[Chart]) -> list[Block]:
     seed = f" Seed: {text}." if (text := about.pop("Seed", "")) else ""
     values = {"Floor": str(run.floor), "Ascension": str(run.ascension), **about}
     if run.floors:
-        values |= {"Elites met": str(sum(floor.room == "E" for floor in run.floors)), "Cards": str(len(run.deck))}
+        values |= {"Elites met": str(sum(floor.room == ELITE for floor in run.floors)), "Cards": str(len(run.deck))}
     figures = [Figures({label: value for label, value in values.items() if value})] if review.notes else []
     last = on_last_fight(review.last_fight) if review.last_fight else ""
     file = f" File: {run.timestamp}.run." if run.timestamp and run.game.number is SpireGame.FIRST else ""
@@ -170,9 +170,9 @@ def _difference(choice: Judgement, run: RunLog) -> Entry:
         floor = run.floors[choice.floor - 1]
         context += f" You entered with {floor.came_with}/{floor.came_with_max} HP."
     if choice.reviewer.unit is Unit.WIN_POINTS:
-        yours, best = (choice.win_chance + option.score / 100 for option in (choice.taken, choice.best))
+        yours, best = choice.chance_after(choice.taken), choice.chance_after(choice.best)
         digits = decimals(choice.win_chance)
-        remark = f"{choice.cost:.{digits}f} points"
+        remark = f"{choice.share_lost:.0%} of the chance"
         context += f" Win chance: {yours:z.{digits}%} with your choice, {best:z.{digits}%} with the engine's."
     title = f"{capitalised(choice.taken.name)} over {choice.best.name}"
     return Entry(str(choice.floor), title, remark, [context, _options(choice)], _VERDICT_COLOURS[choice.verdict])
@@ -229,7 +229,7 @@ def _floor_entry(review: RunReview, floor: FloorLog) -> Entry | None:
     if not floor.room and not any(lines):
         return None
     kind = ROOMS.get(floor.room, "Room")
-    title = f"{kind}: {title}" if title and floor.room in ("E", "B") else title or kind
+    title = f"{kind}: {title}" if title and floor.room in (ELITE, BOSS) else title or kind
     colour = _ROOM_MARKS.get(floor.room, ("grey",))[0]
     return Entry(str(floor.floor), title, f"{floor.hp}/{floor.max_hp} HP, {floor.gold:,} gold", lines, colour)
 

@@ -50,6 +50,7 @@ SECOND_GAME = Game(
     title="Slay the Spire 2",
     peers="others",
     peers_ascension=None,
+    peers_play="solo",
     credit="The others are three players who are no experts, solo and at every ascension, in v0.98 to v0.107. "
     "Jhhua04/sts2-data, lucasphanpersonal/slay-the-spire-2-analyzer and Itz-ix35/sts2-statistics publish their runs.",
     encounter_name=_encounter_name,
@@ -67,6 +68,7 @@ def log_of(logged: LoggedRun) -> RunLog:
         character=log.character,
         label=shown(log.character),
         ascension=summary.ascension,
+        co_op=summary.co_op,
         victory=summary.victory,
         heart_kill=False,
         abandoned=summary.abandoned and not summary.victory,

@@ -48,19 +48,3 @@ class Streaks(NamedTuple):
         """Of runs in time order."""
         lengths = [len(list(row)) * (1 if won else -1) for won, row in groupby(run.victory for run in runs)]
         return cls(max([0, *lengths]), -min([0, *lengths]), lengths[-1] if lengths else 0)
-
-
-class Standing(NamedTuple):
-    """The player's record with a character, beside what an engine expects to win at those ascensions."""
-
-    player: Rate
-    engine: float | None = None  # from one that knows its win chance
-
-    @property
-    def engine_wins_more(self) -> bool:
-        """Beyond doubt, since its rate is only its own estimate."""
-        return self.engine is not None and self.engine > self.player.interval[1]
-
-    @property
-    def player_wins_more(self) -> bool:
-        return self.engine is not None and self.player.share > self.engine

@@ -7,7 +7,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from playproof.report import Table
-from playproof.spire.review.ledger import Ledger, Tally, figure_of
+from playproof.spire.review.ledger import Tally, figure_of
+from playproof.spire.review.scope import Scope
 from playproof.spire.review.stats import Rate
 
 
@@ -37,22 +38,32 @@ class Row(NamedTuple):
 
 
 class Tables:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self.tally = cache(ledger.tally)
+    def __init__(self, scope: Scope) -> None:
+        self._ledger = scope.review.ledger
+        self.tally, self._scoped_tally = cache(self._ledger.tally), cache(scope.tally)
         self._numbers: dict[str, int] = {}  # of the keys that are shown
         self._cells: dict[str, list[list[tuple[int, Form, int]]]] = {}
+        self._scoped: list[str] = []
 
     def table(
-        self, noun: str, columns: Sequence[Column], rows: Sequence[Row], title: str = "", *, folded: bool = False
+        self,
+        noun: str,
+        columns: Sequence[Column],
+        rows: Sequence[Row],
+        title: str = "",
+        *,
+        folded: bool = False,
+        scoped: bool = False,
     ) -> Table:
-        """Without the rows that no run has."""
-        name, texts = str(len(self._cells)), []
+        """Without the rows that no run has. A `scoped` table counts only the runs that are like the peers'."""
+        name, texts, tally = str(len(self._cells)), [], self._scoped_tally if scoped else self.tally
         self._cells[name] = []
+        if scoped:
+            self._scoped.append(name)
         for row in rows:
             cells = [(column.prefix + row.key, column.form, row.is_share or column.is_share) for column in columns]
             if any(self.tally(key).runs for key, _, _ in cells):
-                texts.append([row.label, *(cell_text(self.tally(key), form, share) for key, form, share in cells)])
+                texts.append([row.label, *(cell_text(tally(key), form, share) for key, form, share in cells)])
                 self._cells[name].append([(self._number(key), form, int(share)) for key, form, share in cells])
         minor = [column.heading for column in columns if column.minor]
         return Table(
@@ -68,6 +79,7 @@ class Tables:
         figures = [[figure_of(ledger.figures, who, key) for who in characters] for key in self._numbers]
         return {
             "cells": self._cells,
+            "scoped": self._scoped,
             "entries": [ledger.entries.get(key, []) for key in self._numbers],
             "figures": [row if all(row) else 0 for row in figures],
         }

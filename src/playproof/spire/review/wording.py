@@ -9,15 +9,18 @@ from playproof.spire.history.skips import Reason
 from playproof.spire.models.engine import Unit
 from playproof.spire.review.habits import Habit
 from playproof.spire.review.judgements import Judgement, ScoredOption, Verdict, widest_differences
-from playproof.spire.review.lessons import Scope, fatal_risk
-from playproof.spire.review.refights import Cause
-from playproof.spire.review.review import FEWEST_RUNS, Review, RunReview
+from playproof.spire.review.logs import FEWEST_RUNS
+from playproof.spire.review.losses import why_lost
+from playproof.spire.review.review import Review, RunReview
 from playproof.spire.review.reviewers import Reviewer
-from playproof.spire.review.stats import Rate, Standing
+from playproof.spire.review.scope import Scope
+from playproof.spire.review.standing import Standing
+from playproof.spire.review.stats import Rate
 
 MAX_CHOICES = 5
 _HABITS_NAMED = 3
 _SLIM_CHANCE = 0.01
+_BALANCED_SINCE = "2020"
 _GOALS = {3: "beating Act 3", 4: "beating the Heart"}
 
 
@@ -56,24 +59,23 @@ def on_latest(review: Review) -> str:
 
 def blame(review: RunReview) -> str:
     """Why the run ended as it did. What happened in it comes before any model's opinion."""
-    if risk := fatal_risk(review):
-        return risk
-    if last := review.last_fight:
-        return {
-            Cause.FIGHT: "That fight could be won as you came to it.",
-            Cause.HP: f"The deck could win that fight, but seldom from {last.hp} HP.",
-            Cause.DECK: "The deck seldom wins that fight, even from full HP.",
-        }[last.cause]
-    return _on_choices(review)
+    return why_lost(review) or _on_choices(review)
 
 
 def on_scope(scope: Scope) -> str:
     whose = "these" if scope.review.many_players else "your"
     runs = f"{len(scope.runs):,} {scope.name}" if len(scope.runs) > 1 else scope.name
-    easier = " They play at Ascension 20, so the gaps of a lower one look smaller than they are."
-    return f"From {whose} {runs}, beside the {scope.peers}' of the same character." + (
-        easier if scope.is_below_peers else ""
-    )
+    sentences = [f"From {whose} {runs}, beside the {scope.peers}' of the same character."]
+    if scope.review.game.peers_ascension is None:
+        sentences.append("They are no experts, and play at every ascension, so yours may explain a gap.")
+    if scope.matches_peers and not scope.review.wins_only:
+        won = scope.tally("won")
+        sentences.append(f"They won {won.peers:.0%} and {whose} runs {won.mean:.0%}, so a gap need not be a fault.")
+    if scope.is_below_peers:
+        sentences.append("They play at Ascension 20, so the gaps of a lower one look smaller than they are.")
+    if 2 * sum(run.day < _BALANCED_SINCE for run in scope.runs) > len(scope.runs) > 1:
+        sentences.append(f"Most of {whose} runs are from before {_BALANCED_SINCE}, and many cards have changed since.")
+    return " ".join(sentences)
 
 
 def _on_choices(review: RunReview) -> str:
@@ -88,7 +90,7 @@ def _on_choices(review: RunReview) -> str:
     first = differences[0]
     what = first.in_words
     if unit is Unit.WIN_POINTS:
-        return f"The costliest choice was {what}: about {first.cost:.1f} points of the built-in agent's win chance."
+        return f"The costliest choice was {what}: about {first.share_lost:.0%} of the built-in agent's win chance."
     if unit is Unit.LOG_ODDS:
         return f"The most unusual pick was {what}, which about {score_of(first, first.taken)} of players would make."
     return f"It differs most from {review.reviewer.name} in choosing {what}."
@@ -139,8 +141,8 @@ def on_reviewer(reviewer: Reviewer, name: str) -> str:
     if reviewer.stands_in_for:
         engine += f", since “{reviewer.stands_in_for}” does not cover that character"
     meaning = {
-        Unit.WIN_POINTS: "Its numbers are percentage points of win chance for playproof's built-in agent in the "
-        "simulator, not for you. A card that you play better than the agent does is worth more than it says.",
+        Unit.WIN_POINTS: "Its win chances are those of playproof's built-in agent in the simulator, and not "
+        "yours. A card that you play better than the agent does is worth more than it says.",
         Unit.LOG_ODDS: "It predicts the share of players who would make each pick. That is no win chance, and an "
         "unusual pick need not be a bad one.",
         Unit.ENGINE: "It ranks card picks and gives no win chance, so a difference is only a difference.",
@@ -152,7 +154,7 @@ def on_standing(standing: Standing) -> str:
     """For a player whom the engine does not clearly beat."""
     if standing.engine is None or standing.engine_wins_more or standing.player.runs < FEWEST_RUNS:
         return ""
-    rates = f"It expects to win {standing.engine:.0%} of such runs, and you won {standing.player.share:.0%}"
+    rates = f"It expects to win {standing.engine:.0%} of such runs, and you won {standing.player.share:.0%} of yours"
     doubt = "" if standing.player_wins_more else ", which may be as good"
     return f"{rates}{doubt}, so where you differ, you may be right."
 

@@ -26,7 +26,6 @@ from playproof.spire.runfile.record import RunRecord
 from playproof.spire.runfile.spelling import DECK_CARD
 from playproof.spire.training.recorded_events import READABLE, event_choices
 
-_FEATHER_HP, _FEATHER_CARDS = 3, 5
 _MISSES_FOR_A_MATCH = 4
 
 
@@ -144,9 +143,7 @@ def _at_rest_site(view: View, earlier: Sequence[str]) -> View:
         "dig": "Shovel" in relics,
         "recall": view.acts == LAST_ACT and "RECALL" not in earlier,
     }
-    hp = view.hp
-    if "Eternal Feather" in relics and "Mark of the Bloom" not in relics:
-        hp = min(hp + _FEATHER_HP * (len(view.deck) // _FEATHER_CARDS), view.max_hp)
+    hp = vitals.at_rest_site(view.hp, view.max_hp, len(view.deck), relics)
     options = tuple(choice for name, choice in campfire_choices(view.max_hp, relics).items() if present[name])
     return replace(view, hp=hp, phase=Phase.REST, options=options)
 

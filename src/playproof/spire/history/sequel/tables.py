@@ -36,7 +36,7 @@ class SequelSummary(NamedTuple):
 
 
 class LoggedRun(NamedTuple):
-    """A run with the floors of one of its players, and the picks of that character."""
+    """A run with the floors of one of its players, and their picks."""
 
     summary: SequelSummary
     log: SeatLog  # empty, from a store that was made before the logs were kept
@@ -128,11 +128,15 @@ def runs_of(runs: pl.DataFrame, picks: pl.DataFrame, character: str | None) -> I
 
 def logged_runs_of(runs: pl.DataFrame, picks: pl.DataFrame, character: str | None) -> Iterator[LoggedRun]:
     """Of a co-op run, the first player who may own the file and is that character."""
-    for row, run in zip(runs.iter_rows(named=True), runs_of(runs, picks, character), strict=True):
-        logs = [log for log in decode_logs(row["logs"]) if character in (None, log.character)] if row["logs"] else []
-        whose = run.picks[0].situation.character if run.picks else run.starts[0].character
-        log = logs[0] if logs else SeatLog(whose, "", [], [], [])
-        own = [pick for pick in run.picks if pick.situation.character == log.character]
+    seats = (pick["seat"] for pick in picks.iter_rows(named=True))
+    for row, run in zip(runs.iter_rows(named=True), runs_of(runs, picks, None), strict=True):
+        seated = list(zip(run.picks, seats, strict=False))
+        logs = decode_logs(row["logs"]) if row["logs"] else []
+        known = [*(log.character for log in logs), *(pick.situation.character for pick in run.picks)]
+        whose = character or [*known, run.starts[0].character][0]
+        log = next((log for log in logs if log.character == whose), SeatLog(whose, "", [], [], []))
+        first = next((seat for pick, seat in seated if pick.situation.character == whose), None)
+        own = [pick for pick, seat in seated if seat == first]
         summary = SequelSummary._make(row[name] for name in SequelSummary._fields)
         yield LoggedRun(summary, log, run._replace(picks=own), row["deck_exact"])
 

@@ -10,27 +10,25 @@ from msgspec.structs import replace
 
 from playproof.base.text import listed
 from playproof.spire.content.acts import ACT_FLOORS, LAST_ACT
-from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.relics import RELICS
 from playproof.spire.history import vitals
 from playproof.spire.history.views import RunViews
 from playproof.spire.models.run_model.batch import Batch, judge
 from playproof.spire.models.run_model.lookahead import chance_of
-from playproof.spire.models.run_value.position import Position
-from playproof.spire.models.run_value.valuation import Valuation
-from playproof.spire.review.judgements import Judgement, Kind, ScoredOption, known, why_unscorable
+from playproof.spire.review.chances import chances_after, known, win_chances
+from playproof.spire.review.judgements import Judgement, Kind, ScoredOption, why_unscorable
 from playproof.spire.review.names import item_name, option_name
 from playproof.spire.review.reviewers import Reviewer
 from playproof.spire.run.campfire import MAX_LIFTS, campfire_choices
-from playproof.spire.run.decisions import distinct, outcomes_of, selections
+from playproof.spire.run.decisions import distinct, selections
 from playproof.spire.run.deck import ChangeCards, LoseCard, RemoveCards, UpgradeCard
 from playproof.spire.run.options import Choice, Leave, Purpose, Select, Take, Travel
 from playproof.spire.run.outcomes import GainCard, GainPotion, LoseGold
 from playproof.spire.run.relics import GainRelic
 from playproof.spire.run.state import Key, Option, Outcome, Phase
 from playproof.spire.run.view import View
-from playproof.spire.runfile.record import CampfireChoice, EventChoice, RunRecord
+from playproof.spire.runfile.record import CampfireChoice, EventChoice
 from playproof.spire.runfile.spelling import DECK_CARD, POTION_IDS, is_card
 
 # The events in which the player may choose any card, and the card changes nothing else.
@@ -54,7 +52,8 @@ class ChoiceJudge:
         last_fight = max((fight.floor for fight in record.damage_taken), default=run.floor)
         end = min(last_fight, run.floor) if run.victory else run.floor
         alive = [floor for floor in range(1, end) if vitals.on_leaving(record, floor)[0] > 0]
-        return dict(zip(alive, win_chances(self._reviewer, list(map(self._views.leaving, alive))), strict=True))
+        chances = win_chances(self._reviewer.engine, list(map(self._views.leaving, alive)))
+        return dict(zip(alive, chances, strict=True))
 
     def choices(self) -> list[Judgement]:
         record = self._record
@@ -102,8 +101,7 @@ class ChoiceJudge:
         view, task = self._entering(logged.floor, Phase.REST), _CAMPFIRE_TASKS.get(logged.key)
         if view is None:
             return None
-        if "Eternal Feather" in view.relics and "Mark of the Bloom" not in view.relics:
-            view = replace(view, hp=min(view.max_hp, view.hp + len(view.deck) // 5 * 3))
+        view = replace(view, hp=vitals.at_rest_site(view.hp, view.max_hp, len(view.deck), view.relics))
         buttons = {choice.logged: choice for choice in campfire_choices(view.max_hp, view.relics).values()}
         offered = {"REST": "Coffee Dripper" not in view.relics}
         if self._model:
@@ -172,19 +170,10 @@ class ChoiceJudge:
         names = list(map(option_name, view.options))
         if option_name(taken) not in names:
             return None
-        points, passing = ([0.0] * len(names), 0.0) if why_not else self._points(view)
-        options = list(map(ScoredOption, view.options, points))
+        *chances, passing = [0.0] * (len(names) + 1) if why_not else chances_after(self._reviewer.engine, view)
+        options = list(map(ScoredOption, view.options, (100 * (chance - passing) for chance in chances)))
         answer = options[names.index(option_name(taken))]
         return Judgement(view.floor, kind, options, answer, self._reviewer, passing, why_not)
-
-    def _points(self, view: View) -> tuple[list[float], float]:
-        """What each option adds to passing, and the win chance after that."""
-        if self._model:
-            [(*chances, passing)] = self._model.chances_after([(view, view.options)])
-            return [100 * (chance - passing) for chance in chances], passing
-        assert self._reviewer.engine.value_model
-        valuation = Valuation(self._reviewer.engine.value_model, _position(view))
-        return [_older_points(valuation, option) for option in view.options], valuation.win_chance
 
     def _selections(self, view: View, task: ChangeCards) -> list[Option]:
         scorable = [one for one in selections(task, view.deck) if self._can_score(one.card)]
@@ -194,46 +183,6 @@ class ChoiceJudge:
         return not why_unscorable([card], self._run.character, self._reviewer)
 
 
-def win_chances(reviewer: Reviewer, views: Sequence[View]) -> list[float]:
-    """Empty from an engine that knows none."""
-    if model := reviewer.engine.run_model:
-        return model.win_chances(list(map(known, views)))
-    if older := reviewer.engine.value_model:
-        return list(map(float, older.win_chances(list(map(_position, views)))))
-    return []
-
-
-def opening(character: Character, ascension: int, acts: int) -> View:
-    """A run before Neow, with its map unseen."""
-    hp, max_hp, gold = vitals.after_neows_cost(RunRecord.start(character, ascension, 0))
-    return View(
-        character=character,
-        ascension=ascension,
-        acts=acts,
-        act=1,
-        floor=0,
-        hp=hp,
-        max_hp=max_hp,
-        gold=gold,
-        deck=tuple(sorted(character.starting_deck(ascension))),
-        relics={character.starting_relic: 0},
-        phase=Phase.MAP,
-        options=(),
-    )
-
-
-def _position(view: View) -> Position:
-    """An older model cannot be told that a belt is hidden, so every run is judged alike, without potions."""
-    return Position.of(replace(view, potions=()))
-
-
 def _selecting(task: ChangeCards, card: DeckCard) -> Select:
     """A run file does not say which copy it was."""
     return Select(task.purpose, card, 0)
-
-
-def _older_points(valuation: Valuation, option: Option) -> float:
-    if isinstance(option, Select):
-        return 100 * (valuation.after_change(option.purpose, option.card) - valuation.win_chance)
-    outcomes = outcomes_of(option)
-    return 100 * (valuation.after(outcomes) - valuation.win_chance) if outcomes else 0.0
