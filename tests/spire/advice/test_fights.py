@@ -6,10 +6,15 @@ import random
 
 import pytest
 
+from playproof.spire.advice import fights
 from playproof.spire.advice.adviser import Adviser
 from playproof.spire.advice.captured import Witness
-from playproof.spire.advice.lethal import sure_kill
+from playproof.spire.advice.lethal import drawback, sure_kill, trimmed
+from playproof.spire.advice.moves import in_one_breath, moves_of
+from playproof.spire.combat.players import Analysis
+from playproof.spire.combat.prices import Prices
 from playproof.spire.combat.setup import Ending
+from playproof.spire.combat.view import Action
 from playproof.spire.content.characters import Character
 from playproof.spire.protocol.messages import parse_message
 from tests.spire.advice.asking import by_id
@@ -44,8 +49,56 @@ def test_a_lethal_that_is_not_worth_its_potion_is_told_all_the_same():
     game = in_fight("Cultist", "Glass Knife, Glass Knife+, 3x Defend", ascension=7, potions=["Fire Potion"])
     advice = Adviser("human").on_message(parse_message(json.dumps(game.message)))
     assert (advice.lethal, "Use Fire Potion" in advice.line) == (0, False)
-    assert advice.warnings[0].startswith("This turn costs no HP. There is lethal, but it costs more than it saves: ")
+    assert advice.warnings[0].startswith("This turn costs no HP. There is lethal, but it spends Fire Potion ")
     assert "use Fire Potion" in advice.warnings[0]
+
+
+@pytest.fixture
+def search_that_passes(monkeypatch):
+    """Make the search think far better of ending the turn than of any other move."""
+
+    def analyse(view, prices):
+        values = {action: 1000.0 if action.kind == "pass" else 1.0 for action in view.actions}
+        return Analysis(dict(sorted(values.items(), key=lambda item: -item[1])), (Action("pass"),))
+
+    monkeypatch.setattr(fights, "analyse", analyse)
+
+
+def test_a_sure_kill_is_the_headline_unless_it_has_a_drawback_that_can_be_named(search_that_passes):
+    advice = advice_on(in_fight("Jaw Worm", "Bludgeon+, 4x Wound", who=Character.IRONCLAD, relics=["Akabeko"]).message)
+    assert (advice.verdict, advice.pick, advice.lethal) == ("Lethal: play Bludgeon+.", "Bludgeon", 1)
+
+
+def test_a_lethal_line_drops_the_moves_that_change_nothing():
+    view = in_fight(
+        "Jaw Worm", "Bludgeon+, Flex, 3x Wound", who=Character.IRONCLAD, relics=["Akabeko"]
+    ).host.climb.fight.fight.view()
+    flex, bludgeon = (
+        next(one for one in view.actions if one.card and one.card.id == id_) for id_ in ("Flex", "Bludgeon")
+    )
+    assert trimmed(view, (flex, bludgeon)) == (bludgeon,)
+
+
+def test_waiting_for_feed_is_told_as_the_reason_to_put_a_kill_off():
+    """The Cultist does not attack yet, and Feed is not in the hand."""
+    fight = in_fight("Cultist", "5x Dramatic Entrance, Feed", who=Character.IRONCLAD).host.climb.fight.fight
+    fight.standing()[0].hp = 5
+    view = fight.view()
+    waiting = (Action("pass"),)
+    assert (
+        drawback(view, sure_kill(view), waiting, Prices(max_hp=10))
+        == "this line ends the fight with about 3 more max HP"
+    )
+
+
+def test_a_kill_by_poison_at_the_end_of_the_turn_is_found():
+    """A Jaw Worm has 40 to 44 HP. Two Deadly Poison+ make 14, which Catalyst+ triples."""
+    fight = in_fight("Jaw Worm", "2x Deadly Poison+, Catalyst+, Defend, Survivor").host.climb.fight.fight
+    fight.standing()[0].hp = 42
+    kill = sure_kill(fight.view())
+    assert (
+        in_one_breath(list(moves_of(kill, fight.view()))) == "play 2x Deadly Poison+ and Catalyst+, then end the turn"
+    )
 
 
 def test_a_sure_kill_is_found_behind_moves_that_deal_nothing_and_spares_the_potion():
