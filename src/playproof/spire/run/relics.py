@@ -92,7 +92,7 @@ class LoseRelic(Outcome, frozen=True):
         return self.relic in run.relics
 
     def happen(self, run: RunState) -> None:
-        del run.relics[self.relic]
+        run.relics.pop(self.relic, None)  # a modifier can have taken the starting relic already
         run.note("relics_lost", self.relic)
         if self.relic in BOTTLES:
             kind = BOTTLES[self.relic]
