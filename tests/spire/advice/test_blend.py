@@ -79,6 +79,21 @@ def test_experts_who_would_smith_are_counted_together(experts):
     assert (advice.pick, advice.warnings) == ("Rest", ("Strong players disagree: about 75% would smith.",))
 
 
+def test_no_share_of_the_experts_makes_death_a_close_call(experts):
+    experts(**{"Gather Gold": 25})
+    advice = advised(None, event="World of Goop", hp="9/70", ascension=20)
+    assert (advice.pick, advice.too_close, by_id(advice)["Gather Gold"].why) == ("Leave It", False, ("it kills you",))
+
+
+@pytest.mark.parametrize(
+    ("given", "left"), [({"rest": True, "floor": 15, "hp": "4/66"}, 4), ({"event": "Shining Light", "hp": "24/70"}, 3)]
+)
+def test_a_pick_that_leaves_little_hp_states_its_risk(experts, given, left):
+    experts(Neutralize=25, Enter=25, Rest=-25, Leave=-25)
+    advice = advised(None, **given, ascension=20, boss="Hexaghost")
+    assert advice.warnings[0].startswith(f"Risky: it leaves {left} HP, and ")
+
+
 @pytest.mark.parametrize(
     ("given", "blunder"),
     [

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from playproof.base.errors import InputError
 from playproof.spire.advice.answer import Topic
-from playproof.spire.advice.captured import question_from, why_not
+from playproof.spire.advice.captured import Witness, why_not
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.models.vocabulary import reward_cards
 from playproof.spire.protocol.messages import Message
@@ -13,6 +13,12 @@ from playproof.spire.situation import OfferSource
 
 def ids(question):
     return [question.id_of(one) for one in question.options]
+
+
+def question_from(message, acts=None):
+    witness = Witness(acts)
+    witness.notice(message)
+    return witness.question()
 
 
 def test_a_card_reward_gives_the_situation_on_the_screen(message):

@@ -18,6 +18,7 @@ from playproof.spire.run.options import Drink
 from playproof.spire.run.run import Run, Start
 from playproof.spire.run.state import Phase
 from tests.spire.advice.asking import advised, by_id, chance, view
+from tests.spire.run.playing import meet, new_run
 
 SEED = "3LWVGX7BL"
 
@@ -47,6 +48,10 @@ def test_neows_words_are_read_with_their_prices():
     assert by_id(advice)["HUNDRED_GOLD"].win_chance == pytest.approx(chance(view(neow="lament"), gold=199), abs=1e-5)
 
 
+def test_the_boss_swap_is_ranked_for_a_run_without_its_starting_relic():
+    assert by_id(advised(neow="boss swap, 100 gold", relics="Snecko Eye"))["BOSS_RELIC"].score is not None
+
+
 def test_an_events_choices_are_worth_what_they_do():
     given = {"event": "big fish", "hp": "30/70"}
     options, now = by_id(advised(**given)), view(**given)
@@ -59,6 +64,56 @@ def test_every_event_gets_a_pick_and_options_that_can_be_told_apart():
         advice = advised(event=event, deck="starter, Dash, Footwork", relics="starter, Kunai, Golden Idol", gold=200)
         assert (advice.topic, advice.pick is None) == (Topic.EVENT, False), event
         assert len(by_id(advice)) == len(advice.options), event
+
+
+def test_match_and_keep_is_told_how_to_turn_the_cards():
+    advice = advised(event="match and keep", ascension=15)
+    assert (advice.topic, advice.verdict) == (Topic.EVENT, "Match only the cards that you would take as a reward.")
+    assert "two curses" in advice.warnings[1]
+
+
+def test_match_and_keep_ranks_the_cards_that_were_seen_and_no_others():
+    run = meet(new_run(), "Match and Keep!")
+    board = run.screen
+    for place in (0, 1, 2):
+        run.step(next(flip for flip in run.options() if flip.place == place))
+    advice = Adviser().on_view(run.view())
+    seen = {board.cards[board.pairs[place]] for place in (0, 1, 2) if place not in run.screen.kept}
+    assert set(by_id(advice)) == {*seen, "Skip"}
+    assert all((one.name in advice.verdict) == (one.score > 0) for one in advice.options)
+
+
+def test_match_and_keep_reads_the_cards_that_the_mod_names(message):
+    shown = message("EVENT", screen={"event_id": "Match and Keep!"}, choice_list=["card0", "regret", "card2", "dash"])
+    assert set(by_id(Adviser().on_message(shown))) == {"Regret", "Dash", "Skip"}
+
+
+def test_a_long_headline_drops_its_reason():
+    advice = advised(neow="lose max HP for a rare relic, curse for 250 gold, boss swap", ascension=20)
+    assert advice.verdict.count("'") == 2
+
+
+@pytest.mark.parametrize(
+    ("engine", "given", "goal"),
+    [
+        (None, {"ascension": 20}, "the Heart as the goal (as is usual at Ascension 20)"),
+        (None, {"ascension": 19}, "the Act 3 boss as the goal"),
+        (None, {"relics": "Ruby Key"}, "the Heart as the goal (a key is held)"),
+        ("bottled", {"ascension": 20}, "the Act 3 boss as the goal"),
+    ],
+)
+def test_the_usual_goal_is_the_heart_at_ascension_20_or_with_a_key(engine, given, goal):
+    assert goal in advised(engine, offer="Dash", **given).assumed
+
+
+def test_one_who_lists_no_key_in_act_3_is_taken_to_hold_them_unless_the_goal_is_given():
+    given = {"offer": "Dash", "floor": 45, "ascension": 20}
+    assert (len(view(**given).keys), len(view(**given, acts=4).keys), view(**given, acts=3).acts) == (3, 0, 3)
+
+
+def test_a_typed_relic_has_its_charges():
+    relics = view(offer="Dash", floor=9, relics="Omamori, Lizard Tail, Neow's Lament").relics
+    assert relics == {"Omamori": 2, "Lizard Tail": 1, "NeowsBlessing": 0}
 
 
 def test_an_event_that_names_cards_at_random_lists_them_all():

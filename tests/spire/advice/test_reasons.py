@@ -1,13 +1,14 @@
 """A reason is said only where the model bears it out."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
 from playproof.spire.advice import synergies
 from playproof.spire.advice.blend import Gain
-from playproof.spire.advice.forecasts import forecasts, threats
+from playproof.spire.advice.forecasts import cost_in_words, forecasts, threats
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.relics import RELICS
@@ -68,7 +69,7 @@ def test_the_hp_that_a_card_saves_is_the_difference_of_two_forecasts_and_has_the
     given = {"character": "ironclad", "offer": "Immolate, Carnage, Pain", "floor": 3, "ascension": 20}
     now, told = view(**given), 0
     for option in advised(**given).options:
-        for fight, hp, way in re.findall(r"([\w ]+) costs about (\d+) HP (less|more)", ";".join(option.why)):
+        for fight, hp, way in re.findall(r"([\w ]+) costs? about (\d+) HP (less|more)", ";".join(option.why)):
             taken = replace(now, deck=(*now.deck, DeckCard(option.id)))
             before, after = forecasts(load_engine("champion"), [now, taken], [fight])
             saved = before[fight].hp_lost - after[fight].hp_lost
@@ -84,6 +85,39 @@ def test_resting_before_the_boss_tells_the_risk_of_death():
         int, re.fullmatch(r"the risk of dying to Hexaghost falls from (\d+)% to (\d+)%", *rest.why).groups()
     )
     assert before > after
+
+
+def test_a_reason_against_the_score_comes_last_after_a_but():
+    reasons = said(0.2, PickCard(DeckCard("Accuracy")), 1)
+    against = synergies.Synergy("Accuracy", -0.5, "you hold one already")
+    told = synergies._in_order([against, *reasons], is_gain=True)
+    assert [one.words for one in told] == ["you hold three Shiv cards", "but you hold one already"]
+
+
+def test_a_relic_that_does_nothing_in_a_fight_saves_no_hp_in_one():
+    advice = advised(shop="Membership Card 1, Potion Belt 1, Juzu Bracelet 1, Maw Bank 1", floor=11, ascension=20)
+    assert [one.why for one in advice.options] == 5 * [()]
+
+
+@pytest.mark.parametrize(
+    ("who", "lost", "death", "words"),
+    [
+        ("3 Sentries", 20, 0, "3 Sentries cost about 20 HP"),
+        ("Donu and Deca", 20, 0.2, "Donu and Deca cost about 20 HP, with a 20% risk of death"),
+        ("Nemesis", 1, 0, "Nemesis costs next to no HP"),
+        ("Automaton", 8, 0.9, "Bronze Automaton kills about 90% of the time"),
+    ],
+)
+def test_a_fights_cost_reads_as_a_player_would_say_it(who, lost, death, words):
+    assert cost_in_words(who, [SimpleNamespace(hp_lost=lost, death=death)]) == words
+
+
+def test_a_path_tells_what_comes_before_its_first_elite():
+    advice = advised(route=True, seed="3LWVGX7BL", ascension=20)
+    rooms = {(room.x, room.y): room for room in advice.route.rooms}
+    for option in advice.options:
+        floors = [rooms[place].floor for place in option.path if rooms[place].symbol == "E"]
+        assert re.findall(r"first elite is on floor (\d+)", " ".join(option.why)) == list(map(str, floors[:1]))
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from benchmarks.spire.save_writer import SavingRun
 from playproof import spire
 from playproof.base.errors import InputError
 from playproof.spire.advice.adviser import Adviser
+from playproof.spire.advice.goals import keys_out_of_reach
 from playproof.spire.content.characters import Character
 from playproof.spire.live import server
 from playproof.spire.live.watching import Coach
@@ -164,9 +165,49 @@ def test_another_event_can_be_named(shared, player):
     assert {option.name for option in player.steps[0].options} == {"Banana", "Donut", "Box"}
 
 
+def test_ascension_20_goes_for_the_heart_until_the_player_says_otherwise(player):
+    saves_of_a_run = [saves.save_of(fields, "IRONCLAD") for fields, _ in saves.simulated(Character.IRONCLAD, 0, 20)]
+    assert player.saves(saves_of_a_run[0]).steps[0].view.acts == 4
+    assert "Aim for the Heart" in player.says("goal", value=3).text
+    assert player.saves(saves_of_a_run[1]).steps[0].view.acts == 3
+    assert player.says("goal", value=4).steps[0].view.acts == 4
+
+
+def test_the_heart_is_no_goal_for_a_run_that_cannot_get_its_keys(shared, player):
+    player.saves(read_save(saves.real_path(shared, "run-1/floor-49-entered")))  # with only the Sapphire Key
+    assert "the Act 3 boss as the goal (the Emerald Key is out of reach)" in player.text
+    assert (player.steps[0].view.acts, "Aim for" in player.text) == (3, False)
+    fields, _ = saves.simulated(Character.IRONCLAD, 0, 20)[0]
+    assert player.saves(saves.save_of(fields | {"is_final_act_on": False}, "IRONCLAD")).steps[0].view.acts == 3
+
+
+def test_a_run_that_went_on_to_the_heart_was_never_told_that_it_could_not():
+    written = [(saves.save_of(fields, run.character), run) for fields, run in saves.every_simulated()]
+    to_the_heart = {save.seed for save, _ in written if save.act == 4}
+    views = [run_of(save).view() for save, _ in written if save.act == 3 and save.seed in to_the_heart]
+    assert (len(views) > 0, [view.floor for view in views if keys_out_of_reach(view)]) == (True, [])
+
+
+def test_cards_from_a_phones_save_are_in_doubt_until_they_are_typed(shared, player):
+    assert "mobile version" not in player.saves(read_save(saves.real_path(shared, "run-3/floor-03-won"))).text
+    assert "mobile version" in player.saves(read_save(saves.real_path(shared, "run-2/floor-07-won"))).text
+    assert "mobile version" not in player.says("offer", 0, "Bane, Prepared, Dodge and Roll").text
+
+
+def test_match_and_keep_shows_no_card_until_the_player_types_it(player):
+    player.saves(simulated(lambda run: run.phase is Phase.EVENT)).says("event", value="Match and Keep!")
+    assert (player.steps[0].options, "<textarea" in player.text) == ((), True)
+    assert player.says("offer", 0, "Regret, Apotheosis").steps[0].advice.verdict == "Match Apotheosis."
+
+
 def test_the_next_acts_map_is_shown_only_once_the_player_sees_it(player):
     player.saves(simulated(lambda run: run.phase is Phase.BOSS_RELICS))
     assert ('class="map"' in player.text, {step.view.act for step in player.steps}) == (False, {1})
+    assert "Next elite" not in player.text
+    assert "Potion after a fight</th><td><span>40%" in player.text
+    skip = [option.id for option in player.steps[0].advice.options].index("Skip")
+    assert player.says("choice", 0, skip).steps[-1].view.act == 2
+    assert player.says("undo").steps[-1].view.act == 1
     player.says("next map")
     assert ('class="map"' in player.text, player.steps[-1].view.act) == (True, 2)
 

@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from benchmarks.spire.save_writer import SavingRun
 from benchmarks.spire.saves import real_saves, saves_of_trace
 from playproof.base.errors import InputError
+from playproof.spire.advice.corrections import corrected, offer_in_words
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.protocol.saves import counting, screens
-from playproof.spire.protocol.saves.corrections import corrected, offer_in_words
 from playproof.spire.protocol.saves.file import UnfinishedSaveError, is_save, parse_save, read_save
 from playproof.spire.protocol.saves.runs import Told, at_next_map, level_that_offers, modded, run_of
 from playproof.spire.rng import Stream

@@ -53,7 +53,8 @@ def advise(
         int | None, option("--ascension", "LEVEL", "Ascension level. [default: 0]", min=0, max=20)
     ] = None,
     acts: Annotated[
-        int | None, option("--acts", "N", "Acts that a win takes; 4 is the Heart. [default: 3]", min=1, max=4)
+        int | None,
+        option("--acts", "N", "Acts that a win takes; 4 is the Heart. [default: 3; at Ascension 20, 4]", min=1, max=4),
     ] = None,
     game: Annotated[
         SpireGame | None, option("--game", None, "Slay the Spire 1 or 2. [default: by --engine or --character, or 1]")

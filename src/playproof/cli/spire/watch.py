@@ -20,7 +20,9 @@ def watch(
     engine: Annotated[str | None, option("--engine", "ENGINE", "Who advises. [default: champion and expert]")] = None,
     acts: Annotated[
         int | None,
-        option("--acts", "N", "The goal; 4 goes for the Heart. [default: 3, or 4 once a key is held]", min=1, max=4),
+        option(
+            "--acts", "N", "The goal; 4 is the Heart. [default: 4 at Ascension 20 or with a key, or 3]", min=1, max=4
+        ),
     ] = None,
     port: Annotated[int, option("--port", "PORT", "Of the advice page; 0 is any.", min=0, max=65535)] = 7755,
     open_page: Annotated[bool, option("--open", None, "Open the advice page in the browser.")] = False,

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from playproof.spire.advice import captured, habits, routes, typed, wording
+from playproof.spire.advice import captured, habits, matching, routes, typed, wording
 from playproof.spire.advice.answer import Advice, Topic, too_much_unknown
 from playproof.spire.advice.blend import Blend
 from playproof.spire.advice.card_scores import Score, card_scores
 from playproof.spire.advice.forecasts import coming_fight
+from playproof.spire.advice.goals import ACT_3
 from playproof.spire.advice.model_scores import Outlook, outlook
 from playproof.spire.advice.question import Question, question_of
 from playproof.spire.advice.ranking import ranking
-from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.content.characters import Character
 from playproof.spire.models.engine import Engine
 from playproof.spire.picks.loading import BUILT_IN, CHAMPION, EXPERT, TRIAL, load_engine
@@ -31,14 +31,17 @@ _OF_VALUE_MODELS = (Topic.CARD, Topic.RELIC, Topic.SHOP, Topic.UPGRADE, Topic.RE
 class Adviser:
     """`engine` is an ENGINE. Without one, the champion and the experts rank together.
 
-    `acts` is the goal of a captured run, by default its keys'.
+    `acts` is the goal of a captured run, by default the usual one.
     """
 
     def __init__(self, engine: str | None = None, acts: int | None = None) -> None:
-        self._spec = CHAMPION if engine is None else engine.casefold() if engine.casefold() in BUILT_IN else engine
+        self._spec = CHAMPION if engine is None else engine
+        if self._spec.casefold() in BUILT_IN:
+            self._spec = self._spec.casefold()
         self._is_blended = engine is None
         self._engines: dict[Character, Engine] = {}
-        self._witness = captured.Witness(acts)
+        self.knows_the_heart = self._spec in (CHAMPION, EXPERT)
+        self._witness = captured.Witness(acts, knows_the_heart=self.knows_the_heart)
 
     def notice(self, message: Message) -> None:
         """Remember a message that needs no advice. Each tells something of the run that later ones do not."""
@@ -54,7 +57,7 @@ class Adviser:
 
     def on_typed(self, given: typed.Typed, start: View | None = None) -> Advice:
         """With a `start`, only the question is typed."""
-        return self.on(typed.question_from(given, self._own_character, start))
+        return self.on(typed.question_from(given, self._own_character, start, knows_the_heart=self.knows_the_heart))
 
     def on_view(self, view: View, *, assumed: Sequence[str] = (), notes: Sequence[str] = ()) -> Advice | None:
         """None where there is nothing to decide. Of a fight, a view alone gives only a forecast."""
@@ -102,6 +105,8 @@ class Adviser:
             unknown=question.unknown,
             notes=(*question.notes, *wording.caveats(question, ranked.options, found, engine)),
         )
+        if matching.is_at_the_board(view):
+            return matching.advice_at_the_board(view, advice)
         return replace(advice, verdict=wording.verdict(question, advice, ranked, found, engine))
 
     def engine(self, character: Character) -> Engine:
@@ -111,7 +116,7 @@ class Adviser:
 
     def _outlook(self, question: Question, engine: Engine, expert: Engine) -> Outlook:
         if engine.run_model:
-            is_whole_run = question.view.acts >= LAST_ACT - 1  # as the experts' were
+            is_whole_run = question.view.acts >= ACT_3  # as the experts' were
             return outlook(Blend(engine.run_model, expert if self._is_blended and is_whole_run else None), question)
         if engine.value_model:
             from playproof.spire.advice.value_scores import valuation_of, value_scores

@@ -129,6 +129,11 @@ def odds_ratio(chance: float, other: float) -> float:
     return first * (1 - second) / (second * (1 - first))
 
 
+def percent(chance: float) -> str:
+    """No model is ever sure."""
+    return f"{min(chance, 0.99):.0%}"
+
+
 def odds_in_words(ratio: float) -> str:
     """It reads as well at a win chance of one in a million as at one in two."""
     if ratio < 2:

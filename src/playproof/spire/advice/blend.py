@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from playproof.spire.models.engine import Engine
 from playproof.spire.models.run_model.engine import RunModel
-from playproof.spire.models.run_model.lookahead import log_odds_of
+from playproof.spire.models.run_model.lookahead import LOST, log_odds_of
 from playproof.spire.run.decisions import is_pass
 from playproof.spire.run.options import Leave, PickCard, Purpose, Select, Take
 from playproof.spire.run.outcomes import GainCard
@@ -42,8 +42,9 @@ class Blend(NamedTuple):
     expert: Engine | None = None  # without one, the model judges alone
 
     def log_odds(self, view: View, own: Mapping[Option, float]) -> dict[Option, float]:
-        """From the model's `own` log odds after each option. Passing keeps its figure."""
-        shares = self.expert.shares(view, list(own)) if self.expert else {}
+        """From the model's `own` log odds after each option. Passing keeps its figure, and so does a sure loss."""
+        open_ = [one for one, log_odds in own.items() if not is_lost(log_odds)]
+        shares = self.expert.shares(view, open_) if self.expert else {}
         if len(shares) < 2:
             return dict(own)
         liking = {one: math.log(max(share, _RAREST)) for one, share in as_rivals(view, shares).items()}
@@ -51,7 +52,7 @@ class Blend(NamedTuple):
         passing = next(filter(is_pass, shares), None)
         usual = sum(share * gaps[one] for one, share in shares.items())
         zero = gaps[passing] if passing else usual
-        return {one: value + EXPERTS_WEIGHT * (gaps.get(one, usual) - zero) for one, value in own.items()}
+        return {**own, **{one: own[one] + EXPERTS_WEIGHT * (gaps.get(one, usual) - zero) for one in open_}}
 
     def gains(self, gifts: Sequence[tuple[View, GainCard | GainRelic]]) -> list[Gain]:
         """Of each card or relic, if it were offered for nothing."""
@@ -69,6 +70,10 @@ class Blend(NamedTuple):
         (chances,) = self.model.chances_after([(view, selects)])
         own: dict[Option, float] = dict(zip(selects, map(log_odds_of, chances), strict=False))
         return sorted(selects, key=self.log_odds(replace(view, phase=Phase.DECK), own).__getitem__, reverse=True)
+
+
+def is_lost(log_odds: float) -> bool:
+    return log_odds < LOST + 1  # with room for rounding
 
 
 def as_rivals(view: View, shares: Mapping[Option, float]) -> dict[Option, float]:

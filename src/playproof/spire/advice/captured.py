@@ -4,12 +4,11 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from msgspec import structs
-
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.text import listed
 from playproof.spire.advice.answer import Topic, Unknown
-from playproof.spire.advice.question import Question, goal, local_name, question_of
+from playproof.spire.advice.goals import ACT_3, Goal, usual_goal, with_the_other_keys
+from playproof.spire.advice.question import Question, local_name, question_of
 from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.content.characters import Character
 from playproof.spire.content.names import MAX_CARDS
@@ -20,14 +19,12 @@ from playproof.spire.protocol.rebuild.memory import Memory
 from playproof.spire.protocol.rebuild.runs import SeenRun
 from playproof.spire.protocol.rebuild.sight import as_seen
 from playproof.spire.protocol.views import KNOWN, normalised, view_of
-from playproof.spire.run.decisions import item_of
-from playproof.spire.run.outcomes import GainKey
 from playproof.spire.run.state import Key, Phase
 from playproof.spire.run.view import View
 
 if TYPE_CHECKING:  # they load the compiler
-    from playproof.spire.advice.following import Follower
     from playproof.spire.combat.view import FightView
+    from playproof.spire.protocol.rebuild.tracking import FightTracker
 
 _KINDS: dict[type, str] = {Card: "card", Relic: "relic", Potion: "potion"}
 
@@ -35,12 +32,12 @@ _KINDS: dict[type, str] = {Card: "card", Relic: "relic", Potion: "potion"}
 class Witness:
     """Is told of a game's messages in turn, and reads the last with all that the others showed."""
 
-    def __init__(self, acts: int | None = None) -> None:
-        self._acts = acts
+    def __init__(self, acts: int | None = None, *, knows_the_heart: bool = True) -> None:
+        self._acts, self._knows_the_heart = acts, knows_the_heart
         self._run: tuple[str, int] | None = None
         self._memory = Memory()
         self._game: GameState | None = None
-        self._follower: Follower | None = None
+        self._tracker: FightTracker | None = None
 
     def notice(self, message: Message) -> None:
         self._game = None
@@ -49,44 +46,47 @@ class Witness:
         _refuse_huge(message.game_state)
         run, game = (message.game_state.character, message.game_state.seed), as_seen(normalised(message.game_state))
         if run != self._run or game.floor < self._memory.floor.number:
-            self._run, self._memory, self._follower = run, Memory(), None
+            self._run, self._memory, self._tracker = run, Memory(), None
         if game.floor != self._memory.floor.number or not game.combat_state:
-            self._follower = None
+            self._tracker = None
         self._game = game
         self._memory.notice(game)
         if game.combat_state:
-            from playproof.spire.advice.following import Follower
+            from playproof.spire.protocol.rebuild.tracking import FightTracker
 
-            seen = SeenRun(game, self._memory, self._goal(game))
-            self._follower = self._follower or Follower(seen, game.combat_state)
-            self._follower.notice(game, game.combat_state)
+            seen = SeenRun(game, self._memory, self._goal(game).acts)
+            self._tracker = self._tracker or FightTracker(seen, game.combat_state)
+            self._tracker.notice(game, game.combat_state)
 
     def fight(self) -> "tuple[View, FightView, list[str]] | None":
         """The run as the fight began, the fight, and what was assumed."""
-        game, follower = self._game, self._follower
-        if not (game and follower and follower.seen) or game.busy:
+        game, tracker = self._game, self._tracker
+        if not (game and tracker and tracker.seen) or game.busy:
             return None
-        fight = follower.seen.fight.copy()
+        fight = tracker.seen.fight.copy()
         fight.cannot_turn = False  # only the mod's commands cannot
-        follower.run.enter(fight.setup)
+        tracker.run.enter(fight.setup)
         assumed = []
-        if follower.joined_late and game.character == Character.WATCHER:
+        if tracker.joined_late and game.character == Character.WATCHER:
             assumed.append("no Calm, since the mod does not send the stance")
         hand = game.combat_state.hand if game.combat_state else ()
         if unknown := dict.fromkeys(card.id[:MAX_NAME_LENGTH] for card in hand if not _is_known(card)):
             assumed.append(f"that {listed(list(unknown))}, from a mod, cannot be played")
-        return follower.run.view(), fight.view(), assumed
+        return tracker.run.view(), fight.view(), assumed
 
     def question(self) -> Question | None:
         """None where there is nothing to advise on, and `why_not` then says why."""
         game = self._game
         if game is None or game.combat_state or game.room_phase == "COMBAT":
             return None
-        acts, screen = self._goal(game), game.screen_state
-        if (view := view_of(game, acts, self._memory)) is None:
+        goal, screen = self._goal(game), game.screen_state
+        if (view := view_of(game, goal.acts, self._memory)) is None:
             return None
-        assumed = [f"{goal(acts)}{' (a key is held)' * (holdings.act(game) < acts == LAST_ACT)}"] * (not self._acts)
-        view = self._with_keys(view, assumed)
+        assumed = [] if self._acts else [str(goal)]
+        if view.act < view.acts == LAST_ACT and not self._memory.keys_known:  # most versions of the mod send none
+            view = with_the_other_keys(view) if view.act == ACT_3 else view
+            held = "every key not on offer" if view.act == ACT_3 else "no other key"
+            assumed.append(f"{held} held (the mod does not say)")
         if not view.boss:
             assumed.append("any boss")
         if (question := question_of(view, assumed)) is None:
@@ -101,24 +101,12 @@ class Witness:
             local_names={item.id: name for item in items if _is_known(item) and (name := local_name(item.name))},
         )
 
-    def _goal(self, game: GameState) -> int:
-        return self._acts or (LAST_ACT if holdings.act(game) == LAST_ACT or self._memory.keys else 3)
-
-    def _with_keys(self, view: View, assumed: list[str]) -> View:
-        """Most versions of the mod do not send them. A run that is still for the Heart in Act 3 has seen to them."""
-        if self._memory.keys_known or view.acts < LAST_ACT or view.act == LAST_ACT:
-            return view
-        on_offer = {item.key for item in map(item_of, view.options) if isinstance(item, GainKey)}
-        keys = frozenset(Key) - on_offer if view.act == 3 else view.keys
-        assumed.append(f"{'every key not on offer' if view.act == 3 else 'no other key'} held (the mod does not say)")
-        return structs.replace(view, keys=keys)
-
-
-def question_from(message: Message, acts: int | None = None) -> Question | None:
-    """Of one message alone."""
-    witness = Witness(acts)
-    witness.notice(message)
-    return witness.question()
+    def _goal(self, game: GameState) -> Goal:
+        if self._acts or holdings.act(game) == LAST_ACT:
+            return Goal(self._acts or LAST_ACT)
+        return usual_goal(
+            game.ascension_level, holds_key=bool(self._memory.keys), knows_the_heart=self._knows_the_heart
+        )
 
 
 def _notes(game: GameState, question: Question) -> list[str]:

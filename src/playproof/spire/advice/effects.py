@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from playproof.spire.content.encounters import NAMES_IN_PLAY
 from playproof.spire.run.fights import StartFight
 from playproof.spire.run.options import Choice
 from playproof.spire.run.outcomes import Choose, Gamble
@@ -29,7 +30,7 @@ def told_apart(choice: Choice, namesakes: Sequence[Choice]) -> str:
 
 
 def encounter_name(encounter: str) -> str:
-    return encounter.removesuffix(" Event")
+    return NAMES_IN_PLAY.get(encounter, encounter).removesuffix(" Event")
 
 
 def _brief(outcome: Outcome) -> str:

@@ -10,12 +10,13 @@ from playproof.base.text import listed
 from playproof.spire.advice import routes
 from playproof.spire.advice.answer import Topic
 from playproof.spire.advice.baskets import Basket, baskets
-from playproof.spire.advice.blend import Blend
+from playproof.spire.advice.blend import Blend, is_lost
 from playproof.spire.advice.card_scores import NOT_LEARNT, Score
-from playproof.spire.advice.forecasts import act_ahead, fight_reasons
+from playproof.spire.advice.forecasts import Danger, act_ahead, fight_reasons
+from playproof.spire.advice.goals import LAST_CHANCES
 from playproof.spire.advice.question import Question, card_of
 from playproof.spire.advice.synergies import synergies
-from playproof.spire.content.acts import ACT_3_BOSS_FLOOR, LAST_ACT
+from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.content.cards import OF_CHARACTER
 from playproof.spire.content.pools import pools
 from playproof.spire.content.potions import POTIONS
@@ -31,7 +32,6 @@ from playproof.spire.run.relics import GainRelic
 from playproof.spire.run.state import Key, Option, Phase
 from playproof.spire.run.view import View
 
-LAST_CHANCES = {Key.SAPPHIRE: 43, Key.RUBY: 49}  # the floors of the last chest and the last rest site
 _NEVER_BOUGHT = "PrismaticShard"  # in the simulator
 
 
@@ -42,6 +42,7 @@ class Outlook(NamedTuple):
     baskets: Sequence[Basket] = ()
     drinks: Sequence[str] = ()  # the potions that are worth drinking first
     is_blended: bool = False  # the experts had a say in the scores
+    dangers: Mapping[Option, Danger] = {}
 
 
 class _Plan(NamedTuple):
@@ -76,19 +77,22 @@ def outlook(blend: Blend, question: Question) -> Outlook:
     scores = {}
     for (one, plan), act_chance in zip(plans.items(), act_chances, strict=False):
         held, log_odds = from_holdings.get(one, []), log_odds_of(blended[one])
+        is_fatal = view.phase is Phase.EVENT and is_lost(log_odds)
         scores[one] = Score(
             100 * gains[one],
             tuple((reason.held, 100 * (blended[one] - chance_of(log_odds - reason.effect))) for reason in held),
             "; ".join(filter(None, (plan.remark, _foreign(view, one)))),
             plan.removes,
-            why=(*(reason.words for reason in held), *from_fights[one]),
+            why=("it kills you",) if is_fatal else (*(reason.words for reason in held), *from_fights.why[one]),
             win_chance=after[one],
             act_chance=act_chance,
         )
     best_first = sorted(gains, key=gains.__getitem__, reverse=True)
     wares = {one: judged[one] for one in best_first if isinstance(one, Buy) and not question.obstacle(one, swaps=True)}
     bought = baskets(model, view, wares, corrections) if wares else ()
-    return Outlook(scores | refused, passing, act, bought, is_blended=any(corrections.values()))
+    return Outlook(
+        scores | refused, passing, act, bought, is_blended=any(corrections.values()), dangers=from_fights.dangers
+    )
 
 
 def _corrections(blend: Blend, view: View, after: Mapping[Option, float]) -> dict[Option, float]:
@@ -135,7 +139,7 @@ def _is_last_chance(view: View, option: Option) -> bool:
     """Of a key that the goal needs, where no map tells the model so. One who lists no key may hold the Ruby."""
     if not isinstance(item := item_of(option), GainKey) or view.map.rows or view.acts < LAST_ACT:
         return False
-    return view.floor >= LAST_CHANCES.get(item.key, ACT_3_BOSS_FLOOR) and (bool(view.keys) or item.key is not Key.RUBY)
+    return view.floor >= LAST_CHANCES[item.key] and (bool(view.keys) or item.key is not Key.RUBY)
 
 
 def _foreign(view: View, option: Option) -> str:

@@ -14,7 +14,7 @@ from playproof.spire.run.state import Option, Phase
 from playproof.spire.run.view import View
 
 _SIDES = {2: ("on the left", "on the right"), 3: ("on the left", "in the middle", "on the right")}
-_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th")
+_INNER = ("2nd", "3rd", "4th", "5th", "6th")
 
 
 def option_name(question: Question, option: Option) -> str:
@@ -51,7 +51,8 @@ def remark(question: Question, option: Option) -> str:
 def _room_name(view: View, travel: Travel) -> str:
     rooms = sorted(option.node for option in view.options if isinstance(option, Travel))
     name = capitalised(("burning " if burns(view, travel.node) else "") + ROOM_NAMES[travel.node.room])
-    place = rooms.index(travel.node)
     if len(rooms) == 1:
         return name
-    return f"{name} {_SIDES[len(rooms)][place]}" if len(rooms) in _SIDES else f"{name} {_ORDINALS[place]} from the left"
+    inner = (f"{place} from the left" for place in _INNER[: len(rooms) - 2])
+    places = _SIDES.get(len(rooms)) or ("on the far left", *inner, "on the far right")
+    return f"{name} {places[rooms.index(travel.node)]}"

@@ -2,9 +2,15 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from playproof.spire.advice.forecasts import elites_ahead
+from playproof.spire.advice.routes import rooms_ahead
 from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.run.dungeon import ACTS
+from playproof.spire.run.hidden import POTION_CHANCE
 from playproof.spire.run.map import Room
+from playproof.spire.run.state import Phase
 from playproof.spire.run.view import View
 
 _RARE_AND_UNCOMMON = {Room.MONSTER: (3, 37), Room.ELITE: (10, 40)}  # in percent
@@ -18,19 +24,21 @@ class Count(NamedTuple):
 
 def counts(view: View) -> list[Count]:
     """Of the next fight or room, where a fight in progress is the next."""
+    if view.node and view.node.room is Room.BOSS and view.phase is not Phase.FIGHT:
+        view = replace(view, potion_chance=POTION_CHANCE)  # as each act begins
     found = [
         Count("Potion after a fight", f"{potion_chance(view):.0%}"),
         Count("Rare card after a fight", f"{rare_chance(view, Room.MONSTER):.0%}"),
         Count("Rare card after an elite", f"{rare_chance(view, Room.ELITE):.0%}"),
         Count("Next removal", f"{view.removal_price} gold"),
     ]
-    if view.act == LAST_ACT or not view.map.rows:
-        return found
-    act = ACTS[view.act - 1]
-    rooms = (f"{name} {chance:.0%}" for name, chance in unknown_room_chances(view).items() if chance)
-    elites = [elite for elite in act.elites.weights if elite not in view.elites_met[-1:]]
-    found += [Count("Next ? room", ", ".join(rooms)), Count("Next elite is one of", ", ".join(elites))]
-    if (easy := act.weak_fights - len(view.monsters_met)) > 0:
+    ahead = {node.room for node in rooms_ahead(view)} if view.act < LAST_ACT else set()
+    if Room.UNKNOWN in ahead:
+        rooms = (f"{name} {chance:.0%}" for name, chance in unknown_room_chances(view).items() if chance)
+        found.append(Count("Next ? room", ", ".join(rooms)))
+    if Room.ELITE in ahead:
+        found.append(Count("Next elite is one of", ", ".join(elites_ahead(view))))
+    if Room.MONSTER in ahead and (easy := ACTS[view.act - 1].weak_fights - len(view.monsters_met)) > 0:
         found.append(Count("Easy fights left", str(easy)))
     return found
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from playproof.spire.advice.answer import SKIP, Ranked, Topic, Unknown
 from playproof.spire.advice.effects import told_apart
+from playproof.spire.advice.matching import as_an_offer, is_at_the_board
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.potions import POTIONS
@@ -19,7 +20,6 @@ from playproof.spire.run.options import (
     Choice,
     Discard,
     Drink,
-    Flip,
     Leave,
     PickCard,
     Purpose,
@@ -68,7 +68,7 @@ class Question:
         """Those to rank: also the wares that cannot be bought, each upgrade for Smith, and one way of skipping."""
         view, options = self.view, list[Option]()
         for option in (*view.wares, Leave()) if view.phase is Phase.SHOP else view.options:
-            if isinstance(option, Drink | Discard | Flip):
+            if isinstance(option, Drink | Discard):
                 continue
             if view.phase is Phase.REST and item_of(option) == UpgradeCard():
                 options += selections(UpgradeCard(), view.deck)
@@ -133,6 +133,8 @@ class Question:
 
 def question_of(view: View, assumed: Sequence[str] = (), notes: Sequence[str] = ()) -> Question | None:
     """None where the view holds nothing to decide."""
+    if is_at_the_board(view):
+        return Question(view=as_an_offer(view), topic=Topic.CARD, assumed=tuple(assumed), notes=tuple(notes))
     if view.phase is Phase.REWARDS:
         view = replace(view, options=_contested(view))
     purposes = (option.purpose for option in view.options if isinstance(option, Select))
@@ -166,7 +168,3 @@ def card_of(option: Option) -> DeckCard | None:
 def local_name(given: str) -> str | None:
     """A name without its upgrade mark, if it is not English."""
     return None if given.isascii() else given.partition("+")[0].strip()
-
-
-def goal(acts: int) -> str:
-    return "the Heart as the goal" if acts == 4 else f"the Act {acts} boss as the goal"

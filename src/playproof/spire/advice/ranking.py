@@ -54,7 +54,8 @@ def _close(outlook: Outlook, scored: Sequence[Ranked], engine: Engine) -> list[R
     if not (contenders := [one for one in scored if one.available]):
         return []
     best = contenders[0]
-    margin = _margin(outlook, engine, best.win_chance or 0.0)
+    chance = 0.0 if outlook.win_chance is None else outlook.win_chance + (best.score or 0) / 100  # as it was scored
+    margin = _margin(outlook, engine, min(max(chance, 0), 1))
     return [one for one in contenders if (best.score or 0) - (one.score or 0) <= margin]
 
 

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from playproof.base.errors import InputError
 from playproof.spire.advice.adviser import Adviser
 from playproof.spire.advice.answer import SKIP, Advice
-from playproof.spire.advice.question import goal
+from playproof.spire.advice.goals import ACT_3, Goal, usual_goal
 from playproof.spire.advice.scratch import run_at
 from playproof.spire.advice.typed import QUESTIONS, Typed
 from playproof.spire.content.acts import ACT_FLOORS, LAST_ACT
 from playproof.spire.content.relics import RELICS
 from playproof.spire.history.one_run import read_run
+from playproof.spire.history.runs import RecordedRun
 from playproof.spire.history.views import RunViews
-from playproof.spire.protocol.rebuild.events import MATCH_AND_KEEP
 from playproof.spire.run.events import EVENTS
 from playproof.spire.run.map import Room
 from playproof.spire.run.neow import NEOW_NAMES, SHORT_GREETING, Neow
@@ -36,8 +36,8 @@ def advice_on_run(path: Path, typed: Typed, adviser: Adviser) -> Advice:
         raise InputError(f"{path}: this run has the floors 0 to {run.floor}. Choose one with --floor.")
     if typed.neow is not None and floor:
         raise InputError("Neow is met on floor 0. Give --floor 0.")
-    took_key = run.heart_kill or any(rest.key == "RECALL" for rest in run.record.campfire_choices)
-    acts = typed.acts or (LAST_ACT if took_key else LAST_ACT - 1)
+    goal = Goal(typed.acts) if typed.acts else _goal_of(run, adviser)
+    acts = goal.acts
     views = RunViews(run, acts)
     if (act := _arriving(views, floor).act) > acts:
         raise InputError(f"Floor {floor} is in Act {act}, and --acts {acts} ends the run before it. Leave out --acts.")
@@ -46,11 +46,20 @@ def advice_on_run(path: Path, typed: Typed, adviser: Adviser) -> Advice:
         advice, taken = _on_own_decision(views, floor, adviser)
     else:
         advice, taken = adviser.on_typed(typed, _start(views, floor, typed)), ""
-    assumed = [] if typed.acts else [goal(acts) + (" (the run took the Ruby Key)" if took_key else "")]
+    assumed = [] if typed.acts else [str(goal)]
     if not views.leaving(floor).potions:
         assumed.append("the usual potions (the file does not name those held)")
     notes = [f"The run's choice: {taken}."] if taken else []
     return replace(advice, assumed=(*assumed, *advice.assumed), notes=(*notes, *advice.notes))
+
+
+def _goal_of(run: RecordedRun, adviser: Adviser) -> Goal:
+    """The Ruby Key is the one that the game logs. A run that ended before Act 3 had all the time to take it."""
+    if run.heart_kill or any(rest.key == "RECALL" for rest in run.record.campfire_choices):
+        return Goal(LAST_ACT, "the run took the Ruby Key")
+    if run.floor > 2 * ACT_FLOORS:
+        return Goal(ACT_3)
+    return usual_goal(run.ascension, holds_key=False, knows_the_heart=adviser.knows_the_heart)
 
 
 def _on_own_decision(views: RunViews, floor: int, adviser: Adviser) -> tuple[Advice, str]:
@@ -80,7 +89,7 @@ def _logged(views: RunViews, floor: int) -> tuple[Typed | None, str]:
         if at == floor and (relics := sorted(filter(None, (*chest.not_picked, chest.picked)))):
             return Typed(offer=",".join(relics)), RELICS[chest.picked].name if chest.picked in RELICS else SKIP
     for event in record.event_choices:
-        if event.floor == floor and event.event_name in EVENTS.keys() - {MATCH_AND_KEEP}:
+        if event.floor == floor and event.event_name in EVENTS:
             return Typed(event=event.event_name), event.player_choice
     return None, ""
 

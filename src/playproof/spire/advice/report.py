@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from playproof.report import Block, Table
-from playproof.spire.advice.answer import Advice, Ranked, Reason, odds_in_words, odds_ratio
+from playproof.spire.advice.answer import Advice, Ranked, Reason, odds_in_words, odds_ratio, percent
 from playproof.spire.models.engine import Unit
 
 _HEADINGS = {Unit.LOG_ODDS: "Log odds", Unit.HP: "HP"}
-_FORMS = {Unit.LOG_ODDS: "+z.1f", Unit.HP: "+z.1f"}
+_FORMS = {Unit.LOG_ODDS: "+z.1f", Unit.HP: "z.0f"}
 _ON_REASONS = "Why: how much a card or relic that you hold raises (+) or lowers (-) the option's score."
 _READABLE, _SLIM = 0.001, 0.05  # win chances. Beside a slim one stands that of clearing the act
 
@@ -55,7 +55,7 @@ def _number(value: float | None, form: str) -> str:
 def _share(share: float | None) -> str:
     if share is None:
         return ""
-    return "<1%" if share < 0.005 else f"{min(share, 0.99):.0%}"
+    return "<1%" if share < 0.005 else percent(share)
 
 
 def _chance(chance: float | None) -> str:
@@ -64,7 +64,7 @@ def _chance(chance: float | None) -> str:
         return ""
     if chance < _READABLE:
         return f"<{_READABLE:.1%}"
-    return f"{min(chance, 0.99):.0%}" if chance >= 0.0995 else f"{chance:.1%}"
+    return percent(chance) if chance >= 0.0995 else f"{chance:.1%}"
 
 
 def _why(option: Ranked, form: str) -> str:

@@ -11,14 +11,22 @@ from playproof.spire.advice.answer import MapRoom, Route
 from playproof.spire.models.run_model.batch import Batch, judge
 from playproof.spire.models.run_model.engine import RunModel
 from playproof.spire.models.run_model.lookahead import chance_of
-from playproof.spire.run.campfire import resting
 from playproof.spire.run.map import Node, Room
 from playproof.spire.run.options import Travel
 from playproof.spire.run.state import Key
 from playproof.spire.run.view import View
 
-ROOM_NAMES = {room: room.name.lower() for room in Room} | {Room.UNKNOWN: "? room", Room.REST: "rest site"}
+ROOM_NAMES = {
+    Room.MONSTER: "monster",
+    Room.ELITE: "elite",
+    Room.UNKNOWN: "? room",
+    Room.REST: "rest site",
+    Room.SHOP: "shop",
+    Room.TREASURE: "chest",
+    Room.BOSS: "boss",
+}
 _COUNTED = (Room.ELITE, Room.REST, Room.SHOP)
+_BEFORE = {Room.MONSTER: "fight", Room.SHOP: "shop", Room.REST: "rest site"}
 _WINGS = "WingedGreaves"
 
 
@@ -42,8 +50,8 @@ def path_through(model: RunModel, view: View, room: Node) -> list[Node]:
 
 
 def _past(view: View, room: Node) -> View:
-    if room.room is Room.REST and "Coffee Dripper" not in view.relics:
-        view = scratch.after(view, resting(view.max_hp, view.relics)[:1]) or view
+    if room.room is Room.REST:
+        view = scratch.rested(view)
     found = {Room.TREASURE: Key.SAPPHIRE, Room.REST: Key.RUBY}.get(room.room, Key.EMERALD if room.burning else None)
     return replace(view, node=room, floor=view.floor + 1, keys=view.keys | {found} if found else view.keys)
 
@@ -59,7 +67,30 @@ def path_reasons(model: RunModel, view: View, path: Sequence[Node]) -> list[str]
     if len(path) > 1:
         counts = [counted(rooms[one], ROOM_NAMES[one]) if rooms[one] else f"no {ROOM_NAMES[one]}" for one in _COUNTED]
         reasons.append(f"its path has {listed(counts)}")
-    return reasons
+    return reasons + _first_elite(view, path)
+
+
+def _first_elite(view: View, path: Sequence[Node]) -> list[str]:
+    """Paths that hold the same rooms differ most in how ready the run is for its first elite."""
+    rooms = [node.room for node in path]
+    if Room.ELITE not in rooms[1:] or rooms[0] is Room.ELITE:
+        return []
+    before = rooms[: rooms.index(Room.ELITE)]
+    met = [counted(before.count(one), _BEFORE[one]) for one in _BEFORE if one in before]
+    return [f"the first elite is on floor {view.floor + len(before) + 1}" + (f", after {listed(met)}" if met else "")]
+
+
+def rooms_ahead(view: View) -> set[Node]:
+    """All that a path still leads to. With a charge of Wing Boots, that is every room above."""
+    if not view.map.rows:
+        return set()
+    if view.node and view.relics.get(_WINGS):
+        return {node for node in view.map.nodes() if node.y > view.node.y}
+    found, row = set[Node](), set(view.map.after(view.node))
+    while row:
+        found |= row
+        row = {above for node in row for above in view.map.after(node)}
+    return found
 
 
 def burns(view: View, node: Node) -> bool:

@@ -1,7 +1,7 @@
 """Advice on every decision between one autosave and the next, each supposing the choices before it."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,20 +9,23 @@ from msgspec.structs import replace
 from playproof.spire.advice import odds
 from playproof.spire.advice.adviser import Adviser
 from playproof.spire.advice.answer import Advice, Unknown
-from playproof.spire.advice.question import card_of, goal, question_of
+from playproof.spire.advice.corrections import offer_in_words
+from playproof.spire.advice.goals import ACT_3, Goal, keys_out_of_reach, usual_goal
+from playproof.spire.advice.question import card_of, question_of
 from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.protocol.saves import screens
-from playproof.spire.protocol.saves.corrections import offer_in_words
 from playproof.spire.protocol.saves.file import Save
-from playproof.spire.protocol.saves.runs import Told, at_next_map, goal_of, leads_to_a_map, modded, run_of
+from playproof.spire.protocol.saves.runs import Told, at_next_map, leads_to_a_map, modded, run_of
 from playproof.spire.run.decisions import item_of
 from playproof.spire.run.options import Buy, Choice, Discard, Leave, Take
 from playproof.spire.run.outcomes import GainPotion, LosePotion
+from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.run import Run
 from playproof.spire.run.state import Option, Phase, Screen
 from playproof.spire.run.view import View
 
 _MAX_STEPS = 16  # the Knowing Skull can be asked for ever
+_ON_A_PHONE = "The mobile version wrote this save, and it offers other cards. If you are playing there, type them."
 
 
 class Said(NamedTuple):
@@ -50,7 +53,10 @@ class Step(NamedTuple):
 
 def steps_of(save: Save, adviser: Adviser, acts: int | None, said: Said) -> Iterator[Step]:
     """They end with the map or a fight, or with a boss's rewards."""
-    run, errands = run_of(save, acts, said.told), list[Option]()
+    run, errands = run_of(save, told=said.told), list[Option]()
+    goal = _goal(save, run.view(), adviser, acts)
+    run.acts, assumed = goal.acts, [] if goal.acts == acts or save.act == LAST_ACT else [str(goal)]
+    is_all_told = True
     for number in range(_MAX_STEPS):
         run = screens.settled(run)
         while errands and run.phase is Phase.SHOP:
@@ -60,16 +66,36 @@ def steps_of(save: Save, adviser: Adviser, acts: int | None, said: Said) -> Iter
             break
         if number in said.offers:
             run = screens.showing(run, said.offers[number])
-        step = _step(save, run, adviser, acts)
+        step = _step(save, run, adviser, assumed)
+        if step.advice and save.is_from_a_phone and isinstance(run.screen, CardOffer) and number not in said.offers:
+            step = step._replace(advice=replace(step.advice, warnings=(_ON_A_PHONE, *step.advice.warnings)))
         step = step._replace(taken=said.choices.get(number, step.taken))
         yield step
         if run.phase in (Phase.MAP, Phase.FIGHT):
             return
+        is_all_told &= number in said.choices
         if step.advice and step.advice.basket and number not in said.choices:
             errands = [*step.options[1 : len(step.advice.basket)], Leave()]
         run = _after(run, step.taken, adviser) if step.taken else screens.passed(run)
-    if said.at_next_map and leads_to_a_map(save):
-        yield _step(save, at_next_map(save, run), adviser, acts)
+    if leads_to_a_map(save) and (said.at_next_map or is_all_told):  # any sooner, the map could sway a choice
+        yield _step(save, at_next_map(save, run), adviser, assumed)
+
+
+def heart_obstacle(save: Save, view: View) -> str:
+    """Why the run can no longer reach the Heart, if it cannot."""
+    if save.act == LAST_ACT:
+        return ""
+    if not save.is_final_act_on:
+        return "this run has no keys"
+    return next((f"the {key} Key is out of reach" for key in keys_out_of_reach(view)), "")
+
+
+def _goal(save: Save, view: View, adviser: Adviser, acts: int | None) -> Goal:
+    usual = usual_goal(view.ascension, holds_key=bool(view.keys), knows_the_heart=adviser.knows_the_heart)
+    goal = Goal(max(acts, save.act)) if acts else usual
+    if goal.acts == LAST_ACT and (obstacle := heart_obstacle(save, view)):
+        return Goal(ACT_3, obstacle)
+    return Goal(LAST_ACT) if save.act == LAST_ACT else goal
 
 
 def advice_on_save(save: Save, adviser: Adviser, acts: int | None) -> Advice:
@@ -77,7 +103,7 @@ def advice_on_save(save: Save, adviser: Adviser, acts: int | None) -> Advice:
     steps = list(steps_of(save, adviser, acts, Said()))
     advised = [step for step in steps if step.advice]
     if not advised:
-        return Advice(verdict=why_not(steps))
+        return Advice(verdict=_why_not(steps))
     first, *later = advised
     assert first.advice
     notes = [f"Then: {step.advice.verdict}" for step in later if step.advice]
@@ -88,7 +114,7 @@ def advice_on_save(save: Save, adviser: Adviser, acts: int | None) -> Advice:
     return replace(first.advice, route=route, notes=(*notes, f"{counted}.", *first.advice.notes))
 
 
-def why_not(steps: list[Step]) -> str:
+def _why_not(steps: list[Step]) -> str:
     if steps and steps[-1].view.phase is Phase.FIGHT:
         return "Nothing to advise: a fight is in progress, and the game saves again only when it is won."
     return "Nothing to advise: there is no choice before the game saves again."
@@ -115,24 +141,17 @@ def _after(run: Run, option: Option, adviser: Adviser) -> Run:
     return screens.after(run, option)
 
 
-def _step(save: Save, run: Run, adviser: Adviser, acts: int | None) -> Step:
+def _step(save: Save, run: Run, adviser: Adviser, assumed: Sequence[str]) -> Step:
     view = run.view()
     unknown = [Unknown(kind, name) for kind, name in modded(save)]
     if view.phase is Phase.FIGHT:
         return Step(view, run.screen, adviser.on_view(view, notes=_notes(save, view)))
-    if not (question := question_of(view, _assumed(save, acts), _notes(save, view))):
+    if not (question := question_of(view, assumed, _notes(save, view))):
         return Step(view, run.screen, None)
     in_deck = sum(one.kind == "card" for one in unknown)
     advice = adviser.on(dataclasses.replace(question, unknown=tuple(dict.fromkeys(unknown)), unknown_in_deck=in_deck))
     options = tuple(map(question.option_of, advice.options))
     return Step(view, run.screen, advice, options, options[0] if advice.pick else None)
-
-
-def _assumed(save: Save, acts: int | None) -> tuple[str, ...]:
-    if acts or save.act == LAST_ACT:
-        return ()
-    aim = goal_of(save, acts)
-    return (f"{goal(aim)} (a key is held)" if aim == LAST_ACT else goal(aim),)
 
 
 def _notes(save: Save, view: View) -> tuple[str, ...]:

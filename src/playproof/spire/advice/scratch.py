@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -27,19 +28,30 @@ def run_at(view: View) -> Run:
     return run
 
 
-def after(view: View, effects: Sequence[Outcome]) -> View | None:
-    """The HP and holdings that the effects leave, or None if chance or a further choice has a say."""
-    run = run_at(view)
+class After(NamedTuple):
+    view: View  # with no HP, if the run is over
+    is_whole: bool  # neither chance nor a further choice has a say
+
+
+def after(view: View, effects: Sequence[Outcome]) -> After:
+    """The HP and holdings that the certain effects leave."""
+    run, is_whole = run_at(view), True
     run.do(*effects)
-    while run.agenda:
+    while run.agenda and not run.over:
         if not isinstance(outcome := run.agenda.pop(), _CERTAIN):
-            return None
+            is_whole = False
+            continue
         if isinstance(outcome, campfire.Lift):
             run.relics.setdefault("Girya", 0)
         outcome.happen(run)
-    if run.over:
-        return None
-    return replace(view, hp=run.hp, max_hp=run.max_hp, deck=run.deck, relics=run.relics, potions=run.potions)
+    later = replace(view, hp=max(run.hp, 0), max_hp=run.max_hp, deck=run.deck, relics=run.relics, potions=run.potions)
+    return After(later, is_whole)
+
+
+def rested(view: View) -> View:
+    if "Coffee Dripper" in view.relics:
+        return view
+    return after(view, campfire.resting(view.max_hp, view.relics)[:1]).view
 
 
 @cache

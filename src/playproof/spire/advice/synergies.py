@@ -72,6 +72,7 @@ class _Probe(NamedTuple):
     words: str
     otherwise: View  # in which the words would be false
     sign: int  # of the effect that would bear them out
+    is_clash: bool = False
 
 
 def synergies(blend: Blend, view: View, gains: Mapping[Option, float]) -> dict[Option, list[Synergy]]:
@@ -86,10 +87,20 @@ def synergies(blend: Blend, view: View, gains: Mapping[Option, float]) -> dict[O
         for probe in probes:
             effect = gain - next(results)
             explains = gains[option] > 0 if probe.sign > 0 else gains[option] < max(0, *gains.values())
-            if probe.sign * effect >= least and (explains or "clash" in probe.words):
+            if probe.sign * effect >= least and (explains or probe.is_clash):
                 borne_out.append(Synergy(probe.held, effect, probe.words))
-        found[option] = sorted(borne_out, key=lambda one: -abs(one.effect))[:_MOST]
+        found[option] = _in_order(borne_out, is_gain=gains[option] > 0)
     return found
+
+
+def _in_order(reasons: Sequence[Synergy], *, is_gain: bool) -> list[Synergy]:
+    """The strongest few. Those that agree with the option's score come first, and a `but` before the others."""
+    told = sorted(reasons, key=lambda one: -abs(one.effect))[:_MOST]
+    agreeing = [one for one in told if (one.effect > 0) == is_gain]
+    others = [one for one in told if one not in agreeing]
+    if agreeing and others:
+        others[0] = others[0]._replace(words=f"but {others[0].words}")
+    return [*agreeing, *others]
 
 
 def _item(option: Option) -> GainCard | GainRelic | None:
@@ -111,9 +122,10 @@ def _probes(view: View, offered: str) -> Iterator[_Probe]:
         some = f"{_count(len(sources))} {kind}" if len(sources) != 1 else CARDS[sources[0].id].name
         held = sources[0].id if len(sources) == 1 else kind
         if sources and _pays(offered, theme):
-            yield _Probe(held, f"you hold {some}", _without(view, sources), 1)
-        elif sources and offered in theme.clashes.split(", "):
-            yield _Probe(held, f"it clashes with your {some}", _without(view, sources), -1)
+            words = f"you hold {some}" if len(sources) > 1 else f"it works with your {some}"
+            yield _Probe(held, words, _without(view, sources), 1)
+        elif len(sources) > 1 and offered in theme.clashes.split(", "):
+            yield _Probe(held, f"it clashes with your {some}", _without(view, sources), -1, is_clash=True)
         elif _pays(offered, theme) and not any(_supplies(card.id, theme) for card in view.deck):
             own = (card for card in OF_CHARACTER[view.character] if card != offered and _supplies(card, theme))
             if usual := [DeckCard(card) for card in own][:2]:
@@ -130,7 +142,7 @@ def _payoffs_held(view: View, theme: _Theme, offered: str) -> Iterator[_Probe]:
             others = {relic: counter for relic, counter in view.relics.items() if relic != held}
             lacking = replace(_without(view, [card for card in view.deck if card.id == held]), relics=others)
             verb, sign = ("clashes", -1) if clashes else ("works", 1)
-            yield _Probe(held, f"it {verb} with your {name}", lacking, sign)
+            yield _Probe(held, f"it {verb} with your {name}", lacking, sign, clashes)
 
 
 def _supplies(card: str, theme: _Theme) -> bool:

@@ -3,41 +3,42 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from typing import TypeVar
 
 from msgspec.structs import replace
 
-from playproof.base.errors import InputError, UnknownNameError, unknown_name
+from playproof.base.errors import InputError
 from playproof.spire.advice import typed_rooms
-from playproof.spire.advice.answer import Topic, Unknown
-from playproof.spire.advice.question import TOPICS, Question, goal, local_name
+from playproof.spire.advice.answer import Topic
+from playproof.spire.advice.goals import ACT_3, Goal, usual_goal
+from playproof.spire.advice.question import TOPICS, Question
+from playproof.spire.advice.typed_names import BANE, NameReader, split_price
 from playproof.spire.content import names
-from playproof.spire.content.acts import ACT_3_BOSS_FLOOR, ACT_FLOORS, TOP_ASCENSION
+from playproof.spire.content.acts import ACT_3_BOSS_FLOOR, ACT_FLOORS, LAST_ACT, TOP_ASCENSION
 from playproof.spire.content.cards import CARDS, OF_CHARACTER
 from playproof.spire.content.cards.card import Rarity
 from playproof.spire.content.characters import STARTING_GOLD, Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.relics import RELICS, Tier
-from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, copies, is_starter, plain, split_count, split_list
+from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, plain, split_count, split_list
 from playproof.spire.history.bosses import BOSSES, bosses_by_act
 from playproof.spire.models.run_value.position import BOSSES_BY_ACT
 from playproof.spire.rng import parse_seed, round_half_up
 from playproof.spire.run.decisions import item_of, selections
 from playproof.spire.run.deck import RemoveCards, UpgradeCard
 from playproof.spire.run.map import Room
-from playproof.spire.run.options import Buy, Leave, PickCard, Take, Unrecognised
+from playproof.spire.run.options import Buy, Leave, PickCard
 from playproof.spire.run.outcomes import GainCard, GainKey, GainPotion
 from playproof.spire.run.relics import FIRST_COUNTERS, GainRelic
-from playproof.spire.run.state import Key, Option, Outcome, Phase
+from playproof.spire.run.state import Key, Option, Phase
 from playproof.spire.run.view import View
 
 T = TypeVar("T")
 
 QUESTIONS = ("--offer", "--shop", "--upgrade", "--remove", "--rest", "--event", "--neow", "--route")
 FIRST_GAME_ONLY = (*QUESTIONS[1:], "--boss", "--gold", "--acts", "--potions", "--seed", "--room")
-MAX_OPTIONS = 40  # the Library has 20
 _FLOORS_PER_CARD, _FLOORS_PER_UPGRADE = 1.35, 0.96
 _FIRST_FLOORS = (1, 18, 35, 52)
 _LAST_ROOMS = (15, 32, 49, 54)
@@ -45,14 +46,9 @@ _HEART = 55  # Ascension 20's second boss puts the Heart a floor later
 _TREASURE = 9  # the floor by which every run has had a second relic
 _BOSS_CHESTS = (ACT_FLOORS, 2 * ACT_FLOORS)
 _FEW_RELICS = "A run holds more relics than this by now. Give --relics for truer figures."
-_KEYS = {f"{key} key".casefold(): key for key in Key}
 _ROOMS = {Phase.REST: Room.REST, Phase.SHOP: Room.SHOP, Phase.EVENT: Room.UNKNOWN}
 _SMALL_BELT, _WOUNDED = 11, 6  # the ascensions
-_BANE = DeckCard("AscendersBane")
 _HP = re.compile(r"(\d{1,4})(?:\s*/\s*(\d{1,4}))?")
-_PRICED = re.compile(r"(.*?[^\s=:@])[\s=:@]*(?<![+\d-])(\d{1,4})\s*(?:g|gold|金币?)?", re.IGNORECASE)
-_PASSING = frozenset({"skip", "leave", "跳过"})
-_REMOVAL = frozenset({"removal", "remove", "card removal", "purge", "删牌", "移除"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,14 +98,9 @@ def refuse_empty_deck(deck: str | None) -> None:
         raise InputError("--deck is empty. List its cards, like 'starter, 2x Deadly Poison, Footwork+'.")
 
 
-def options_in(text: str) -> list[str]:
-    """Without Skip, which is always ranked."""
-    return [item for item in split_list(text) if item.casefold() not in _PASSING]
-
-
 def shown_character(typed: Typed) -> Character | None:
     """Whose cards most of the deck is, or failing that the starting relic, or most of the options."""
-    wares = ",".join(_PRICED.sub(r"\1", item, count=1) for item in _short_items(typed.shop))
+    wares = ",".join(split_price(item)[0] for item in _short_items(typed.shop))
     for votes in (_owners(typed.deck), _starters(typed.relics), _owners(typed.offer or wares)):
         if votes:
             return votes.most_common(1)[0][0]
@@ -134,32 +125,30 @@ def _starters(text: str | None) -> Counter[Character]:
     return Counter(character for relic in relics for character in Character if character.starting_relic == relic)
 
 
-def question_from(typed: Typed, fallback: Callable[[], Character], start: View | None = None) -> Question:
+def question_from(
+    typed: Typed, fallback: Callable[[], Character], start: View | None = None, *, knows_the_heart: bool = True
+) -> Question:
     """`fallback` gives the character where nothing typed shows one. A `start` gives all but the question."""
     refuse_empty_deck(typed.deck)
     for flag, text in {"--deck": typed.deck, "--relics": typed.relics, "--offer": typed.offer}.items():
         if sum(split_count(item)[0] for item in split_list(text or "")) > names.MAX_CARDS:
             raise InputError(f"{flag} passes the limit of {names.MAX_CARDS} names. Check the list and its counts.")
     if start:
-        return _Parser(typed, start.character).question(start)
+        return _Parser(typed, start.character, knows_the_heart).question(start)
     if typed.character is not None:
-        return _Parser(typed, names.character_named(typed.character)).question()
+        return _Parser(typed, names.character_named(typed.character), knows_the_heart).question()
     shown = shown_character(typed)
-    parser = _Parser(typed, shown or fallback())
+    parser = _Parser(typed, shown or fallback(), knows_the_heart)
     parser.assumed.append(f"the {shown.label} (from the names)" if shown else f"the {parser.character.label}")
     return parser.question()
 
 
-@dataclass
 class _Parser:
-    typed: Typed
-    character: Character
-    assumed: list[str] = field(default_factory=list)
-    unknown: list[Unknown] = field(default_factory=list)
-    unknown_in_deck: int = 0
-    local_names: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    keys: set[Key] = field(default_factory=set)
+    def __init__(self, typed: Typed, character: Character, knows_the_heart: bool) -> None:
+        self.typed, self.character, self.knows_the_heart = typed, character, knows_the_heart
+        self.names = NameReader(character)
+        self.assumed: list[str] = []
+        self.notes: list[str] = []
 
     def question(self, start: View | None = None) -> Question:
         deck = start.deck if start else self._deck()
@@ -173,18 +162,18 @@ class _Parser:
         return Question(
             view=replace(view, options=tuple(affordable), wares=wares),
             topic=TOPICS.get(phase) or (Topic.UPGRADE if self.typed.upgrade else Topic.REMOVAL),
-            unknown=tuple(dict.fromkeys(self.unknown)),
-            unknown_in_deck=self.unknown_in_deck,
+            unknown=tuple(dict.fromkeys(self.names.unknown)),
+            unknown_in_deck=self.names.unknown_in_deck,
             assumed=tuple(self.assumed),
             notes=tuple(self.notes),
-            local_names=self.local_names,
+            local_names=self.names.local_names,
         )
 
     def _standing(self, deck: tuple[DeckCard, ...], phase: Phase, options: list[Option]) -> View:
         typed = self.typed
-        usual = (10, "Ascension 10 (from Ascender's Bane)") if _BANE in deck else (0, "Ascension 0")
+        usual = (10, "Ascension 10 (from Ascender's Bane)") if BANE in deck else (0, "Ascension 0")
         ascension = self._given(typed.ascension, *usual)
-        relics, boss = self._relics(), self._boss()
+        (relics, keys), boss = self._relics_and_keys(), self._boss()
         floor = self._floor(deck, boss, options)
         act = _act_of(floor + 1 if phase is Phase.MAP and floor in _BOSS_CHESTS else floor)
         _check_floor(typed, floor, act, boss, ascension)
@@ -198,27 +187,37 @@ class _Parser:
             self.assumed.append(f"{boss} as the boss (from the seed)" if boss else "any boss")
         if typed.relics is None and floor > _TREASURE:
             self.notes.append(_FEW_RELICS)
-        has_key = self.keys or any(isinstance(item_of(option), GainKey) for option in options)
-        usual_acts = 4 if floor >= ACT_3_BOSS_FLOOR or has_key else 3
+        on_offer = {item.key for item in map(item_of, options) if isinstance(item, GainKey)}
+        acts = typed.acts or self._goal(ascension, floor, keys, on_offer)
+        if not typed.acts and not keys and act == ACT_3 and acts == LAST_ACT:
+            keys = frozenset(Key) - on_offer
+            self.assumed.append(f"every {'other ' if on_offer else ''}key held (or else list yours in --relics)")
         view = View(
             character=self.character,
             ascension=ascension,
             act=act,
-            acts=self._given(typed.acts, usual_acts, goal(usual_acts)),
+            acts=acts,
             floor=floor,
             deck=deck,
-            relics={relic: 0 if seed is None else FIRST_COUNTERS.get(relic, 0) for relic in relics},
+            relics={relic: _counter(relic, floor) for relic in relics},
             hp=hp,
             max_hp=max_hp,
             gold=gold,
             potions=self._belt(phase, ascension, relics),
-            keys=frozenset(Key if act == 4 else self.keys),
+            keys=frozenset(Key if act == LAST_ACT else keys),
             room=None if floor == 0 or floor + 1 in _BOSS_CHESTS else _ROOMS.get(phase, Room.MONSTER),
             boss=boss or "",
             phase=phase,
             options=(),
         )
         return view if seed is None else typed_rooms.on_the_map(view, seed, typed.room)
+
+    def _goal(self, ascension: int, floor: int, keys: frozenset[Key], on_offer: set[Key]) -> int:
+        goal = usual_goal(ascension, holds_key=bool(keys), knows_the_heart=self.knows_the_heart)
+        if floor >= ACT_3_BOSS_FLOOR or on_offer:
+            goal = Goal(LAST_ACT)
+        self.assumed.append(str(goal))
+        return goal.acts
 
     def _ruled(self, view: View) -> list[Option]:
         typed = self.typed
@@ -249,35 +248,16 @@ class _Parser:
         return usual if value is None else value
 
     def _deck(self) -> tuple[DeckCard, ...]:
-        known = []
-        for item in split_list(self._given(self.typed.deck, "starter", "the starting deck")):
-            count, name = split_count(item)
-            try:
-                cards = names.parse_cards(name, self.character)
-            except UnknownNameError as error:
-                self.unknown.append(_unknown("card", name, error))
-                self.unknown_in_deck += count
-                continue
-            known.append(item)
-            if len(cards) == 1:
-                self._noted(cards[0].id, name)
-        deck = names.parse_cards(",".join(known), self.character)
-        return deck if _BANE in deck else names.parse_cards(",".join(known), self.character, self.typed.ascension or 0)
+        return self.names.deck(self._given(self.typed.deck, "starter", "the starting deck"), self.typed.ascension or 0)
 
-    def _relics(self) -> tuple[str, ...]:
+    def _relics_and_keys(self) -> tuple[tuple[str, ...], frozenset[Key]]:
         starter = RELICS[self.character.starting_relic]
-        held = []
-        for item in copies(self._given(self.typed.relics, "starter", f"no relic but {starter.name}"), names.MAX_CARDS):
-            if item.casefold() in _KEYS:
-                self.keys.add(_KEYS[item.casefold()])
-                continue
-            try:
-                held.append(starter.id if is_starter(item) else self._relic(item).relic)
-            except UnknownNameError as error:
-                self.unknown.append(_unknown("relic", item, error))
+        held, keys = self.names.relics_and_keys(
+            self._given(self.typed.relics, "starter", f"no relic but {starter.name}")
+        )
         if starter.id not in held and all(RELICS[relic].tier is not Tier.BOSS for relic in held):
             self.assumed.append(f"no {starter.name} (to hold it, add 'starter' to --relics)")
-        return tuple(dict.fromkeys(held))
+        return held, keys
 
     def _boss(self) -> str | None:
         if self.typed.boss is None:
@@ -297,7 +277,8 @@ class _Parser:
             return 0
         if self.typed.seed is not None:
             raise InputError("--seed gives the map, and --floor the place on it. Add --floor.")
-        gained = self.unknown_in_deck + sum(CARDS[card.id].rarity is not Rarity.BASIC for card in deck if card != _BANE)
+        gained = sum(CARDS[card.id].rarity is not Rarity.BASIC for card in deck if card != BANE)
+        gained += self.names.unknown_in_deck
         floor = round(1 + _FLOORS_PER_CARD * gained + _FLOORS_PER_UPGRADE * sum(card.upgrades > 0 for card in deck))
         act = next((act for act, bosses in enumerate(BOSSES_BY_ACT, 1) if boss in bosses), None)
         if any(isinstance(item, GainRelic) and RELICS[item.relic].tier is Tier.BOSS for item in map(item_of, options)):
@@ -307,7 +288,7 @@ class _Parser:
         else:
             if self.typed.event is not None:
                 act = act or typed_rooms.act_of_event(typed_rooms.event_named(self.typed.event))
-            act = act or min(_act_of(floor), self.typed.acts or 3, 3)
+            act = act or min(_act_of(floor), self.typed.acts or ACT_3, ACT_3)
             floor = min(max(floor, _FIRST_FLOORS[act - 1]), _LAST_ROOMS[act - 1])
         self.assumed.append(f"floor {floor} (guessed from the deck)")
         return floor
@@ -330,8 +311,8 @@ class _Parser:
             if given or given == "":
                 return phase, []
         if typed.shop is not None:
-            return Phase.SHOP, [*self._listed("--shop", typed.shop, self._ware), Leave()]
-        offered = self._listed("--offer", typed.offer or "", self._offered)
+            return Phase.SHOP, [*self.names.listed("--shop", typed.shop, self.names.ware), Leave()]
+        offered = self.names.listed("--offer", typed.offer or "", self.names.offered)
         kinds = {type(item_of(option)) for option in offered}
         if GainCard in kinds and (others := kinds & {GainRelic, GainPotion, GainKey}):
             both = f"cards and {'relics' if GainRelic in others else 'potions' if GainPotion in others else 'a key'}"
@@ -341,62 +322,6 @@ class _Parser:
         if GainRelic in kinds:
             return Phase.BOSS_RELICS, [*offered, Leave()]
         return Phase.CARDS, [*offered, PickCard(None)]
-
-    def _listed(self, flag: str, text: str, read: Callable[[str], Option]) -> list[Option]:
-        items = options_in(text)
-        if not 0 < len(items) <= MAX_OPTIONS:
-            raise InputError(f"{flag} names {len(items)} options beside Skip. Give from 1 to {MAX_OPTIONS}.")
-        options = list(map(read, items))
-        if all(isinstance(item_of(option), Unrecognised) for option in options):
-            remedy = " Put commas between names." if len(items) == 1 and re.search(r"[\s/|]", items[0]) else ""
-            raise InputError(f"{flag} names nothing known. {self.unknown[-len(items)]}{remedy}")
-        return options
-
-    def _offered(self, text: str) -> Option:
-        name = split_count(text)[1]
-        if name.casefold() in _KEYS:
-            return Take(GainKey(_KEYS[name.casefold()]))
-        item = self._named(name, {"card": self._card, "relic": self._relic})
-        if isinstance(item, Unrecognised) and names.known_id("potion", name):
-            self.unknown.pop()
-            item = self._potion(name)
-        return PickCard(item.card) if isinstance(item, GainCard) else Take(item)
-
-    def _ware(self, text: str) -> Buy:
-        priced = _PRICED.fullmatch(text) if len(text) <= MAX_NAME_LENGTH else None
-        if not priced:
-            raise InputError(f"--shop: {text[:40]!r} has no price. Write it like 'Footwork 75, Kunai 250, removal 75'.")
-        name, price = priced[1], int(priced[2])
-        if name.casefold() in _REMOVAL:
-            return Buy(RemoveCards(), price)
-        return Buy(self._named(name, {"card": self._card, "relic": self._relic, "potion": self._potion}), price)
-
-    def _named(self, name: str, readers: Mapping[str, Callable[[str], Outcome]]) -> Outcome:
-        """No name stands for two kinds of thing, so the first reader that knows it is right."""
-        nearest: list[str] = []
-        for read in readers.values():
-            try:
-                return read(name)
-            except UnknownNameError as error:
-                nearest += error.nearest
-        unknown = _unknown(" or ".join(readers), name, unknown_name("", name[:MAX_NAME_LENGTH], nearest))
-        self.unknown.append(unknown)
-        return Unrecognised(unknown.kind, unknown.name)
-
-    def _card(self, name: str) -> GainCard:
-        card = names.parse_card(name, self.character)
-        return GainCard(DeckCard(self._noted(card.id, name), card.upgrades))
-
-    def _relic(self, name: str) -> GainRelic:
-        return GainRelic(self._noted(names.relic_id(name), name))
-
-    def _potion(self, name: str) -> GainPotion:
-        return GainPotion(self._noted(names.potion_id(name), name))
-
-    def _noted(self, id_: str, name: str) -> str:
-        if local := local_name(name):
-            self.local_names[id_] = local
-        return id_
 
 
 def _check_floor(typed: Typed, floor: int, act: int, boss: str | None, ascension: int) -> None:
@@ -415,8 +340,10 @@ def _check_floor(typed: Typed, floor: int, act: int, boss: str | None, ascension
         raise InputError("Neow is met on floor 0. Leave out --floor.")
 
 
-def _unknown(kind: str, name: str, error: UnknownNameError) -> Unknown:
-    return Unknown(kind, name[:MAX_NAME_LENGTH], error.nearest)
+def _counter(relic: str, floor: int) -> int:
+    """A relic that is typed has all its charges, but Neow's Lament spends one on each of the first floors."""
+    charges = FIRST_COUNTERS.get(relic, 0)
+    return max(charges - floor, 0) if relic == "NeowsBlessing" else charges
 
 
 def _act_of(floor: int) -> int:

@@ -15,7 +15,7 @@ from playproof.spire.run.climb import Crossroads
 from playproof.spire.run.events import EVENTS, beyond, city, exordium
 from playproof.spire.run.map import Room, generate_map
 from playproof.spire.run.neow import Neow
-from playproof.spire.run.options import Choice, Drink
+from playproof.spire.run.options import Choice, Drink, PickCard
 from playproof.spire.run.outcomes import LoseGold
 from playproof.spire.run.potions import belt_options
 from playproof.spire.run.state import Key, Option, Phase
@@ -36,8 +36,6 @@ def event_named(name: str) -> str:
         raise InputError(f"--event {name}: this could be {' or '.join(EVENTS[one].name for one in meant[:4])}.")
     if not meant:
         raise unknown_name("event", name[:MAX_NAME_LENGTH], [declared.name for declared in EVENTS.values()])
-    if meant == [events.MATCH_AND_KEEP]:
-        raise InputError("--event: Match and Keep! has no buttons to rank. To rank its cards, give them as --offer.")
     return meant[0]
 
 
@@ -51,6 +49,8 @@ def act_of_event(event: str) -> int | None:
 
 def event_options(view: View, event: str) -> tuple[list[Option], bool]:
     """Its first page, and whether that comes in several ways, which are then all listed."""
+    if event == events.MATCH_AND_KEEP:
+        return [PickCard(None)], False
     run, found, most = run_at(view), dict[object, Option](), 0
     for _ in range(_ROLLS):
         options = events.first_pages(event, run)[0].page.options(run)

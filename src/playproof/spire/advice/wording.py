@@ -1,64 +1,106 @@
 """The sentences of a piece of advice."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from playproof.base.text import capitalised, listed
 from playproof.spire.advice import naming
-from playproof.spire.advice.answer import SKIP, Advice, Ranked, Topic, odds_ratio
-from playproof.spire.advice.model_scores import LAST_CHANCES, Outlook
-from playproof.spire.advice.question import LEAVE, REMOVAL, Question, goal
+from playproof.spire.advice.answer import SKIP, Advice, Ranked, Topic, odds_ratio, percent
+from playproof.spire.advice.forecasts import LEAST_RISK, kills_in_words
+from playproof.spire.advice.goals import LAST_CHANCES, Goal
+from playproof.spire.advice.model_scores import Outlook
+from playproof.spire.advice.question import LEAVE, REMOVAL, Question
 from playproof.spire.advice.ranking import BEYOND, Ranking
 from playproof.spire.models.engine import Engine, Unit
+from playproof.spire.models.run_model.engine import MARGIN
 from playproof.spire.picks.loading import CHAMPION, EXPERT, HUMAN
 from playproof.spire.run.options import Select
 from playproof.spire.run.state import Key
 
-_VERBS = {Topic.CARD: "Take", Topic.RELIC: "Take", Topic.REWARD: "Take", Topic.SHOP: "Buy", Topic.EVENT: "Choose"}
+_VERBS = {Topic.CARD: "Take", Topic.RELIC: "Take", Topic.REWARD: "Take", Topic.SHOP: "Buy"}
 _PASSING = (SKIP, LEAVE)
 _RECALL = "Recall"
 _MAX_NAMED = 2
+_SHORT = 80  # characters of a headline
+_GRAVE = 0.1  # a risk of death
 _HOPELESS = 0.001  # a win chance
 _LEAST_LEAD, _FAR = 1.005, 20  # times the odds
 _DISAGREEMENT = 0.1  # by which the experts' share must pass that of the pick
 
 
+class _Lead(NamedTuple):
+    words: str
+    preposition: str
+
+    def over(self, rival: str) -> str:
+        return f"{self.words} {self.preposition} {rival}"
+
+
 def verdict(question: Question, advice: Advice, ranking: Ranking, outlook: Outlook, engine: Engine) -> str:
-    """One sentence."""
+    """One sentence: the action, with the fullest reason that keeps it short."""
     if not ranking.close:
         return _no_pick(question, advice, engine)
-    best, *close = ranking.close
-    rivals = [one for one in advice.options if one is not best and one.available and one.score is not None]
+    best = ranking.close[0]
     if best.id == LEAVE and not any(one.available for one in advice.options if one is not best):
         return "Leave: nothing here can be bought." if question.topic is Topic.SHOP else "Leave: nothing can be taken."
     action = _purchase(ranking.basket, outlook.baskets[0].price) if ranking.basket else _action(question, best)
-    if close:
-        return (
-            f"{action}, though it is too close to call against {_listed([_mention(question, one) for one in close])}."
-        )
+    if advice.too_close:
+        rivals = _listed([_mention(question, one) for one in ranking.close[1:]])
+        named = f"{action}, though it is too close to call against {rivals}."
+        return named if len(named) <= _SHORT else f"{action}, though it is too close to call."
+    sentences = (f"{action}{ending}." for ending in _endings(question, advice, ranking, outlook))
+    return next((one for one in sentences if len(one) <= _SHORT), f"{action}.")
+
+
+def _endings(question: Question, advice: Advice, ranking: Ranking, outlook: Outlook) -> Iterator[str]:
+    best = ranking.close[0]
     if ranking.basket and advice.win_chance is not None:
-        lead = _lead(outlook.baskets[0].win_chance, advice.win_chance)
-        return f"{action}: {lead} leaving." if lead else f"{action}."
-    if advice.unit is Unit.WIN_POINTS and not rivals:
-        return f"{action}{', which is the only way' if question.topic is Topic.ROUTE else ''}."
-    if advice.unit is Unit.WIN_POINTS:
-        rival = max(rivals, key=lambda one: one.win_chance or 0)
-        if lead := _lead(best.win_chance or 0, rival.win_chance or 0):
-            return f"{action}: {lead} {_mention(question, rival)}."
-        if best == ranking.experts and best.experts is not None:
-            return f"{action}: {_share(best.experts)} of strong players would."
-        return f"{action}, on balance."
-    if advice.engine == EXPERT and best.experts is not None:
-        return f"{action}: {_share(best.experts)} of strong players would."
-    if advice.engine == HUMAN and best.people is not None:
-        return f"{action}: {_share(best.people)} of people would."
-    among = " among the cards" if question.topic is Topic.SHOP else ""
-    return f"{action}: the engine {advice.engine} ranks it first{among}."
+        if lead := _lead(outlook.baskets[0].win_chance, advice.win_chance):
+            yield f": {lead.over('leaving')}"
+    elif advice.unit is Unit.WIN_POINTS:
+        yield from _endings_by_odds(question, advice, ranking)
+    elif advice.engine == EXPERT and best.experts is not None:
+        yield f": {_share(best.experts)} of strong players would"
+    elif advice.engine == HUMAN and best.people is not None:
+        yield f": {_share(best.people)} of people would"
+    else:
+        yield f": the engine {advice.engine} ranks it first{' among the cards' if question.topic is Topic.SHOP else ''}"
+        yield f": the engine ranks it first{' among the cards' if question.topic is Topic.SHOP else ''}"
+
+
+def _endings_by_odds(question: Question, advice: Advice, ranking: Ranking) -> Iterator[str]:
+    """Where the experts have outvoted the model, or it sees little in it, theirs is the reason."""
+    best = ranking.close[0]
+    rivals = [
+        one for one in advice.options if one.available and one.score is not None and _can_vie(question, one, best)
+    ]
+    if not rivals:
+        yield ", which is the only way" if question.topic is Topic.ROUTE else ""
+        return
+    is_outvoted = any((one.win_chance or 0) > (best.win_chance or 0) for one in rivals)
+    lead = _lead(best.win_chance or 0, rivals[0].win_chance or 0)
+    by_experts = best == ranking.experts and best.experts is not None
+    is_slight = odds_ratio(best.win_chance or 0, rivals[0].win_chance or 0) < 1 + MARGIN
+    if lead and not (by_experts and (is_outvoted or is_slight)):
+        yield f": {lead.over(_mention(question, rivals[0]))}"
+        yield f": {lead.over('the next best')}"
+    if by_experts:
+        yield f": {_share(best.experts or 0)} of strong players would"
+    if is_outvoted:
+        yield ", as the best balance of the odds and strong players' choices"
+
+
+def _can_vie(question: Question, option: Ranked, best: Ranked) -> bool:
+    """The ways in which the game may roll one button of an event are never on offer together."""
+    if question.topic is Topic.EVENT:
+        return option.name.partition(" (")[0] != best.name.partition(" (")[0]
+    return option is not best
 
 
 def _action(question: Question, best: Ranked) -> str:
     if question.topic is Topic.ROUTE:
         return f"Go to {_mention(question, best)}"
-    if question.topic is Topic.NEOW:
+    if question.topic is Topic.NEOW or (question.topic is Topic.EVENT and best.id != LEAVE):
         return f"Choose {_mention(question, best)}"
     select = next((option for option in question.view.options if isinstance(option, Select)), None)
     verb = select.purpose.capitalize() if select else _VERBS.get(question.topic, "")
@@ -78,20 +120,24 @@ def _mention(question: Question, option: Ranked) -> str:
         return option.name.replace("Upgrade", "upgrading", 1)
     if question.topic is Topic.NEOW:
         return f"'{_lowered(option.name)}'"
+    if question.topic is Topic.EVENT:
+        return f"'{option.name}'"
     return f"the {_lowered(option.name)}" if question.topic is Topic.ROUTE else option.name
 
 
 def _share(share: float) -> str:
-    return f"about {min(share, 0.99):.0%}"
+    return f"about {percent(share)}"
 
 
-def _lead(chance: float, other: float) -> str:
-    """Nothing, unless it can be seen."""
+def _lead(chance: float, other: float) -> _Lead | None:
+    """None, unless it can be seen."""
     if (ratio := odds_ratio(chance, other)) < _LEAST_LEAD:
-        return ""
+        return None
     if ratio >= _FAR:
-        return "far better odds than"
-    return f"about {ratio:.0f} times the odds of" if ratio >= 2 else f"about {ratio - 1:.0%} better odds than"
+        return _Lead("far better odds", "than")
+    if ratio < 2:
+        return _Lead(f"about {ratio - 1:.0%} better odds", "than")
+    return _Lead("about twice the odds" if round(ratio) == 2 else f"about {ratio:.0f} times the odds", "of")
 
 
 def _no_pick(question: Question, advice: Advice, engine: Engine) -> str:
@@ -108,6 +154,7 @@ def warnings(question: Question, ranking: Ranking, outlook: Outlook, engine: Eng
         return
     if outlook.drinks:
         yield f"First drink {listed(outlook.drinks)}."
+    yield from _risk_of_the_pick(question, ranking, outlook)
     yield from _dissent_of_the_model(question, ranking, outlook, engine)
     best, theirs, backing = ranking.close[0], ranking.experts, ranking.backing
     if theirs and best in backing and backing[theirs] - backing[best] >= _DISAGREEMENT:
@@ -122,6 +169,22 @@ def warnings(question: Question, ranking: Ranking, outlook: Outlook, engine: Eng
         yield "This is the last chance to Recall, if you lack the Ruby Key."
 
 
+def _risk_of_the_pick(question: Question, ranking: Ranking, outlook: Outlook) -> Iterator[str]:
+    """Of one that pays HP, or passes up a heal."""
+    if question.topic not in (Topic.CAMPFIRE, Topic.EVENT):
+        return
+    dangers = {one: danger for one in ranking.options if (danger := outlook.dangers.get(question.option_of(one)))}
+    if not (taken := dangers.get(ranking.close[0])):
+        return
+    other, safer = max(dangers.items(), key=lambda item: item[1].hp)
+    if taken.death >= _GRAVE and taken.hp < safer.hp:
+        risk = f"Risky: it leaves {taken.hp} HP, and {kills_in_words(taken.who, taken.death)}"
+        if taken.death - safer.death >= LEAST_RISK:
+            yield f"{risk}, against {percent(safer.death)} after {_mention(question, other)}."
+        else:
+            yield f"{risk}."
+
+
 def _dissent_of_the_model(question: Question, ranking: Ranking, outlook: Outlook, engine: Engine) -> Iterator[str]:
     """The experts can have outvoted it."""
     chance = ranking.close[0].win_chance
@@ -134,8 +197,8 @@ def _dissent_of_the_model(question: Question, ranking: Ranking, outlook: Outlook
     else:
         favourite = max((one for one in ranking.options if one.available), key=lambda one: one.win_chance or 0)
         better, name = favourite.win_chance or 0, _mention(question, favourite)
-    if 100 * (better - chance) > engine.margin_at(better):
-        yield f"The champion disagrees: it gives {name} {_lead(better, chance).rpartition(' ')[0]}."
+    if 100 * (better - chance) > engine.margin_at(better) and (lead := _lead(better, chance)):
+        yield f"The champion disagrees: it gives {name} {lead.words}."
 
 
 def _is_smithing(question: Question, option: Ranked) -> bool:
@@ -150,7 +213,7 @@ def caveats(question: Question, options: Sequence[Ranked], outlook: Outlook, eng
         is_hopeless = max(one.win_chance or 0 for one in options) < _HOPELESS
         yield (
             f"Chances are the built-in agent's in the simulator, not a person's,"
-            f" at Ascension {view.ascension} with {goal(view.acts)}."
+            f" at Ascension {view.ascension} with {Goal(view.acts)}."
             + (" It almost never wins from here, so its ranking is weak evidence." if is_hopeless else "")
         )
     if outlook.is_blended:

@@ -10,12 +10,15 @@ from playproof.report import Table
 from playproof.report.templates import template
 from playproof.spire.advice import odds
 from playproof.spire.advice.answer import Advice
+from playproof.spire.advice.corrections import offer_in_words
+from playproof.spire.advice.goals import ACT_3, Goal
+from playproof.spire.advice.matching import is_at_the_board
 from playproof.spire.advice.report import blocks, warnings
 from playproof.spire.advice.routes import route_of
-from playproof.spire.advice.saved import Said, Step
+from playproof.spire.advice.saved import Said, Step, heart_obstacle
+from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.live.route_map import drawing
 from playproof.spire.protocol.messages import GameState
-from playproof.spire.protocol.saves.corrections import offer_in_words
 from playproof.spire.protocol.saves.file import Save
 from playproof.spire.protocol.saves.runs import leads_to_a_map
 from playproof.spire.protocol.saves.screens import UnseenCards, UnseenRelic
@@ -35,6 +38,7 @@ _TITLES = {
     Phase.DECK: "Which card",
     Phase.REST: "Rest site",
 }
+_ON_BARS = "A bar is the score that sets the order, so it can differ from the champion's own odds."
 _ON_SUPPOSING = "The game does not save within a room, so each later step supposes the advised choice, or yours."
 
 
@@ -68,6 +72,14 @@ class _Section(NamedTuple):
         return len(self.rows) if is_short or any(row.marked for row in self.rows[_ROWS_SHOWN:]) else _ROWS_SHOWN
 
 
+class _Controls(NamedTuple):
+    """What the player can say of the whole panel."""
+
+    panel: str
+    buttons: Sequence[tuple[str, str]]  # each action, with its label
+    other_goal: Goal | None
+
+
 def whole(panel: str, nonce: str) -> str:
     return str(_macros().whole(Markup(panel), nonce))
 
@@ -92,11 +104,19 @@ def watching(save: Save, steps: Sequence[Step], said: Said, panel_id: str) -> st
     notes = [note for section in sections for note in section.notes] + ([_ON_SUPPOSING] if len(steps) > 1 else [])
     last = steps[-1]
     route = (last.advice and last.advice.route) or (route_of(last.view, ()) if _is_on_the_map(last.view) else None)
-    counts = odds.counts(last.view)
-    buttons = _buttons(save, said)
+    controls = _Controls(panel_id, _buttons(save, last.view, said), _other_goal(save, steps[0].view))
+    facts.append(f"Goal: {Goal(last.view.acts).name}")
     return str(
-        _macros().advising(facts, sections, dict.fromkeys(notes), route and drawing(route), counts, buttons, panel_id)
+        _macros().advising(
+            facts, sections, dict.fromkeys(notes), route and drawing(route), odds.counts(last.view), controls
+        )
     )
+
+
+def _other_goal(save: Save, view: View) -> Goal | None:
+    if view.act == LAST_ACT or heart_obstacle(save, view):
+        return None
+    return Goal(ACT_3 if view.acts == LAST_ACT else LAST_ACT)
 
 
 def _is_on_the_map(view: View) -> bool:
@@ -117,7 +137,7 @@ def _step_section(steps: Sequence[Step], number: int, said: Said) -> _Section:
     rows = list(section.rows)
     for place in step.choosable:
         rows[place] = rows[place]._replace(choice=place, marked=step.options[place] == chosen)
-    is_event = view.phase is Phase.EVENT and view.event is not None
+    is_event = is_at_the_board(view) or (view.phase is Phase.EVENT and view.event is not None)
     title = EVENTS[view.event or ""].name if is_event else _TITLES.get(view.phase, capitalised(view.phase.value))
     is_next = number == max(said.choices, default=-1) + 1
     return section._replace(
@@ -146,10 +166,10 @@ def _events(present: str | None) -> list[tuple[str, str]]:
     return sorted(names, key=lambda event: (event[0] != present, event[1]))
 
 
-def _buttons(save: Save, said: Said) -> list[tuple[str, str]]:
+def _buttons(save: Save, last: View, said: Said) -> list[tuple[str, str]]:
     buttons = []
-    if leads_to_a_map(save) and not said.at_next_map:
-        buttons.append(("next map", f"The game now shows the map of Act {save.act + 1}"))
+    if leads_to_a_map(save) and last.act == save.act:
+        buttons.append(("next map", f"I can see the map of Act {save.act + 1}: show the route"))
     if said != Said(said.told._replace(event=None, other_greeting=False)):
         buttons.append(("undo", "Undo my changes"))
     return buttons
@@ -159,6 +179,8 @@ def _section(advice: Advice) -> _Section:
     above, (_, *rest) = warnings(advice), blocks(advice)
     table = next((block for block in rest if isinstance(block, Table)), None)
     notes = [block for block in rest[len(above) :] if isinstance(block, str)]
+    if any((one.score or 0) * ((one.odds_ratio or 1) - 1) < 0 for one in advice.options):
+        notes.append(_ON_BARS)
     return _Section(advice.verdict, above, _rows(advice, table) if table else [], notes)
 
 

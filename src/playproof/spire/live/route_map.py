@@ -4,28 +4,21 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from playproof.spire.advice.answer import Route
+from playproof.spire.advice.answer import MapRoom, Route
+from playproof.spire.advice.routes import ROOM_NAMES
 from playproof.spire.run.map import COLUMNS, Room
 
 Place = tuple[int, int]  # a column and a row
 
 _ACROSS, _UP = 40, 36  # between neighbours
 _MARGIN, _FLOOR_LABELS = 20, 22
-_NAMES = {
-    Room.MONSTER: "Monster",
-    Room.ELITE: "Elite",
-    Room.UNKNOWN: "Unknown",
-    Room.REST: "Rest",
-    Room.SHOP: "Shop",
-    Room.TREASURE: "Chest",
-    Room.BOSS: "Boss",
-}
 
 
 class Dot(NamedTuple):
     x: int
     y: int
     symbol: str
+    kind: str
     name: str
     floor: int
     burning: bool
@@ -64,7 +57,15 @@ def drawing(route: Route) -> Drawing:
         return "advised" if place in route.path else "ahead" if place in ahead else "behind"
 
     dots = [
-        Dot(*point(place), room.symbol, _NAMES[Room(room.symbol)], room.floor, room.burning, state(place))
+        Dot(
+            *point(place),
+            room.symbol,
+            Room(room.symbol).name.lower(),
+            _name(room),
+            room.floor,
+            room.burning,
+            state(place),
+        )
         for place, room in rooms.items()
     ]
     lines = [
@@ -74,7 +75,7 @@ def drawing(route: Route) -> Drawing:
         if (start, end) not in advised
     ]
     lines += [Line(point(start), point(end), "advised") for start, end in advised]
-    way = ", ".join(_NAMES[Room(rooms[place].symbol)] for place in route.path)
+    way = ", ".join(_name(rooms[place]) for place in route.path)
     return Drawing(
         width=_FLOOR_LABELS + 2 * _MARGIN + _ACROSS * (COLUMNS - 1),
         height=max(dot.y for dot in dots) + _MARGIN,
@@ -83,6 +84,10 @@ def drawing(route: Route) -> Drawing:
         floors={dot.floor: dot.y for dot in dots},
         in_words=f"The advised route: {way}." if way else "The map.",
     )
+
+
+def _name(room: MapRoom) -> str:
+    return ROOM_NAMES[Room(room.symbol)]
 
 
 def _reachable(exits: dict[Place, list[Place]], starts: Sequence[Place]) -> set[Place]:

@@ -5,26 +5,30 @@ import threading
 import time
 import traceback
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from playproof.base.errors import InputError, cause_of, unknown_name
 from playproof.spire.advice.adviser import Adviser
+from playproof.spire.advice.corrections import corrected
 from playproof.spire.advice.saved import Said, Step, steps_of
 from playproof.spire.content.characters import Character
 from playproof.spire.live import page
 from playproof.spire.live.following import Follower, RunEnded
 from playproof.spire.live.server import serve
 from playproof.spire.picks.loading import engines_for
-from playproof.spire.protocol.saves.corrections import corrected
 from playproof.spire.protocol.saves.file import Save
 from playproof.spire.protocol.saves.runs import TOP_LEVEL, Told, level_that_offers
 from playproof.spire.run.events import EVENTS
 from playproof.spire.run.rewards import CardOffer
 from playproof.spire.runfile.spelling import CARD_ID, is_card
 
+T = TypeVar("T")
+
+_GOALS = ("3", "4")
 _SECONDS_BETWEEN_LOOKS = 0.2
 _WAITING = "Waiting for the game to save. Start a run, or go on to the next room."
 
@@ -86,6 +90,9 @@ class Coach:
                 return Said(told._replace(event=given.value))
             case "event":
                 raise unknown_name("event", given.value, EVENTS)
+            case "goal" if given.value in _GOALS:
+                self._acts = int(given.value)
+                return said._replace(offers=_up_to(said.offers, 0), choices=_up_to(said.choices, 0))
             case "next map":
                 return said._replace(at_next_map=True)
             case "choice" | "offer" if 0 <= given.step < len(self.steps):
@@ -95,8 +102,7 @@ class Coach:
     def _after_step(self, save: Save, given: Input) -> Said:
         """What was said of later steps no longer holds."""
         step = self.steps[given.step]
-        offers = {number: one for number, one in self._said.offers.items() if number <= given.step}
-        choices = {number: one for number, one in self._said.choices.items() if number < given.step}
+        offers, choices = _up_to(self._said.offers, given.step), _up_to(self._said.choices, given.step - 1)
         if given.action == "offer":
             screen = offers[given.step] = corrected(step.screen, given.value, step.view.character)
             if isinstance(screen, CardOffer):
@@ -136,6 +142,10 @@ class Coach:
         except Exception:  # a fault on one floor should not end the advice for the rest of the run
             self._tell(traceback.format_exc())
             self._show(page.waiting("No advice here, through a fault in playproof. The terminal says more."))
+
+
+def _up_to(by_step: Mapping[int, T], last: int) -> dict[int, T]:
+    return {step: one for step, one in by_step.items() if step <= last}
 
 
 def watch(

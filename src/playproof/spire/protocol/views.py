@@ -98,7 +98,9 @@ def _decision(game: GameState, run: SeenRun, memory: Memory) -> tuple[Phase, Seq
             if not screen.first_node_chosen:
                 run.node = None
             return Phase.MAP, [*Crossroads().options(run), *belt_options(run, Phase.MAP)]
-        case ScreenType.EVENT if screen.event_id != events.MATCH_AND_KEEP:
+        case ScreenType.EVENT if screen.event_id == events.MATCH_AND_KEEP:
+            return Phase.EVENT, [PickCard(DeckCard(card)) for card in events.cards_seen(game) if card]
+        case ScreenType.EVENT:
             return Phase.NEOW if screen.event_id == NEOW_EVENT else Phase.EVENT, list(events.buttons(game, run))
         case ScreenType.CHEST if game.room_type != "TreasureRoomBoss":
             return Phase.CHEST, chest_of(game).options(run)

@@ -23,7 +23,8 @@ from playproof.spire.advice.answer import (
     strongest,
     too_much_unknown,
 )
-from playproof.spire.advice.typed import Typed, options_in, parse_hp, refuse_empty_deck
+from playproof.spire.advice.typed import Typed, parse_hp, refuse_empty_deck
+from playproof.spire.advice.typed_names import options_in
 from playproof.spire.content.typed_lists import MAX_NAME_LENGTH, copies, folded, is_starter
 from playproof.spire.history.sequel.situation import Card, Situation, Start, shown
 from playproof.spire.picks.loading import HUMAN

@@ -8,7 +8,7 @@ from typing import Protocol
 from playproof.base.errors import InputError
 from playproof.base.files import back_up
 from playproof.spire.content.characters import Character
-from playproof.spire.live.backups import saved_runs
+from playproof.spire.live.pilot.backups import saved_runs
 from playproof.spire.live.pilot.pilot import Pilot
 from playproof.spire.protocol import legal
 from playproof.spire.protocol.commands import Button, Command, Start, Wait

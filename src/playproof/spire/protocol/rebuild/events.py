@@ -153,12 +153,17 @@ def _named(things: Sequence[Card | Relic | Potion], text: str) -> int | None:
     return max(places, key=lambda place: len(things[place].name), default=None)
 
 
+def cards_seen(game: GameState) -> list[str | None]:
+    """Of Match and Keep: each card that lies face down, if it has been turned before."""
+    return [_CARD_IDS.get(name.lower()) for name in game.choice_list]
+
+
 def flips(game: GameState, face_up: DeckCard | None) -> dict[Option, int]:
     """Match and Keep lists the cards that lie face down, by id once they have been seen.
 
     A card that is turned for the first time is named only when it is turned back, so its match is a guess.
     """
-    seen = [_CARD_IDS.get(name.lower()) for name in game.choice_list]
+    seen = cards_seen(game)
     second = len(seen) % 2 == 1
     places = [place for place, card in enumerate(seen) if card is None] if second and not face_up else []
     return {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from playproof.base.errors import InputError, cause_of
 from playproof.base.files import decode
@@ -81,6 +81,7 @@ class Save(Struct, frozen=True, kw_only=True):
     is_final_act_on: bool = False
     daily_mods: Many[Id] | None = None
     custom_mods: Many[Id] | None = None
+    loadout: Id | UnsetType | None = UNSET
     spirit_count: Int = 0  # as Neow greets: whether the last run reached a boss
 
     current_health: Health
@@ -142,6 +143,11 @@ class Save(Struct, frozen=True, kw_only=True):
     @property
     def act(self) -> int:
         return _ACTS[self.level_name]
+
+    @property
+    def is_from_a_phone(self) -> bool:
+        """The mobile version writes fields that are null, and the desktop one does not."""
+        return self.loadout is None
 
     @property
     def room_type(self) -> str:

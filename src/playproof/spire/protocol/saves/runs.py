@@ -53,12 +53,7 @@ class NothingMore(Outcome, frozen=True):
         run.over = True
 
 
-def goal_of(save: Save, acts: int | None) -> int:
-    """By default a run that holds a key is going for the Heart."""
-    return max(acts or (LAST_ACT if _keys(save) else 3), save.act)
-
-
-def run_of(save: Save, acts: int | None = None, told: Told | None = None) -> Run:
+def run_of(save: Save, acts: int = 3, told: Told | None = None) -> Run:
     """At the first screen after the save. It holds nothing of the game's future."""
     return _forgetting(_rolled(save, acts, told or Told()))
 
@@ -81,7 +76,7 @@ def at_next_map(save: Save, run: Run) -> Run:
 def level_that_offers(save: Save, cards: Collection[str], level: int) -> int:
     """The unlock level under which a won fight offers these cards: the present `level` if it does, or if none does."""
     for tried in (level, *range(TOP_LEVEL, -1, -1)):
-        screen = _rolled(save, None, Told(tried)).screen
+        screen = _rolled(save, LAST_ACT, Told(tried)).screen
         offers = [item.reward for item in screen.items] if isinstance(screen, Rewards) else []
         if any(isinstance(one, CardOffer) and {card.id for card in one.cards} == set(cards) for one in offers):
             return tried
@@ -104,7 +99,7 @@ def _forgetting(run: Run) -> Run:
     return run.redrawn(Stream(0))
 
 
-def _rolled(save: Save, acts: int | None, told: Told) -> Run:
+def _rolled(save: Save, acts: int, told: Told) -> Run:
     run = _standing(save, acts, told)
     if save.floor_num == 0:
         run.agenda = run.agenda[:1] if save.chose_neow_reward else run.agenda
@@ -133,7 +128,7 @@ def _rolled(save: Save, acts: int | None, told: Told) -> Run:
     return run
 
 
-def _standing(save: Save, acts: int | None, told: Told) -> Run:
+def _standing(save: Save, acts: int, told: Told) -> Run:
     """All but the room. Its agenda is that of a new run: Neow, and then the map."""
     assert save.character
     ironclad, silent, defect, watcher = (told.level if one is save.character else TOP_LEVEL for one in Character)
@@ -143,7 +138,7 @@ def _standing(save: Save, acts: int | None, told: Told) -> Run:
         short_greeting=(not save.spirit_count and not save.seed_set) != told.other_greeting,
         speedrun=save.play_time < _SPEEDRUN_SECONDS,
     )
-    run = Run(save.character, save.seed, ascension=save.ascension_level, acts=goal_of(save, acts), profile=profile)
+    run = Run(save.character, save.seed, ascension=save.ascension_level, acts=max(acts, save.act), profile=profile)
     run.act, run.acts_cleared, run.floor = save.act, save.act - 1, save.floor_num
     run.max_hp, run.hp, run.gold = save.max_health, min(save.current_health, save.max_health), save.gold
     run.deck, run.keys = _deck(save), _keys(save)

@@ -38,10 +38,10 @@ class UnseenRelic(Screen, frozen=True):
 
 
 def settled(run: Run) -> Run:
-    """With the rewards that cost nothing taken, and then the card offers opened."""
+    """With the rewards that cost nothing taken, and then the card offers opened. Cards face down are unseen."""
     while not run.over:
         if isinstance(run.screen, Board):
-            run = passed(run)
+            run = showing(run, UnseenCards())
         elif isinstance(run.screen, Rewards) and (option := _undisputed(run, run.screen)):
             run = after(run, option)
         else:

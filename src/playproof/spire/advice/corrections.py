@@ -1,8 +1,7 @@
 """An offer in words, and the screen that the player's own words put in its place."""
 
-import re
-
 from playproof.base.errors import InputError, UnknownNameError, unknown_name
+from playproof.spire.advice.typed_names import split_price
 from playproof.spire.content import names
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.characters import Character
@@ -18,8 +17,6 @@ from playproof.spire.run.rewards import CardOffer
 from playproof.spire.run.shop import Shop
 from playproof.spire.run.state import Outcome, Screen
 from playproof.spire.situation import LIBRARY_SIZE
-
-_PRICED = re.compile(r"(.*\S)\s+([0-9]{1,4})")
 
 
 def offer_in_words(screen: Screen | None) -> str | None:
@@ -65,9 +62,9 @@ def _name(item: Outcome) -> str:
 
 
 def _ware(text: str, character: Character) -> Buy:
-    if not (priced := _PRICED.fullmatch(text)):
+    name, price = split_price(text)
+    if price is None:
         raise InputError(f"{text[:40]!r} has no price. Write it like 'Footwork 75, Kunai 250'.")
-    name, price = priced[1], int(priced[2])
     if relic := names.known_id("relic", name):
         return Buy(GainRelic(relic), price)
     if potion := names.known_id("potion", name):

@@ -10,7 +10,7 @@ from playproof.spire.protocol.rebuild.runs import SeenRun
 _WRONG_TURN, _STILL_HELD = 1000, 100  # each outweighs the figures that chance can change
 
 
-class Follower:
+class FightTracker:
     """Of one fight. It keeps what no message shows, such as the stance and the cards played this turn."""
 
     def __init__(self, run: SeenRun, combat: CombatState) -> None:
