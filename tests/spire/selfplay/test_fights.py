@@ -12,12 +12,15 @@ from playproof.spire.combat.players import Effort, SearchPlayer, play_fight
 from playproof.spire.combat.recording import Experience
 from playproof.spire.combat.setup import FightSetup, FightStreams
 from playproof.spire.content.characters import Character
+from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.names import parse_cards
 from playproof.spire.history.loading import stream_runs
 from playproof.spire.selfplay.fights import decks, learner, ranker, sampler, training
 from playproof.spire.selfplay.fights.settings import Descent, Settings
 from tests.spire.combat.shuffled import random_setup
+from tests.spire.run.playing import new_run
+from tests.spire.selfplay.made_up import first_floor
 
 
 def setup(encounter, seed=0, deck="starter, Footwork, Deadly Poison+, Blade Dance"):
@@ -121,9 +124,18 @@ def test_samples_from_real_runs_cover_every_act_and_can_be_fought(shared):
     assert all(Fight(replace(one, ascension=0)).options() for one in drawn)
 
 
-def test_the_agents_own_decks_and_starting_decks_cover_all_four_characters():
-    own, starting = decks.own_decks(1), decks.starting_decks()
-    assert {character for character, _ in own} == {character for character, _ in starting} == set(Character)
+def test_the_agents_own_decks_are_read_back_from_the_shards_of_self_play():
+    added = DeckCard("Dash", 1, bottled=True), DeckCard("Dash"), DeckCard("RitualDagger", misc=9)
+    run = new_run("Girya", "Lizard Tail", deck=(*added, DeckCard("Searing Blow", 4)), act=2, ascension=7)
+    run.relics["Girya"] = 2
+    ((found,),) = decks.own_decks([first_floor(run)]).values()
+    assert (sorted(found.deck), found.relics) == (sorted(run.deck), run.relics)
+    assert (found.character, found.act, found.ascension, found.hp) == (run.character, 2, 7, run.hp)
+
+
+def test_starting_decks_cover_all_four_characters():
+    starting = decks.starting_decks()
+    assert {character for character, _ in starting} == set(Character)
     assert len(starting[Character.SILENT, 1]) == 3 * 71  # the Silent's pool
 
 

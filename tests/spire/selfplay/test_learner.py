@@ -76,6 +76,14 @@ def test_a_model_that_is_taken_further_starts_by_playing_as_it_did(trained):
     assert chances(resumed) == pytest.approx(trained.win_chances(VIEWS), rel=1e-4)
 
 
+def test_a_young_network_comes_to_read_its_forecasts_and_that_changes_no_judgement():
+    young = {name: array for name, array in noisy().tables.params.items() if name not in network.new_outlook()}
+    state, settings = learner.resumed_state(young, 1000), replace(TINY, outlook_runs=500)
+    before, after = (learner.grown(state, runs, settings, np.random.default_rng(0)) for runs in (499, 500))
+    assert after.weights.keys() - before.weights.keys() == network.new_outlook().keys()
+    assert chances(after) == pytest.approx(chances(before))
+
+
 def test_the_network_grows_with_its_runs_and_a_new_block_changes_no_judgement():
     state, settings = learner.resumed_state(noisy().tables.params, 1000), replace(TINY, trunk_blocks=(0, 500))
     before, after = (learner.grown(state, runs, settings, np.random.default_rng(0)) for runs in (499, 500))

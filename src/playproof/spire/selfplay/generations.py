@@ -231,7 +231,8 @@ class SelfPlay:
         """On all that is new. It changes nothing, so it can run beside the players."""
         state, settings, runs = self._checkpoint.state, self._settings, sum(self.status.training.runs.values())
         rng = np.random.default_rng(hashed_seed(f"trainer {self.status.job.seed}", shards) % 2**63)
-        for number in sorted(settings.passes * list(range(self.status.trained_on, shards))):
+        passes = 2 if runs < settings.second_pass_runs else 1
+        for number in sorted(passes * list(range(self.status.trained_on, shards))):
             if shard := self._window.sample(number, rng):
                 state = learner.train(learner.grown(state, runs, settings, rng), shard, runs, settings, rng)
         return state

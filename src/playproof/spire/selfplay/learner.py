@@ -73,8 +73,8 @@ def _at_rest(weights: Params, steps: int) -> State:
 
 
 def grown(state: State, runs: int, settings: Settings, rng: np.random.Generator) -> State:
-    """With all the residual blocks that so many runs deserve."""
-    new: Params = {}
+    """With all the layers that so many runs deserve."""
+    new = network.new_outlook() if runs >= settings.outlook_runs and "value.outlook" not in state.weights else {}
     for part in network.PARTS:
         due = sum(runs >= least for least in getattr(settings, f"{part}_blocks"))
         for number in range(network.block_count(state.weights, part), due):
@@ -190,9 +190,10 @@ def _outputs(params: Params, sums: Params, given: Params, into_trunk: float = 1)
     holdings, context, vitals = sums["holdings"], sums["context"], given["vitals"]
     strength = network.strengths(params, holdings, vitals, jnp)
     fights = network.fight_outputs(params, strength, context, vitals, given["encounter"], given["burning"], jnp)
+    outlook = network.outlook(*jax.lax.stop_gradient((params, strength, context)), vitals, given["foes"], jnp)
     strength = into_trunk * strength + (1 - into_trunk) * jax.lax.stop_gradient(strength)
     inputs = network.before_route(params, strength, holdings, context, vitals, jnp) + given["route"] @ params["routes"]
-    return network.stage_logits(params, inputs, given["locked_out"], jnp), fights
+    return network.stage_logits(params, inputs, outlook, given["locked_out"], jnp), fights
 
 
 @functools.cache

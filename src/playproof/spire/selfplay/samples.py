@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from playproof.learn.dense import Array
-from playproof.spire.models.run_model import routes, tokens
+from playproof.spire.models.run_model import foes, routes, tokens
 from playproof.spire.models.run_model.position import STAGE_ENDS, stages_ahead
 from playproof.spire.selfplay.settings import Settings
 from playproof.spire.selfplay.shards import NONE, Shard
@@ -46,6 +46,8 @@ def samples_of(shard: Shard) -> Samples:
     ahead = stages_ahead(shard.step, shard.ascension, shard.acts)
     arrays = {
         "route": route,
+        "step": shard.step,
+        "foes": _foes(shard.step, written[:, tokens.BOSS.span]),
         "vitals": shard.vitals.astype(np.float32),
         "locked_out": shard.locked_out,
         "ahead": ahead,
@@ -58,12 +60,16 @@ def samples_of(shard: Shard) -> Samples:
     return Samples(written[:, : tokens.HOLDINGS], written[:, tokens.HOLDINGS :], arrays)
 
 
+def _foes(step: Array, bosses: Any) -> Array:
+    return foes.ahead(step, (bosses @ np.arange(1, bosses.shape[1] + 1)).astype(np.int32) + foes.UNKNOWN)
+
+
 def partly_hidden(samples: Samples, settings: Settings, rng: np.random.Generator) -> Samples:
     """Some positions lose what a typed question or a run file would not show, and keep their targets."""
-    details, belt, boss = rng.random((3, len(samples)))
-    details = details < settings.hidden_details
+    details, belt, boss, foe = rng.random((4, len(samples)))
+    details, boss = details < settings.hidden_details, boss < settings.hidden_boss
     belt = details & (belt < settings.hidden_belt)
-    hidden = (_DETAIL * details + _BELT * belt + _BOSS * (boss < settings.hidden_boss)).astype(np.uint8)
+    hidden = (_DETAIL * details + _BELT * belt + _BOSS * boss).astype(np.uint8)
 
     def without(matrix: Any, first_token: int) -> Any:
         kept = np.repeat(hidden, np.diff(matrix.indptr)) & _HIDDEN_WITH[first_token:][matrix.indices] == 0
@@ -74,6 +80,8 @@ def partly_hidden(samples: Samples, settings: Settings, rng: np.random.Generator
     flags = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=samples.context.shape)
     arrays = samples.arrays | {"route": samples.arrays["route"] * ~details[:, None]}
     arrays["locked_out"] = arrays["locked_out"] & ~details
+    arrays["foes"] = np.where(boss[:, None], foes.ahead(arrays["step"], np.array(foes.UNKNOWN)), arrays["foes"])
+    arrays["encounter"] = np.where(foe < settings.hidden_foe, foes.POOL_OF[arrays["encounter"]], arrays["encounter"])
     flags -= flags.multiply(samples.context)  # where they are set already
     return Samples(without(samples.holdings, 0), without(samples.context, tokens.HOLDINGS) + flags, arrays)
 

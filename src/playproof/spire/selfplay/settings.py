@@ -41,8 +41,8 @@ class Settings:
     gate_share: float = 0.12  # the gate's seeds, as a share of the generation's runs
     last_start: float = 0.85  # the share of a time budget after which no generation begins
 
-    top_share: float = 0.86  # of runs, at the top of both ranges: ascensions and acts
-    bottom_share: float = 0.07  # at the lowest ascension; the rest are spread evenly
+    top_share: float = 0.84  # of runs, at the top of both ranges: ascensions and acts
+    bottom_share: float = 0.1  # at the lowest ascension; the rest are spread evenly
     default_search_share: float = 0.06  # of blocks; the others have the `fast` search
     teacher_runs: int = 400  # of each character, in which the starting engine picks the cards
     rules_runs: int = 4000  # a new model leaves its other choices to the rules in a share of blocks, until so many
@@ -50,8 +50,8 @@ class Settings:
 
     window_share: float = 0.6  # of the shards, the latest, that are trained on
     smallest_window: int = 20  # in shards
-    passes: int = 2  # over each new shard
-    replayed_shards: int = 6  # drawn from the window to join it in each pass
+    replayed_shards: int = 6  # drawn from the window to join each new shard. With more, it learns runs by heart
+    second_pass_runs: int = 20_000  # until so many, when steps are scarcer than runs, each shard has a second pass
     batch_size: int = 1024  # positions in a training step
     learning_rate: float = 0.0018  # at the start
     half_rate_runs: int = 60_000  # the rate falls as a root, and has halved after so many runs
@@ -72,6 +72,8 @@ class Settings:
     hidden_details: float = 0.12  # the share of positions whose map, keys and counters are hidden in training
     hidden_belt: float = 0.7  # of those, the share whose potions are hidden too
     hidden_boss: float = 0.06
+    hidden_foe: float = 0.12  # the share of fights of which the fight head is told only the pool
+    outlook_runs: int = 2000  # the value head reads the fight head's forecasts after so many runs
     trunk_blocks: tuple[int, ...] = (0, 8000, 30_000)  # the trunk gains a residual block after so many runs
     value_blocks: tuple[int, ...] = (0, 0, 30_000)
     fight_blocks: tuple[int, ...] = (0, 8000)

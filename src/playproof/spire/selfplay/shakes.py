@@ -73,7 +73,7 @@ def _lose_relic(run: Run, dice: random.Random) -> None:
 
 
 def _set_hp(run: Run, dice: random.Random) -> None:
-    run.hp = max(1, round(run.max_hp * dice.random() ** 0.5))
+    run.hp = max(1, round(run.max_hp * dice.random() ** 0.8))
 
 
 def _change_max_hp(run: Run, dice: random.Random) -> None:
@@ -101,7 +101,7 @@ _KINDS: dict[Callable[[Run, random.Random], None], float] = {
     _upgrade: 10,
     _gain_relic: 14,
     _lose_relic: 6,
-    _set_hp: 5,
+    _set_hp: 10,
     _change_max_hp: 4,
     _change_gold: 6,
     _set_potion: 6,

@@ -22,6 +22,7 @@ def noisy(seed=0):
     params = network.init_params(rng)
     for part, number in (("trunk", 0), ("value", 0), ("value", 1), ("fight", 0)):
         params |= network.new_block(part, number, rng)
+    params |= network.new_outlook()
     return model_of({name: array + rng.normal(0, 0.04, array.shape).astype("f") for name, array in params.items()})
 
 

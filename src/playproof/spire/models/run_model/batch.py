@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from playproof.learn.dense import Array
-from playproof.spire.models.run_model import network, tokens
+from playproof.spire.models.run_model import foes, network, tokens
 from playproof.spire.models.run_model.position import (
     BOSS_STEPS,
     FIRST_STEPS,
@@ -117,9 +117,11 @@ def judge(batches: Sequence[Batch]) -> None:
     inputs = network.before_route(params, strength, holdings, context, vitals)[states] + routes[taken]
     locked_out = (vitals[states, -1].astype(int) & ~keys_ahead[taken]) > 0
 
-    games = np.array([(one.position.step, one.view.ascension, one.position.acts) for one in batches])
-    ahead = stages_ahead(*games.T)[owners[states]]
-    failing = np.exp(-np.clip(network.stage_logits(params, inputs, locked_out), -30, 30)).astype(float)
+    games = [(one.position.step, one.view.ascension, one.position.acts, one.position.boss) for one in batches]
+    step, ascension, acts, boss = np.array(games).T
+    outlook = network.outlook(params, strength, context, vitals, foes.ahead(step, boss)[owners])[states]
+    ahead = stages_ahead(step, ascension, acts)[owners[states]]
+    failing = np.exp(-np.clip(network.stage_logits(params, inputs, outlook, locked_out), -30, 30)).astype(float)
     log_odds = -np.log((1 + failing * ahead).prod(axis=1) - 1 + _SUREST)
     best, by_exit = np.maximum.reduceat(log_odds, firsts).tolist(), log_odds.tolist()
     starts = list(accumulate(sizes, initial=0))

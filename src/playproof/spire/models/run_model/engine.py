@@ -120,6 +120,8 @@ def checked(model: Model, character: Character | None) -> RunModel:
 def check_shapes(params: Params) -> None:
     rng = np.random.default_rng(0)
     fresh = network.init_params(rng)
+    if "value.outlook" in params:
+        fresh |= network.new_outlook()
     for part in network.PARTS:
         for number in range(min(network.block_count(params, part), _MAX_BLOCKS)):
             fresh |= network.new_block(part, number, rng)

@@ -249,13 +249,8 @@ class Lookahead:
         """What the best of so many cards from the pool gains, on average. They can all be skipped."""
         if (pool, offered) not in self._offers:
             rows = [self._with_card(card) for card in pool]
-            self._offers[pool, offered] = cache(partial(self._expected_best, rows, offered))
+            self._offers[pool, offered] = cache(partial(_expected_best, self.batch, rows, offered))
         return self._offers[pool, offered]
-
-    def _expected_best(self, rows: list[int], offered: int) -> float:
-        gains = sorted(max(self.batch.log_odds[row] - self.passing(), 0) for row in rows)
-        at_most = [(place / len(gains)) ** offered for place in range(len(gains) + 1)]
-        return sum(gain * (at_most[place + 1] - at_most[place]) for place, gain in enumerate(gains))
 
     def _or_swapping(self, freeing: tuple[Outcome, ...]) -> Prospect:
         """A slot that is freed can take a potion that is on offer here."""
@@ -387,6 +382,12 @@ def interpolated(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:
 
 def _result(batch: Batch, row: int) -> float:
     return batch.log_odds[row]
+
+
+def _expected_best(batch: Batch, rows: list[int], offered: int) -> float:
+    gains = sorted(max(batch.log_odds[row] - batch.log_odds[0], 0) for row in rows)
+    at_most = [(place / len(gains)) ** offered for place in range(len(gains) + 1)]
+    return sum(gain * (at_most[place + 1] - at_most[place]) for place, gain in enumerate(gains))
 
 
 def _plus(state: State, change: Array, cards: int = 0) -> State:

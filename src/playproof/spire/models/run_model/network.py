@@ -1,7 +1,8 @@
 """The run model's network, from the sums of its tokens' rows on. It is trained with JAX and played with NumPy.
 
 A trunk turns the deck and relics into strengths. One head predicts from them how the next fight goes, which a run
-teaches some 25 times. The other adds the context and the route, and gives the odds of passing each stage.
+teaches some 25 times. The other adds the context, the route and that head's forecasts of the foes ahead, and gives the
+odds of passing each stage.
 """
 
 from types import ModuleType
@@ -9,7 +10,7 @@ from types import ModuleType
 import numpy as np
 
 from playproof.learn.dense import Array, Params
-from playproof.spire.models.run_model import routes, tokens
+from playproof.spire.models.run_model import foes, routes, tokens
 from playproof.spire.models.run_model.position import KEYED_STAGE, STAGE_ENDS
 
 SHARES, TRUNK, OWN = 48, 128, 16
@@ -29,6 +30,8 @@ _HIDDEN = {"trunk": 160, "value": 96, "fight": 96}
 _WIDTHS = {"trunk": TRUNK, "value": VALUE, "fight": FIGHT}
 _VITALS, _FIGHT_VITALS = 11, 7
 _USUAL_DECK = 22
+_HEALTHY = 0.8  # the share of its max HP with which a run is taken to meet the far boss
+_OUTLOOK = 6  # numbers for each foe: the fight head's outputs, and one that follows the chance of death
 _HALVES = "gates", "values"
 _LOCKED_OUT = 12 * np.eye(STAGES, dtype=np.float32)[KEYED_STAGE]  # off the log odds, once a key is out of reach
 
@@ -68,6 +71,14 @@ def new_block(part: str, number: int, rng: np.random.Generator) -> Params:
     return block
 
 
+def new_outlook() -> Params:
+    """The weights by which the value head reads the fight head. They change no output until they are trained."""
+    return {
+        "value.outlook": np.zeros((_OUTLOOK * foes.COUNT, VALUE), np.float32),
+        "value.dangers": np.zeros((VALUE, foes.COUNT * STAGES), np.float32),
+    }
+
+
 def block_count(params: Params, part: str) -> int:
     return sum(name.startswith(f"{part}.") and name.endswith(".gates") for name in params)
 
@@ -87,10 +98,35 @@ def before_route(
     return held @ params["value.strengths"] + context[:, :VALUE] + _scaled(vitals, xp) @ params["value.vitals"]
 
 
-def stage_logits(params: Params, inputs: Array, locked_out: Array, xp: ModuleType = np) -> Array:
-    """[positions, STAGES]: the log odds of passing each stage, for a run that gets there."""
-    logits = _blocks(params, "value", inputs, xp) @ params["value.out"] + params["value.bias"]
-    return logits - locked_out[:, None] * _LOCKED_OUT
+def outlook(params: Params, strength: Array, context: Array, vitals: Array, ahead: Array, xp: ModuleType = np) -> Array:
+    """[positions, _OUTLOOK * foes.COUNT]: the fight head's outputs for each foe `ahead`, squashed, with deaths first.
+
+    A network that has not yet grown the weights to read it gets no columns.
+    """
+    if "value.outlook" not in params:
+        return strength[:, :0]
+    healthy = xp.concatenate([_HEALTHY * vitals[:, MAX_HP, None], vitals[:, MAX_HP:]], axis=1)
+    now, later = (_scaled(one, xp)[:, :_FIGHT_VITALS] @ params["fight.vitals"] for one in (vitals, healthy))
+    inputs = (strength @ params["fight.strengths"] + context[:, VALUE:])[:, None] + xp.stack([now, now, later], axis=1)
+    inputs += (foes.MIXTURES @ params["encounters"])[ahead]
+    outputs = _blocks(params, "fight", inputs.reshape(-1, FIGHT), xp) @ params["fight.out"]
+    outputs = outputs.reshape(len(strength), foes.COUNT, -1).swapaxes(1, 2).reshape(len(strength), -1)
+    outputs = 4 * xp.tanh(outputs / 8)
+    return xp.concatenate([outputs, 1 + xp.tanh(outputs[:, : foes.COUNT] - 1)], axis=1)
+
+
+def stage_logits(params: Params, inputs: Array, outlook: Array, locked_out: Array, xp: ModuleType = np) -> Array:
+    """[positions, STAGES]: the log odds of passing each stage, for a run that gets there.
+
+    The last layer also says how much the danger of each foe counts for each stage. At a boss's door, it is nearly all.
+    """
+    if not outlook.shape[1]:
+        logits = _blocks(params, "value", inputs, xp) @ params["value.out"]
+    else:
+        hidden = _blocks(params, "value", inputs + outlook @ params["value.outlook"], xp)
+        shares = (hidden @ params["value.dangers"]).reshape(-1, foes.COUNT, STAGES)
+        logits = hidden @ params["value.out"] + (shares * outlook[:, : foes.COUNT, None]).sum(axis=1)
+    return logits + params["value.bias"] - locked_out[:, None] * _LOCKED_OUT
 
 
 def fight_outputs(
@@ -98,12 +134,13 @@ def fight_outputs(
     strength: Array,
     context: Array,
     vitals: Array,
-    encounter: Array,
+    foe: Array,
     burning: Array,
     xp: ModuleType = np,
 ) -> Array:
     """[positions, 5]: log odds for `DEATH` and for the share of `MONSTERS_LEFT` after one, and logarithms otherwise."""
-    inputs = strength @ params["fight.strengths"] + context[:, VALUE:] + params["encounters"][encounter]
+    inputs = strength @ params["fight.strengths"] + context[:, VALUE:]
+    inputs += (foes.MIXTURES @ params["encounters"])[foe]
     inputs += _scaled(vitals, xp)[:, :_FIGHT_VITALS] @ params["fight.vitals"]
     inputs += burning[:, None] * params["fight.burning"]
     return _blocks(params, "fight", inputs, xp) @ params["fight.out"] + params["fight.bias"]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from playproof.spire.content.acts import ACT_3_BOSS_FLOOR, ACT_FLOORS, LAST_ACT,
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
-from playproof.spire.models.run_model import tokens
+from playproof.spire.models.run_model import foes, tokens
 from playproof.spire.models.run_model.routes import KEY_BITS
 from playproof.spire.run.dungeon import ACTS, THE_ENDING
 from playproof.spire.run.hidden import POTION_CHANCE, RARITY_OFFSET
@@ -49,6 +50,7 @@ class Position(NamedTuple):
     acts: int  # the goal
     missing_keys: int  # as `KEY_BITS`
     heals: bool  # a new act's heal comes first
+    boss: int  # as a foe, if one that is ahead is known
 
 
 def stages_ahead(step: Array, ascension: Array, acts: Array) -> Array:
@@ -89,8 +91,9 @@ def position_of(view: View, effort: str, step: int | None = None) -> Position:
 
     boss = THE_ENDING.boss if act == LAST_ACT else view.boss
     is_ahead = step <= BOSS_STEPS[view.act - 1] or (step == SECOND_BOSS_STEP and view.floor >= step)
+    foe = foes.UNKNOWN
     if boss in tokens.BOSS and (is_ahead or act == LAST_ACT):
-        found[tokens.BOSS[boss]] = 1
+        found[tokens.BOSS[boss]], foe = 1, tokens.ENCOUNTER[boss]
     for relic in view.relics:
         if relic in tokens.RELIC:  # a retired one does nothing
             found[tokens.RELIC[relic]] = 1
@@ -106,7 +109,7 @@ def position_of(view: View, effort: str, step: int | None = None) -> Position:
     else:
         found[tokens.NO_DETAILS] = 1
     heals = act > view.act or step in (ACT_FLOORS, 2 * ACT_FLOORS)
-    return Position(_deck(view.deck), found, step, acts, sum(KEY_BITS[key] for key in missing), heals)
+    return Position(_deck(view.deck), found, step, acts, sum(KEY_BITS[key] for key in missing), heals, foe)
 
 
 def healed(hp: int, max_hp: int, view: View) -> int:
@@ -137,6 +140,27 @@ def card_tokens(card: DeckCard) -> dict[int, float]:
     if card.misc and card.id in tokens.GROWTH:
         found[tokens.GROWTH[card.id]] = min(card.misc / _GROWTH_SCALE, 5)
     return found
+
+
+def cards_of(found: Mapping[int, float]) -> list[DeckCard]:
+    """A deck that has these tokens. They do not say which copy is upgraded, bottled or grown, so the first ones are."""
+    deck = []
+    for card, token in tokens.CARD.items():
+        copies = round(found.get(token, 0))
+        for copy in range(copies):
+            upgrades = (round(found.get(tokens.UPGRADE[card], 0)) + copies - 1 - copy) // copies
+            grown = round(found.get(tokens.GROWTH.get(card, -1), 0) * _GROWTH_SCALE / copies)
+            deck.append(DeckCard(card, upgrades, grown, bottled=not copy and tokens.BOTTLED[card] in found))
+    return deck
+
+
+def relics_of(found: Mapping[int, float]) -> dict[str, int]:
+    """With their counters."""
+    relics = {relic: 0 for relic, token in tokens.RELIC.items() if token in found}
+    for relic in relics.keys() & tokens.COUNTERS:
+        usual, span = tokens.COUNTERS[relic]
+        relics[relic] = round(usual + span * found.get(tokens.COUNTER[relic], 0))
+    return relics
 
 
 _cached_card_tokens = lru_cache(4096)(card_tokens)

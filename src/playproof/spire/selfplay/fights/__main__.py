@@ -14,6 +14,7 @@ from playproof.spire.selfplay.fights.decks import own_decks, recorded_decks, sta
 from playproof.spire.selfplay.fights.sampler import Sources
 from playproof.spire.selfplay.fights.settings import Settings
 from playproof.spire.selfplay.fights.training import init_params, train
+from playproof.spire.selfplay.shards import load_shard
 
 
 def main(
@@ -21,15 +22,17 @@ def main(
     *,
     output: Annotated[Path, typer.Option("-o", help="The model file, which is rewritten every tenth round.")],
     experts: Annotated[list[Path] | None, typer.Option(help="Runs whose decks get a larger share.")] = None,
+    own: Annotated[Path | None, typer.Option(help="The folder of shards that `improve` left, for its decks.")] = None,
     rounds: Annotated[int, typer.Option(help=f"Of {Settings.fights} fights.")] = Settings.rounds,
     start: Annotated[Path | None, typer.Option(help="A fight network to go on from.")] = None,
     seed: int = 0,
     jobs: Annotated[int, typer.Option(help="Threads that play.")] = 1,
 ) -> None:
-    """Train the fight network by self-play, on the decks of recorded runs."""
+    """Train the fight network by self-play, on the decks of recorded runs and of the run model's own."""
     settings = Settings(rounds=rounds)
     public, strong = recorded_decks(stream_runs(sources)), recorded_decks(stream_runs(experts) if experts else ())
-    decks = Sources(public, strong, own_decks(settings.own_runs), starting_decks())
+    shards = sorted(own.glob("*.shard"))[-settings.own_shards :] if own else []
+    decks = Sources(public, strong, own_decks(map(load_shard, shards)), starting_decks())
     params = network.load(start) if start else init_params(np.random.default_rng(seed))
     wins = []
     for done, (trained, played, _) in enumerate(train(params, decks, settings, seed, jobs), 1):

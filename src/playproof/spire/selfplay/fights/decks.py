@@ -3,25 +3,25 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from playproof.judge import hashed_seed
-from playproof.spire.agent.contestant import Contestant
-from playproof.spire.agent.driver import Agent
-from playproof.spire.combat.players import SearchPlayer
-from playproof.spire.combat.setup import MAX_DECK, FightResult, FightSetup, FightStreams
+import numpy as np
+
+from playproof.spire.combat.setup import MAX_DECK, FightSetup, FightStreams
 from playproof.spire.content.cards import CARDS
 from playproof.spire.content.characters import Character
 from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.pools import pools
 from playproof.spire.content.relics import RELICS
-from playproof.spire.game import Game, advance, apply, play_due_fight
 from playproof.spire.history.runs import RecordedRun
 from playproof.spire.history.setups import recorded_setups
-from playproof.spire.picks.loading import CHAMPION, load_engine
-from playproof.spire.run.run import Run
+from playproof.spire.models.run_model import tokens
+from playproof.spire.models.run_model.position import cards_of, relics_of
+from playproof.spire.selfplay.shards import NONE, Shard
 
 Decks = dict[tuple[Character, int], list[FightSetup]]  # by act
 
 _LARGEST_MAX_HP = 300
+_EVERY = 4  # of self-play's fights, one in so many is kept
+_ENCOUNTERS = list(tokens.ENCOUNTER)
 
 
 def _by_act(setups: Iterable[FightSetup]) -> Decks:
@@ -37,21 +37,30 @@ def recorded_decks(runs: Iterable[RecordedRun]) -> Decks:
     return _by_act(setup for _, setup in chain.from_iterable(map(recorded_setups, runs)))
 
 
-def own_decks(runs: int) -> Decks:
-    """What the shipped agent brings to its fights, in so many runs as each character."""
-    setups = []
+def own_decks(shards: Iterable[Shard]) -> Decks:
+    """What the run model brought to its fights in self-play. Decks change slowly, so most are skipped."""
+    return _by_act(chain.from_iterable(map(_own_setups, shards)))
 
-    def fight(run: Run) -> FightResult:
-        setups.append(run.fight())
-        return play_due_fight(SearchPlayer("fast"), run)
 
-    for character in Character:
-        agent = Agent(Contestant(CHAMPION, load_engine(CHAMPION, character), policy=CHAMPION))
-        seeds = [hashed_seed("fight network", number) for number in range(runs)]
-        games = [Game(Run(character, seed, ascension=min(seed % 30, 20), acts=4), fight) for seed in seeds]
-        while games := advance(games):
-            apply(games, agent.decide([game.sight for game in games]))
-    return _by_act(setups)
+def _own_setups(shard: Shard) -> Iterator[FightSetup]:
+    starts = np.cumulative_sum(shard.sizes, dtype=np.int64, include_initial=True)
+    for row in np.flatnonzero(shard.encounter != NONE)[::_EVERY]:
+        span = slice(starts[row], starts[row + 1])
+        held = dict(zip(shard.tokens[span].tolist(), shard.weights[span].tolist(), strict=True))
+        hp, max_hp, gold, _ = shard.vitals[row].tolist()
+        yield FightSetup(
+            encounter=_ENCOUNTERS[shard.encounter[row]],
+            character=next(one for one, token in tokens.CHARACTER.items() if token in held),
+            ascension=int(shard.ascension[row]),
+            deck=cards_of(held),
+            hp=hp,
+            max_hp=max_hp,
+            streams=FightStreams.seeded(0),
+            relics=relics_of(held),
+            gold=gold,
+            act=next(act for act, token in tokens.ACT.items() if token in held),
+            floor=int(shard.step[row]),
+        )
 
 
 def starting_decks() -> Decks:

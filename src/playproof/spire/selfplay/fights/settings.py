@@ -33,14 +33,9 @@ class Settings:
 
     act_shares: tuple[float, ...] = (0.34, 0.3, 0.24, 0.12)  # of the fights sampled
     kind_shares: tuple[float, ...] = (0.45, 0.28, 0.27)  # hallway, elite and boss
-    source_shares: tuple[float, ...] = (
-        0.37,
-        0.35,
-        0.2,
-        0.08,
-    )  # the public's decks, experts', its own and starting ones
+    source_shares: tuple[float, ...] = (0.2, 0.25, 0.5, 0.05)  # decks: the public's, experts', own and starting
     character_shares: tuple[float, ...] = (0.23, 0.35, 0.22, 0.2)  # the Silent's fights are the hardest to judge
-    own_runs: int = 200  # of each character, for the agent's own decks
+    own_shards: int = 40  # the latest of self-play, for the agent's own decks
     top_ascension_share: float = 0.65
     varied_share: float = 0.6  # of decks, which gain and lose a few cards and relics at random
 
