@@ -94,20 +94,18 @@ def test_a_long_headline_drops_its_reason():
 
 
 @pytest.mark.parametrize(
-    ("engine", "given", "goal"),
+    ("given", "goal"),
     [
-        (None, {"ascension": 20}, "the Heart as the goal (as is usual at Ascension 20)"),
-        (None, {"ascension": 19}, "the Act 3 boss as the goal"),
-        (None, {"relics": "Ruby Key"}, "the Heart as the goal (a key is held)"),
-        ("bottled", {"ascension": 20}, "the Act 3 boss as the goal"),
+        ({"ascension": 20}, "the Act 3 boss as the goal"),
+        ({"relics": "Ruby Key"}, "the Heart as the goal (a key is held)"),
     ],
 )
-def test_the_usual_goal_is_the_heart_at_ascension_20_or_with_a_key(engine, given, goal):
-    assert goal in advised(engine, offer="Dash", **given).assumed
+def test_a_typed_question_is_for_the_act_3_boss_unless_a_key_is_held(given, goal):
+    assert goal in advised(offer="Dash", **given).assumed
 
 
-def test_one_who_lists_no_key_in_act_3_is_taken_to_hold_them_unless_the_goal_is_given():
-    given = {"offer": "Dash", "floor": 45, "ascension": 20}
+def test_one_who_lists_no_key_after_act_3_is_taken_to_hold_them_unless_the_goal_is_given():
+    given = {"offer": "Dash", "floor": 50, "ascension": 20}
     assert (len(view(**given).keys), len(view(**given, acts=4).keys), view(**given, acts=3).acts) == (3, 0, 3)
 
 

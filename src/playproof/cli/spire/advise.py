@@ -54,7 +54,7 @@ def advise(
     ] = None,
     acts: Annotated[
         int | None,
-        option("--acts", "N", "Acts that a win takes; 4 is the Heart. [default: 3; at Ascension 20, 4]", min=1, max=4),
+        option("--acts", "N", "Acts that a win takes; 4 is the Heart. [default: 3; for an A20 file, 4]", min=1, max=4),
     ] = None,
     game: Annotated[
         SpireGame | None, option("--game", None, "Slay the Spire 1 or 2. [default: by --engine or --character, or 1]")

@@ -34,7 +34,7 @@ def live(
     ] = None,
     acts: Annotated[
         int | None,
-        option("--acts", "N", "The goal; 4 is the Heart. [default: 3; in advice at Ascension 20, 4]", min=1, max=4),
+        option("--acts", "N", "The goal; 4 is the Heart. [default: 3]", min=1, max=4),
     ] = None,
     port: Annotated[int, option("--port", "PORT", "Of the advice page; 0 is any.", min=0, max=65535)] = 7755,
     open_page: Annotated[bool, option("--open", None, "Open the advice page in the browser.")] = False,

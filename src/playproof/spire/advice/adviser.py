@@ -31,7 +31,7 @@ _OF_VALUE_MODELS = (Topic.CARD, Topic.RELIC, Topic.SHOP, Topic.UPGRADE, Topic.RE
 class Adviser:
     """`engine` is an ENGINE. Without one, the champion and the experts rank together.
 
-    `acts` is the goal of a captured run, by default the usual one.
+    `acts` is the goal of a captured run, by default its keys'.
     """
 
     def __init__(self, engine: str | None = None, acts: int | None = None) -> None:
@@ -41,7 +41,7 @@ class Adviser:
         self._is_blended = engine is None
         self._engines: dict[Character, Engine] = {}
         self.knows_the_heart = self._spec in (CHAMPION, EXPERT)
-        self._witness = captured.Witness(acts, knows_the_heart=self.knows_the_heart)
+        self._witness = captured.Witness(acts)
 
     def notice(self, message: Message) -> None:
         """Remember a message that needs no advice. Each tells something of the run that later ones do not."""
@@ -57,7 +57,7 @@ class Adviser:
 
     def on_typed(self, given: typed.Typed, start: View | None = None) -> Advice:
         """With a `start`, only the question is typed."""
-        return self.on(typed.question_from(given, self._own_character, start, knows_the_heart=self.knows_the_heart))
+        return self.on(typed.question_from(given, self._own_character, start))
 
     def on_view(self, view: View, *, assumed: Sequence[str] = (), notes: Sequence[str] = ()) -> Advice | None:
         """None where there is nothing to decide. Of a fight, a view alone gives only a forecast."""

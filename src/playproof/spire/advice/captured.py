@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from playproof.base.errors import InputError, unknown_name
 from playproof.base.text import listed
 from playproof.spire.advice.answer import Topic, Unknown
-from playproof.spire.advice.goals import ACT_3, Goal, usual_goal, with_the_other_keys
+from playproof.spire.advice.goals import ACT_3, Goal, goal_by_keys, with_the_other_keys
 from playproof.spire.advice.question import Question, local_name, question_of
 from playproof.spire.content.acts import LAST_ACT
 from playproof.spire.content.characters import Character
@@ -32,8 +32,8 @@ _KINDS: dict[type, str] = {Card: "card", Relic: "relic", Potion: "potion"}
 class Witness:
     """Is told of a game's messages in turn, and reads the last with all that the others showed."""
 
-    def __init__(self, acts: int | None = None, *, knows_the_heart: bool = True) -> None:
-        self._acts, self._knows_the_heart = acts, knows_the_heart
+    def __init__(self, acts: int | None = None) -> None:
+        self._acts = acts
         self._run: tuple[str, int] | None = None
         self._memory = Memory()
         self._game: GameState | None = None
@@ -104,9 +104,7 @@ class Witness:
     def _goal(self, game: GameState) -> Goal:
         if self._acts or holdings.act(game) == LAST_ACT:
             return Goal(self._acts or LAST_ACT)
-        return usual_goal(
-            game.ascension_level, holds_key=bool(self._memory.keys), knows_the_heart=self._knows_the_heart
-        )
+        return goal_by_keys(self._memory.keys)
 
 
 def _notes(game: GameState, question: Question) -> list[str]:

@@ -1,5 +1,6 @@
 """What counts as a win: the Act 3 boss, or the Heart."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,13 +29,16 @@ class Goal(NamedTuple):
         return f"{self.name} as the goal ({self.why})" if self.why else f"{self.name} as the goal"
 
 
-def usual_goal(ascension: int, *, holds_key: bool, knows_the_heart: bool) -> Goal:
-    """Of a player who has named none. `knows_the_heart` is of the engine that advises."""
-    if holds_key:
-        return Goal(LAST_ACT, "a key is held")
-    if ascension == TOP_ASCENSION and knows_the_heart:
+def goal_by_keys(keys: Collection[Key]) -> Goal:
+    """Of a player who has named none."""
+    return Goal(LAST_ACT, "a key is held") if keys else Goal(ACT_3)
+
+
+def usual_goal(ascension: int, keys: Collection[Key] = (), *, knows_the_heart: bool) -> Goal:
+    """The same, for a save or a run file. `knows_the_heart` is of the engine that advises."""
+    if ascension == TOP_ASCENSION and knows_the_heart and not keys:
         return Goal(LAST_ACT, f"as is usual at Ascension {TOP_ASCENSION}")
-    return Goal(ACT_3)
+    return goal_by_keys(keys)
 
 
 def keys_out_of_reach(view: View) -> list[Key]:

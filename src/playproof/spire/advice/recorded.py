@@ -59,7 +59,7 @@ def _goal_of(run: RecordedRun, adviser: Adviser) -> Goal:
         return Goal(LAST_ACT, "the run took the Ruby Key")
     if run.floor > 2 * ACT_FLOORS:
         return Goal(ACT_3)
-    return usual_goal(run.ascension, holds_key=False, knows_the_heart=adviser.knows_the_heart)
+    return usual_goal(run.ascension, knows_the_heart=adviser.knows_the_heart)
 
 
 def _on_own_decision(views: RunViews, floor: int, adviser: Adviser) -> tuple[Advice, str]:

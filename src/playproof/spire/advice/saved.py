@@ -91,7 +91,7 @@ def heart_obstacle(save: Save, view: View) -> str:
 
 
 def _goal(save: Save, view: View, adviser: Adviser, acts: int | None) -> Goal:
-    usual = usual_goal(view.ascension, holds_key=bool(view.keys), knows_the_heart=adviser.knows_the_heart)
+    usual = usual_goal(view.ascension, view.keys, knows_the_heart=adviser.knows_the_heart)
     goal = Goal(max(acts, save.act)) if acts else usual
     if goal.acts == LAST_ACT and (obstacle := heart_obstacle(save, view)):
         return Goal(ACT_3, obstacle)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from playproof.base.errors import InputError
 from playproof.spire.advice import typed_rooms
 from playproof.spire.advice.answer import Topic
-from playproof.spire.advice.goals import ACT_3, Goal, usual_goal
+from playproof.spire.advice.goals import ACT_3, Goal, goal_by_keys
 from playproof.spire.advice.question import TOPICS, Question
 from playproof.spire.advice.typed_names import BANE, NameReader, split_price
 from playproof.spire.content import names
@@ -125,27 +125,25 @@ def _starters(text: str | None) -> Counter[Character]:
     return Counter(character for relic in relics for character in Character if character.starting_relic == relic)
 
 
-def question_from(
-    typed: Typed, fallback: Callable[[], Character], start: View | None = None, *, knows_the_heart: bool = True
-) -> Question:
+def question_from(typed: Typed, fallback: Callable[[], Character], start: View | None = None) -> Question:
     """`fallback` gives the character where nothing typed shows one. A `start` gives all but the question."""
     refuse_empty_deck(typed.deck)
     for flag, text in {"--deck": typed.deck, "--relics": typed.relics, "--offer": typed.offer}.items():
         if sum(split_count(item)[0] for item in split_list(text or "")) > names.MAX_CARDS:
             raise InputError(f"{flag} passes the limit of {names.MAX_CARDS} names. Check the list and its counts.")
     if start:
-        return _Parser(typed, start.character, knows_the_heart).question(start)
+        return _Parser(typed, start.character).question(start)
     if typed.character is not None:
-        return _Parser(typed, names.character_named(typed.character), knows_the_heart).question()
+        return _Parser(typed, names.character_named(typed.character)).question()
     shown = shown_character(typed)
-    parser = _Parser(typed, shown or fallback(), knows_the_heart)
+    parser = _Parser(typed, shown or fallback())
     parser.assumed.append(f"the {shown.label} (from the names)" if shown else f"the {parser.character.label}")
     return parser.question()
 
 
 class _Parser:
-    def __init__(self, typed: Typed, character: Character, knows_the_heart: bool) -> None:
-        self.typed, self.character, self.knows_the_heart = typed, character, knows_the_heart
+    def __init__(self, typed: Typed, character: Character) -> None:
+        self.typed, self.character = typed, character
         self.names = NameReader(character)
         self.assumed: list[str] = []
         self.notes: list[str] = []
@@ -188,7 +186,7 @@ class _Parser:
         if typed.relics is None and floor > _TREASURE:
             self.notes.append(_FEW_RELICS)
         on_offer = {item.key for item in map(item_of, options) if isinstance(item, GainKey)}
-        acts = typed.acts or self._goal(ascension, floor, keys, on_offer)
+        acts = typed.acts or self._goal(floor, keys, on_offer)
         if not typed.acts and not keys and act == ACT_3 and acts == LAST_ACT:
             keys = frozenset(Key) - on_offer
             self.assumed.append(f"every {'other ' if on_offer else ''}key held (or else list yours in --relics)")
@@ -212,8 +210,8 @@ class _Parser:
         )
         return view if seed is None else typed_rooms.on_the_map(view, seed, typed.room)
 
-    def _goal(self, ascension: int, floor: int, keys: frozenset[Key], on_offer: set[Key]) -> int:
-        goal = usual_goal(ascension, holds_key=bool(keys), knows_the_heart=self.knows_the_heart)
+    def _goal(self, floor: int, keys: frozenset[Key], on_offer: set[Key]) -> int:
+        goal = goal_by_keys(keys)
         if floor >= ACT_3_BOSS_FLOOR or on_offer:
             goal = Goal(LAST_ACT)
         self.assumed.append(str(goal))
