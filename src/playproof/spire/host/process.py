@@ -11,6 +11,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Self
 
+from playproof.base.waiting import next_in
+
 MAX_LINE_BYTES = 10_000  # the longest real command has under 100
 _LINES_AHEAD = 100
 _STDERR_BYTES = 4096
@@ -56,7 +58,7 @@ class Child:
     def receive(self, seconds: float) -> bytes:
         """The next line that is not empty. Raises `TimeoutError`, `EOFError` or `LineTooLongError`."""
         try:
-            line = self._lines.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+            line = next_in(self._lines, seconds)
         except queue.Empty:
             raise TimeoutError from None
         if not isinstance(line, bytes):

@@ -7,6 +7,8 @@ import sys
 import threading
 import time
 
+from playproof.base.waiting import next_in
+
 _LONGEST_LINE = 16 * 2**20  # past the limit of a message, so that one cut here is refused
 _BACKLOG = 4096
 _PARENT_POLL_SECONDS = 0.1
@@ -35,7 +37,7 @@ class Channel:
     def receive(self, timeout: float | None = None) -> bytes | None:
         """The next line, or None if none comes in time. Raises `EOFError` once the game has closed."""
         try:
-            line = b"" if self._closed else self._lines.get(timeout=timeout)
+            line = b"" if self._closed else next_in(self._lines, timeout)
         except queue.Empty:
             return None
         if not line:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from playproof.base.console import progress
 from playproof.base.errors import InputError
+from playproof.base.waiting import wait_for_exit
 from playproof.base.workers import core_count
 from playproof.learn.device import device_note
 from playproof.spire.agent.contestant import Contestant
@@ -204,7 +205,7 @@ def _in_background(jobs: int | None, work: Callable[[], object]) -> Iterator[Cal
     process = multiprocessing.get_context("spawn").Process(target=_work_ahead, args=(work,), daemon=True)
     process.start()
     try:
-        yield process.join
+        yield lambda: wait_for_exit(process)
     finally:
         process.terminate()
         process.join(timeout=2)
