@@ -34,6 +34,13 @@ def test_a_full_stdout_is_told_in_one_line(form):
     assert result.stderr.count("\n") == 1
 
 
+def test_a_reader_that_hangs_up_is_no_fault():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        assert run("--version", stdout=pipe).stderr == ""
+
+
 def test_a_plugin_that_writes_past_python_leaves_the_json_whole(tmp_path):
     (tmp_path / "mine.py").write_text(PLAYER.format("os.write(1, b'.')"))
     result = run(*COMPARE, f"{tmp_path / 'mine.py'}:Player", "--jobs", 1)
@@ -66,13 +73,13 @@ def test_a_store_in_a_read_only_folder_is_blamed_by_its_own_name(cli, tmp_path, 
 
 def test_a_terminal_that_lacks_chinese_does_not_end_the_command(tmp_path, monkeypatch):
     """As Windows presents NUL."""
-    with (tmp_path / "nul").open("w", encoding="cp1252") as stream:
+    with (tmp_path / "screen").open("w", encoding="cp1252") as stream:
         monkeypatch.setattr(stream, "isatty", lambda: True)
         monkeypatch.setattr(sys, "stdout", stream)
         monkeypatch.chdir(tmp_path)
         with pytest.raises(SystemExit, match="0"):
             main(["roulette", "simulate", "--spins", "5", "-o", "轮盘.txt"])
-    assert "??.txt" in (tmp_path / "nul").read_text(encoding="cp1252")
+    assert "??.txt" in (tmp_path / "screen").read_text(encoding="cp1252")
 
 
 @pytest.mark.parametrize(("platform", "shown"), [("win32", '"a b" "$c"'), ("linux", "\"a b\" '$c'")])

@@ -1,5 +1,6 @@
 """Terminal output. A name from a user's file reaches it as text, never as markup or an escape code."""
 
+import errno
 import json
 import os
 import sys
@@ -30,6 +31,8 @@ def writing_stdout() -> Iterator[None]:
     except OSError as error:
         with suppress(OSError):  # or Python tries again as it exits, and prints a traceback
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a pipe that has no reader
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
         raise unwritable("stdout", error) from error
 
 
