@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from playproof.judge import Results
-from playproof.spire.arena.match import Match, Rules
+from playproof.spire.arena.match import Match, Rules, _record_folders
 from playproof.spire.arena.report import match_json, match_report
 
 
@@ -70,3 +70,8 @@ def test_equal_players_get_a_false_winner_at_most_1_time_in_20_over_wins_and_flo
         match = Match(Rules(), Results(range(400), players))
         false += match.by_wins.decided or match.by_floor.decided
     assert 0.02 < false / trials <= 0.05
+
+
+def test_each_contestant_records_in_a_folder_of_its_own_that_windows_allows(tmp_path):
+    folders = _record_folders(["Aux", "bot:a.py", "bot a py", "auxiliary"], tmp_path)
+    assert [folder.name for folder in folders.values()] == ["aux-1", "bot-a-py", "bot-a-py-3", "auxiliary"]

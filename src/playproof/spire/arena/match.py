@@ -1,6 +1,7 @@
 """A match: every contestant plays the same seeds under the same rules."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
@@ -266,7 +267,8 @@ def _record_folders(names: Sequence[str], record: Path) -> dict[str, Path]:
     folders: dict[str, Path] = {}
     for place, name in enumerate(names, 1):
         plain = "".join(c if c.isalnum() else "-" for c in name.lower()).strip("-")[-60:] or "player"
-        folders[name] = record / (f"{plain}-{place}" if record / plain in folders.values() else plain)
+        taken = record / plain in folders.values() or re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", plain)  # by Windows
+        folders[name] = record / (f"{plain}-{place}" if taken else plain)
     return folders
 
 
