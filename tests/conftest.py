@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,6 +61,14 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the real records in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def no_real_steam(monkeypatch):
+    """Windows names a player's own Steam in more places than the home folder."""
+    monkeypatch.setattr("playproof.spire.history.installed._STEAM_KEY", r"Software\playproof-tests")
+    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)"):
+        monkeypatch.delenv(variable, raising=False)
 
 
 @dataclass

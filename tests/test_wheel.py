@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -109,7 +110,7 @@ def test_it_runs_the_study(outside, installed, tmp_path, request, command, playe
     words = command.split()
     if "RUNS" in words:
         words[words.index("RUNS")] = request.getfixturevalue("shared") / "spire/runs/players/a"
-    result = json.loads(outside(installed / "bin/playproof", *words, "--json"))
+    result = json.loads(outside(shutil.which("playproof", path=installed / "bin"), *words, "--json"))
     assert not missing_keys(words, result)
     assert players <= {player["name"] for player in result["players"]}
     page = (tmp_path / result["report"]).read_text(encoding="utf-8")

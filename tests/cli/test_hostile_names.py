@@ -15,11 +15,11 @@ from playproof.spire.live.listening import panel_for
 from tests.spire.history.made_up import deck, event, offer, run_file, write_runs
 from tests.spire.protocol import captures
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="no file can have such a name")
-
 MARKUP = "=1+1 [bold]{0}%s:smile:<img>$x^$"
 NAME = MARKUP + "\x1b[2J\x9b\N{RIGHT-TO-LEFT OVERRIDE}"
-FOLDER = Path("[", "]" + NAME + "\udcff" * (sys.platform == "linux"))  # with Rich's [/], and a byte that is no UTF-8
+FORBIDDEN = re.compile(r"[:<>\x1b]" if sys.platform == "win32" else "/")  # in the name of a file
+STEM = FORBIDDEN.sub("", NAME)
+FOLDER = Path("[", "]" + STEM + "\udcff" * (sys.platform == "linux"))  # with Rich's [/], and a byte that is no UTF-8
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -30,8 +30,12 @@ def folder(tmp_path, monkeypatch):
 
 
 def file(suffix, text):
-    (path := FOLDER / f"{NAME}{suffix}").write_text(text, encoding="utf-8")
+    (path := FOLDER / f"{STEM}{suffix}").write_text(text, encoding="utf-8")
     return path
+
+
+def shows_markup(text):
+    return MARKUP in text or FORBIDDEN.sub("", MARKUP) in text
 
 
 @pytest.fixture
@@ -39,7 +43,7 @@ def stays_text(cli):
     def check(*arguments, status=0):
         plain, as_json = cli(*arguments), cli(*arguments, "--json")
         assert (plain.status, as_json.status) == (status, status), plain.err
-        assert MARKUP in plain.out + plain.err
+        assert shows_markup(plain.out + plain.err)
         assert not UNPRINTABLE.search(plain.out + plain.err + as_json.out + as_json.err)
         return None if status else as_json.json
 
@@ -47,13 +51,13 @@ def stays_text(cli):
 
 
 def assert_is_text_in(html):
-    assert ("<img" in html, MARKUP in unescape(html), UNPRINTABLE.search(html)) == (False, True, None)
+    assert ("<img" in html, shows_markup(unescape(html)), UNPRINTABLE.search(html)) == (False, True, None)
 
 
 def test_in_the_spires_runs(stays_text, cli):
     fields = {"card_choices": [offer(1, "Dash")], "master_deck": deck("Dash"), "killed_by": NAME, "neow_bonus": NAME}
     runs = write_runs(FOLDER / "runs", "a", "b", event_choices=[event(2, NAME, player_choice=NAME)], **fields)
-    (runs / f"{NAME}.run").write_text(json.dumps(run_file(play_id=NAME, master_deck=[NAME])))
+    (runs / f"{STEM}.run").write_text(json.dumps(run_file(play_id=NAME, master_deck=[NAME])))
     stays_text("spire", "import", runs, "-o", FOLDER / "store", "--jobs", 1)
     review = stays_text("spire", "review", FOLDER / "store", "--engine", file(".csv", "Blur"), "--jobs", 1)
     assert review["killers"] == {NAME: 2}

@@ -1,5 +1,4 @@
 import json
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -28,7 +27,6 @@ def page():
     return Path("spire-review.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the registry may name a real Steam")
 def test_with_no_run_it_reviews_the_games_latest_and_says_if_a_newer_one_was_left_out(cli, tmp_path):
     assert "No Steam library" in cli("spire", "review").err
     runs = tmp_path / ".steam/steam/steamapps/common/SlayTheSpire/runs"

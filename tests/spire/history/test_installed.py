@@ -3,16 +3,17 @@ import sys
 
 import pytest
 
+from playproof.spire.history import installed
 from playproof.spire.history.installed import listed_paths, runs_folders
 from tests.spire.history.made_up import write_runs
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the registry may name a real Steam")
 GAME = "steamapps/common/SlayTheSpire"
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
+        monkeypatch.setenv(variable, str(tmp_path))
     monkeypatch.setenv("PROGRAMFILES(X86)", str(tmp_path / "Program Files (x86)"))
     monkeypatch.delenv("XDG_DATA_HOME", raising=False)
 
@@ -52,6 +53,19 @@ def test_import_without_a_path_reads_the_game_or_says_that_there_is_none(cli, tm
     assert (missing.status, "No Steam library" in missing.err) == (2, True)
     write_runs(tmp_path / ".steam/steam" / GAME / "runs/THE_SILENT", "a")
     assert cli("spire", "import", "-o", tmp_path / "store", "--json").json["runs"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs the registry of Windows")
+def test_the_game_is_found_where_the_registry_says(tmp_path):
+    import winreg
+
+    runs = write_runs(tmp_path / "游戏" / GAME / "runs/WATCHER", "a").parent
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, installed._STEAM_KEY) as key:
+        winreg.SetValueEx(key, "SteamPath", 0, winreg.REG_SZ, (tmp_path / "游戏").as_posix().lower())
+    try:
+        assert runs_folders() == [runs.resolve()]
+    finally:
+        winreg.DeleteKey(winreg.HKEY_CURRENT_USER, installed._STEAM_KEY)
 
 
 WINDOWS_LISTING = r"""

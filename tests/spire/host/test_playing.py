@@ -48,7 +48,7 @@ def test_a_fault_ends_the_run_and_is_told_with_its_reason(code, fault, told):
     assert len(log.detail) < 2000
 
 
-@pytest.mark.parametrize("code", ["time.sleep(99)", "while True: print(flush=True); time.sleep(0.01)"])
+@pytest.mark.parametrize("code", ["time.sleep(99)", "while True: os.write(1, b'\\n'); time.sleep(0.01)"])
 def test_silence_runs_into_the_timeout(code):
     log = play(STARTED + code, timeout=2)
     assert log.fault in (Fault.TIMEOUT, Fault.NO_START)  # the second on a very busy machine

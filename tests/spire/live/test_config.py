@@ -116,6 +116,15 @@ def test_on_windows_a_path_with_spaces_is_started_through_a_batch_file(home, mon
     )
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="needs the cmd.exe of Windows")
+def test_the_batch_file_starts_playproof_and_passes_on_the_games_messages(home):
+    path = installed(home, "win32")
+    config.set_up(["tictactoe", "advise", "perfect", "-", "--json", "--seed", " 1"], "win32")  # a word with a space
+    line = " ".join(command_as_the_mod_reads_it(path))  # Java leaves a word that is in quotes as it is
+    started = subprocess.run(line, input=b"XX_OO____\n", capture_output=True, check=False)
+    assert (started.returncode, started.stderr, len(started.stdout.splitlines())) == (0, b"", 1)
+
+
 def test_without_the_mods_it_says_where_it_looked(home):
     with pytest.raises(InputError, match=r"ModTheSpire: not found\. Install"):
         config.set_up([], "linux")

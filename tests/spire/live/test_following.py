@@ -8,6 +8,7 @@ from playproof.base.errors import InputError
 from playproof.spire.content.characters import Character
 from playproof.spire.live.following import PATIENCE, Follower, RunEnded, places_of
 from playproof.spire.protocol.saves.sharing import open_shared
+from tests.spire.live.child import Child
 from tests.spire.protocol import saves
 
 
@@ -127,3 +128,15 @@ def test_a_run_that_ends_does_not_bring_up_another_characters_old_save(tmp_path)
     news(follower)
     path.unlink()
     assert news(follower, 3 * PATIENCE) == [RunEnded(path)]
+
+
+def test_the_command_advises_on_each_save_that_replaces_the_last(tmp_path, shared):
+    """With no browser, so that it runs on every system."""
+    save = tmp_path / "THE_SILENT.autosave"
+    with Child(tmp_path, "--port", 0, verb="watch") as child:
+        for name, floor in [("floor-07-won", 7), ("floor-08-won", 8)]:
+            if save.exists():
+                save.replace(save.with_suffix(".autosave.backUp"))
+            save.write_bytes(saves.real_path(shared, f"run-2/{name}").read_bytes())
+            while not (line := child.line()).startswith(f"Floor {floor}: "):
+                assert line.startswith("Floor 7: ")

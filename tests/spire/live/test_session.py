@@ -179,7 +179,8 @@ def test_it_stops_at_the_menu_once_the_runs_are_played(play, gold):
     assert f"Run 2: won on floor {gold['game_state']['floor']}." in script.told
 
 
-def test_each_run_gets_a_trace_that_holds_every_field_and_the_exact_seed(play, gold, tmp_path):
+def test_each_run_gets_a_trace_that_holds_every_field_and_the_exact_seed(play, gold, tmp_path, monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "gbk")
     sent = captures.in_chinese(changed(gold, seed=-(2**63) + 1, from_a_later_version=1))
     play(MENU, sent, ERROR, MENU, gold)
     texts = sorted((gzip.decompress(path.read_bytes()).decode() for path in tmp_path.iterdir()), key=len)

@@ -27,6 +27,7 @@ _STEAM_IN_HOME = (
     f"{FLATPAK_HOME}/data/Steam",
     "snap/steam/common/.local/share/Steam",
 )
+_STEAM_KEY = r"Software\Valve\Steam"
 _LIBRARY_LISTS = tuple(f"{folder}/libraryfolders.vdf" for folder in (*_APPS, "config"))
 # Steam lists a library under "path"; before 2021 it used the library's number.
 _LIBRARY = re.compile(r'"(?:path|\d{1,2})"[ \t]*"((?:[^"\\\n]|\\.)+)"', re.IGNORECASE)
@@ -96,7 +97,7 @@ def _steam_folders() -> Iterator[Path]:
     if sys.platform == "win32":
         import winreg
 
-        with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Valve\Steam") as key:
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, _STEAM_KEY) as key:
             yield Path(winreg.QueryValueEx(key, "SteamPath")[0])
     for variable in ("PROGRAMFILES(X86)", "PROGRAMFILES", "XDG_DATA_HOME"):
         if folder := os.environ.get(variable):
