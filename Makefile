@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --no-compile -c constraints.txt -e
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint simulator bench
+.PHONY: run test test-windows lint simulator bench
 
 run: .venv/installed
 	$(BIN)/playproof spire study $(SOURCE) -o report
@@ -12,6 +12,11 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(MAKE) --no-print-directory -j 2 simulator lint
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# A test that passes its time limit ends its worker, which xdist then replaces.
+test-windows:
+	WINE_TIME_LIMIT=10m tests/wine.sh -m playproof spire fight "The Heart" --fights 100 --jobs 1
+	WINE_TIME_LIMIT=90m tests/wine.sh -m pytest -p tests.without_jax -n 2 --dist loadfile --no-loadscope-reorder -rfEs $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

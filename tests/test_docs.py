@@ -42,7 +42,7 @@ def files():
 
 @cache
 def sources():
-    return "\n".join(text(path) for path in files() if path.suffix == ".py" and path != Path(__file__))
+    return "\n".join(text(path) for path in files() if path.suffix in (".py", ".sh") and path != Path(__file__))
 
 
 @cache
