@@ -216,13 +216,13 @@ def _items_section(review: Review, tables: Tables) -> Section:
             key=lambda id_: (-tables.tally(taken + id_).amount, -tables.tally(held + id_).runs, id_),
         )
         offers = [
-            Column("Taken", Form.COUNT, taken, minor=True),
+            Column("Taken", Form.COUNT, taken),
             Column("Pick rate", Form.MEAN, taken, is_share=True),
             Column(game.peers.capitalize(), Form.PEERS, taken, is_share=True),
         ]
         holdings = [
             Column("Runs with it", Form.RUNS, held, minor=bool(offered)),
-            Column("Won", Form.MEAN, held, is_share=True),
+            Column("Won", Form.MEAN, held, is_share=True, minor=bool(offered)),
         ]
         rows = [Row(name_of(id_), id_) for id_ in ids]
         return tables.table(noun, offers + holdings if offered else holdings, rows, title, folded=True)
