@@ -185,6 +185,22 @@ def test_spore_cloud_makes_the_killer_vulnerable():
     assert Scene("Strike", foe={"spore_cloud": 2, "hp": 6}).play("Strike").me.powers == {"vulnerable": 2}
 
 
+@pytest.mark.parametrize(
+    ("me", "foe", "left"), [({"combust": 5}, {}, 1), ({}, {"poison": 5}, 2)], ids=["own turn", "monsters' turn"]
+)
+def test_spore_cloud_lasts_a_round_longer_only_from_the_monsters_turn(me, foe, left):
+    assert Scene(me=me, foe={"spore_cloud": 2, "hp": 5, **foe}).end_turn().me.powers["vulnerable"] == left
+
+
+def test_weak_that_the_player_gives_as_the_turn_ends_wears_off_in_that_round():
+    scene = Scene(me={"wave_of_the_hand": 1, "metallicize": 3}).end_turn(attacked=True)
+    assert (scene.me.hp, scene.foe.powers) == (50 - (4 - 3), {})
+
+
+def test_vulnerable_that_the_player_gives_as_the_turn_ends_ticks_down_in_that_round():
+    assert Scene(me={"combust": 5}, foe={"block": 5}, relics="Hand Drill").end_turn().foe.powers == {"vulnerable": 1}
+
+
 def test_time_warp_ends_the_turn_at_the_twelfth_card():
     scene = Scene("3x Slice", foe={"time_warp": 10}).play("Slice")
     assert scene.turn == 1

@@ -68,6 +68,16 @@ def weakest_monster(fight: FightState) -> int:
     return weakest
 
 
+@inlined
+def _sits_out_round(fight: FightState, rules: Rulebook, creature: Creature, power: int) -> bool:
+    """Whether a power that is new now misses this round's end. What the player inflicts never does."""
+    if creature.is_monster and rules.powers[power].debuff:
+        return False
+    if power == Power.VULNERABLE:  # unlike Weak and Frail, not while the player's turn is still ending
+        return fight.phase == Phase.MONSTERS_MOVING
+    return fight.phase > Phase.PLAYING
+
+
 @outlined
 def set_power(fight: FightState, rules: Rulebook, creature: Creature, power: int, amount: int) -> None:
     row = rules.powers[power]
@@ -81,7 +91,7 @@ def set_power(fight: FightState, rules: Rulebook, creature: Creature, power: int
         while place > 0 and rules.powers[creature.held[place - 1]].priority > row.priority:
             creature.held[place], creature.fresh[place] = creature.held[place - 1], creature.fresh[place - 1]
             place -= 1
-        creature.held[place], creature.fresh[place] = power, fight.phase > Phase.PLAYING
+        creature.held[place], creature.fresh[place] = power, _sits_out_round(fight, rules, creature, power)
         creature.held_count += 1
         creature.hooks |= row.triggers.hooks
         fight.monster_hooks |= row.triggers.hooks * creature.is_monster

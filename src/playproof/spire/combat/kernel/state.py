@@ -111,7 +111,7 @@ class Creature(Struct):
     secret: I8
     secret_shown: Flag
     held: Annotated[list[U8], MAX_POWERS]  # its powers, in the order in which they act
-    fresh: Annotated[list[Flag], MAX_POWERS]  # gained outside the player's turn, so it sits out one round's end
+    fresh: Annotated[list[Flag], MAX_POWERS]  # gained so late in the round that it sits out that round's end
     powers: Annotated[list[I16], len(Power)]
 
 
