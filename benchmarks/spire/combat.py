@@ -27,7 +27,7 @@ def how_it_played(report: Report, fights: int) -> str:
 
 
 def random_play(options: Options) -> Results:
-    fights = options.sized(FIGHTS, least=1000)
+    fights = options.sized(FIGHTS, least=20_000)  # Windows counts CPU time in steps of 16 ms
     with one_core():
         ironclad, silent, peer = interleaved(
             partial(play_randomly, "ironclad", fights),
