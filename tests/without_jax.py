@@ -1,6 +1,6 @@
 """A plugin for a Python that has no JAX: `pytest -p tests.without_jax` skips each test that fails on importing it.
 
-Such a test still runs as far as that import. If another process makes it, the test's failure must quote its stderr.
+Such a test still runs as far as that import. If a child process makes it, the test must not hide its stderr.
 """
 
 import re
@@ -22,8 +22,10 @@ def pytest_make_collect_report(collector):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if report.failed and call.excinfo and _MISSING.search("".join(traceback.format_exception(call.excinfo.value))):
-        _skip(report, item, "needs JAX")
+    if report.failed and call.excinfo:
+        said = "".join(traceback.format_exception(call.excinfo.value)) + report.capstderr
+        if _MISSING.search(said):
+            _skip(report, item, "needs JAX")
     return report
 
 
