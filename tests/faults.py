@@ -38,9 +38,12 @@ def run_capped(commands, *, megabytes=600, cpu_seconds=60):
 
     A traceback fails the test too. The caps hold on Linux, and leave out workers, so pass `--jobs 1`.
     """
-    commands = json.dumps([list(map(str, command)) for command in commands])
-    code = "import sys; from tests.faults import _run_each; _run_each(*sys.argv[1:])"
-    with _reaped(_start_python("-c", code, commands, cpu_seconds, cwd=Path(__file__).parents[1])) as process:
+    code = "import sys; from tests.faults import _run_each; _run_each(sys.stdin.read(), sys.argv[1])"
+    with tempfile.TemporaryFile() as listing:  # it may be longer than a command line of Windows
+        listing.write(json.dumps([list(map(str, command)) for command in commands]).encode())
+        listing.seek(0)
+        started = _start_python("-c", code, cpu_seconds, stdin=listing, cwd=Path(__file__).parents[1])
+    with _reaped(started) as process:
         while True:
             assert _peak_megabytes(process.pid) <= megabytes, f"it took more than {megabytes} MB"
             with suppress(subprocess.TimeoutExpired):
