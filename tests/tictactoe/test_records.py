@@ -248,7 +248,7 @@ def test_a_store_of_version_1_opens_and_a_newer_or_cut_one_is_refused(tmp_path, 
         read_games(part)
 
 
-@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs pipes that have a path")
+@pytest.mark.skipif(os.name != "posix" or not Path("/dev/fd").is_dir(), reason="needs pipes that have a path")
 def test_a_pipe_is_read_once():
     out, into = os.pipe()
     os.write(into, b"0 8\n")
