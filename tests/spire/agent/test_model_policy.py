@@ -132,6 +132,14 @@ def test_a_full_belt_gives_up_its_worst_potion_only_for_a_better_one(screen, wor
     assert played(model, run).potions == ("Fire Potion", kept)
 
 
+@pytest.mark.parametrize("price", [99, 999])
+def test_a_potion_that_is_thought_worthless_is_not_thrown_away_in_a_shop_for_nothing(price):
+    model = weighing({"potion:Weak Potion": -0.3, "potion:FairyPotion": 0.1}, gold=0.002)
+    run = new_run(ascension=20, potions=["Fire Potion", "Weak Potion"])
+    give(run, Shop((Buy(GainPotion("FairyPotion"), price),)))
+    assert played(model, run).potions == ("Fire Potion", "Weak Potion")
+
+
 @pytest.mark.parametrize(("charge", "flies"), [(0.1, True), (9, False)])
 def test_wing_boots_fly_only_to_a_room_that_is_worth_a_charge(charge, flies):
     run = new_run("WingedGreaves")

@@ -42,9 +42,9 @@ def is_certain(outcome):
 def leads_to_one_position(run, option):
     if isinstance(option, Select):
         return option.purpose is not Purpose.TRANSFORM and run.screen.task.count == 1
-    if isinstance(option, Drink | Discard):
+    if isinstance(option, Drink):
         return option.potion != "EntropicBrew" and None in run.potions
-    return not isinstance(option, Travel | Flip) and all(map(is_certain, outcomes_of(option)))
+    return not isinstance(option, Travel | Flip | Discard) and all(map(is_certain, outcomes_of(option)))
 
 
 def stepped(run, option):

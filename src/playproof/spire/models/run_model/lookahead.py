@@ -69,9 +69,10 @@ class Lookahead:
             case Take(reward):
                 return self.after((reward,))
             case Drink(slot, potion):
-                return self._or_swapping((outcomes.LosePotion(slot, potion), *self._drinking(potion)))
+                drunk = outcomes.LosePotion(slot, potion), *self._drinking(potion)
+                return _best([self.after((*drunk, *way)) for way in [(), *self._refills()]])
             case Discard(slot, potion):
-                return self._or_swapping((outcomes.LosePotion(slot, potion),))
+                return self._discarding(outcomes.LosePotion(slot, potion))
         return self.passing
 
     def after(self, effects: Sequence[Outcome], state: State | None = None) -> Prospect:
@@ -252,13 +253,23 @@ class Lookahead:
             self._offers[pool, offered] = cache(partial(_expected_best, self.batch, rows, offered))
         return self._offers[pool, offered]
 
-    def _or_swapping(self, freeing: tuple[Outcome, ...]) -> Prospect:
-        """A slot that is freed can take a potion that is on offer here."""
+    def _refills(self) -> list[tuple[Outcome, ...]]:
+        """The ways to a potion that is on offer here, for a full belt in which a slot is freed."""
         view = self.view
         ways: list[tuple[Outcome, ...]] = [(take.reward,) for take in view.rewards]
         ways += [(outcomes.LoseGold(ware.price), ware.item) for ware in view.wares if ware.price <= view.gold]
-        swaps = [way for way in ways if isinstance(way[-1], outcomes.GainPotion) and not self.batch.now.free_slots]
-        return _best([self.after((*freeing, *way)) for way in [(), *swaps]])
+        return [way for way in ways if isinstance(way[-1], outcomes.GainPotion) and not self.batch.now.free_slots]
+
+    def _discarding(self, loss: outcomes.LosePotion) -> Prospect:
+        """It gains only by a swap that is then made, since a potion can always be thrown away later."""
+        bare, same = self.after((loss,)), outcomes.GainPotion(loss.potion)
+        swaps = [self.after((loss, *way)) for way in self._refills() if way[-1] != same]
+
+        def prospect() -> float:
+            swapped = max((swap() for swap in swaps), default=LOST)
+            return swapped if swapped > bare() else min(bare(), self.passing())
+
+        return prospect
 
     def _drinking(self, potion: str) -> list[Outcome]:
         potency = 2 if "SacredBark" in self.view.relics else 1
