@@ -193,7 +193,7 @@ def _outputs(params: Params, sums: Params, given: Params, into_trunk: float = 1)
     outlook = network.outlook(*jax.lax.stop_gradient((params, strength, context)), vitals, given["foes"], jnp)
     strength = into_trunk * strength + (1 - into_trunk) * jax.lax.stop_gradient(strength)
     inputs = network.before_route(params, strength, holdings, context, vitals, jnp) + given["route"] @ params["routes"]
-    return network.stage_logits(params, inputs, outlook, given["locked_out"], jnp), fights
+    return network.stage_logits(params, inputs, outlook, given["step"], given["locked_out"], jnp), fights
 
 
 @functools.cache

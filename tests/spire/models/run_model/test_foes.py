@@ -2,8 +2,11 @@ import math
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from playproof.spire.models.run_model import foes, network, tokens
+from playproof.spire.run.map import ROWS
+from playproof.spire.run.state import Phase
 from tests.spire.models.run_model.made_up import model_of, weighing
 from tests.spire.run.playing import new_run
 
@@ -36,3 +39,11 @@ def test_the_forecast_for_the_boss_that_is_shown_lowers_the_odds_of_its_stage():
     params["value.dangers"][1, network.STAGES + 1] = -2  # the second foe, for the second stage
     log_odds = -2 * 4 * math.tanh(math.log(3) / 8)
     assert model_of(params).win_chances([view]) == pytest.approx([0.5 / (1 + math.exp(-log_odds))], rel=1e-4)
+
+
+def test_at_the_last_bosss_door_the_win_chance_is_that_of_living_through_the_fight():
+    view = new_run(acts=1).view()
+    door = replace(view, floor=15, node=view.map.row(ROWS - 1)[0], phase=Phase.MAP)
+    params = weighing(hp=0.1, deaths={view.boss: 0.75}).tables.params | network.new_outlook()
+    params["fight.bias"][network.DEATH] = math.log(3)  # odds of 3 to 1 become 9 to 1
+    assert model_of(params).win_chances([door]) == pytest.approx([0.1], rel=1e-4)

@@ -121,7 +121,8 @@ def judge(batches: Sequence[Batch]) -> None:
     step, ascension, acts, boss = np.array(games).T
     outlook = network.outlook(params, strength, context, vitals, foes.ahead(step, boss)[owners])[states]
     ahead = stages_ahead(step, ascension, acts)[owners[states]]
-    failing = np.exp(-np.clip(network.stage_logits(params, inputs, outlook, locked_out), -30, 30)).astype(float)
+    logits = network.stage_logits(params, inputs, outlook, step[owners[states]], locked_out)
+    failing = np.exp(-np.clip(logits, -30, 30)).astype(float)
     log_odds = -np.log((1 + failing * ahead).prod(axis=1) - 1 + _SUREST)
     best, by_exit = np.maximum.reduceat(log_odds, firsts).tolist(), log_odds.tolist()
     starts = list(accumulate(sizes, initial=0))

@@ -11,6 +11,7 @@ from playproof.spire.models.run_model import tokens
 from playproof.spire.run.dungeon import ACTS, THE_ENDING
 
 COUNT = 3
+BOSS = 1  # the place of this act's boss among them
 UNKNOWN = -1  # in place of a boss
 _LAST_STEPS = 16, 33, 51  # on which each act's boss is still ahead
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from playproof.learn.dense import Array, Params
 from playproof.spire.models.run_model import foes, routes, tokens
-from playproof.spire.models.run_model.position import KEYED_STAGE, STAGE_ENDS
+from playproof.spire.models.run_model.position import BOSS_STEPS, KEYED_STAGE, SECOND_BOSS_STEP, STAGE_ENDS
 
 SHARES, TRUNK, OWN = 48, 128, 16
 """Columns of a holding's row: the trunk's, of which the first count by their share of the deck, and a few more that
@@ -33,6 +33,7 @@ _USUAL_DECK = 22
 _HEALTHY = 0.8  # the share of its max HP with which a run is taken to meet the far boss
 _OUTLOOK = 6  # numbers for each foe: the fight head's outputs, and one that follows the chance of death
 _HALVES = "gates", "values"
+_DOORS = np.where(np.isin(STAGE_ENDS, [*BOSS_STEPS, SECOND_BOSS_STEP]), STAGE_ENDS, -1)  # each boss stage's step
 _LOCKED_OUT = 12 * np.eye(STAGES, dtype=np.float32)[KEYED_STAGE]  # off the log odds, once a key is out of reach
 
 
@@ -99,7 +100,7 @@ def before_route(
 
 
 def outlook(params: Params, strength: Array, context: Array, vitals: Array, ahead: Array, xp: ModuleType = np) -> Array:
-    """[positions, _OUTLOOK * foes.COUNT]: the fight head's outputs for each foe `ahead`, squashed, with deaths first.
+    """[positions, 5 * foes.COUNT]: the fight head's outputs for each foe `ahead`, less its bias, with deaths first.
 
     A network that has not yet grown the weights to read it gets no columns.
     """
@@ -110,23 +111,28 @@ def outlook(params: Params, strength: Array, context: Array, vitals: Array, ahea
     inputs = (strength @ params["fight.strengths"] + context[:, VALUE:])[:, None] + xp.stack([now, now, later], axis=1)
     inputs += (foes.MIXTURES @ params["encounters"])[ahead]
     outputs = _blocks(params, "fight", inputs.reshape(-1, FIGHT), xp) @ params["fight.out"]
-    outputs = outputs.reshape(len(strength), foes.COUNT, -1).swapaxes(1, 2).reshape(len(strength), -1)
-    outputs = 4 * xp.tanh(outputs / 8)
-    return xp.concatenate([outputs, 1 + xp.tanh(outputs[:, : foes.COUNT] - 1)], axis=1)
+    return outputs.reshape(len(strength), foes.COUNT, -1).swapaxes(1, 2).reshape(len(strength), -1)
 
 
-def stage_logits(params: Params, inputs: Array, outlook: Array, locked_out: Array, xp: ModuleType = np) -> Array:
+def stage_logits(
+    params: Params, inputs: Array, outlook: Array, step: Array, locked_out: Array, xp: ModuleType = np
+) -> Array:
     """[positions, STAGES]: the log odds of passing each stage, for a run that gets there.
 
-    The last layer also says how much the danger of each foe counts for each stage. At a boss's door, it is nearly all.
+    The last layer also says how much the danger of each foe counts for each stage. At a boss's door the stage is that
+    one fight, which the fight head forecasts better than the value head can learn to.
     """
     if not outlook.shape[1]:
-        logits = _blocks(params, "value", inputs, xp) @ params["value.out"]
+        logits = _blocks(params, "value", inputs, xp) @ params["value.out"] + params["value.bias"]
     else:
-        hidden = _blocks(params, "value", inputs + outlook @ params["value.outlook"], xp)
+        squashed = 4 * xp.tanh(outlook / 8)
+        dangers = squashed[:, : foes.COUNT]
+        inputs = inputs + xp.concatenate([squashed, 1 + xp.tanh(dangers - 1)], axis=1) @ params["value.outlook"]
+        hidden = _blocks(params, "value", inputs, xp)
         shares = (hidden @ params["value.dangers"]).reshape(-1, foes.COUNT, STAGES)
-        logits = hidden @ params["value.out"] + (shares * outlook[:, : foes.COUNT, None]).sum(axis=1)
-    return logits + params["value.bias"] - locked_out[:, None] * _LOCKED_OUT
+        logits = hidden @ params["value.out"] + (shares * dangers[:, :, None]).sum(axis=1) + params["value.bias"]
+        logits = xp.where(step[:, None] == _DOORS, -outlook[:, foes.BOSS, None] - params["fight.bias"][DEATH], logits)
+    return logits - locked_out[:, None] * _LOCKED_OUT
 
 
 def fight_outputs(
