@@ -49,6 +49,7 @@ WHEN_NAMED = {
     "trial": Part("spire.commands:trial", "what the `trial` engine wins"),
     "live": Part("spire.commands:live", "the agent's wins through the mod's protocol, and directly"),
     "situations": Part("spire.advice:plain_answers", "how often the advice is right, where the answer is plain"),
+    "advice-wins": Part("spire.advised:wins", "what the agent wins when it follows the advice, experts and all"),
     "saves": Part("spire.saves:rebuilt", "what is rebuilt from autosaves, against what the game showed"),
     "self-play-cores": Part("spire.self_play:two_cores", "the play of `spire improve` on two cores against one"),
     "self-play-memory": Part("spire.self_play:memory", "the memory and disk of `spire improve` at a million runs"),

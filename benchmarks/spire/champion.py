@@ -1,6 +1,6 @@
 """What the shipped agent wins, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -122,10 +122,16 @@ def picks(options: Options) -> Results:
 
 
 def ablation(options: Options) -> Results:
+    yield handed_over(KINDS, "Left to the rules", whole_agent.by_rules, options)
+
+
+def handed_over(
+    kinds: Mapping[str, set[Phase]], title: str, deputy: Callable[[Rules], whole_agent.Deputy], options: Options
+) -> Table:
     """Each character has seeds of its own, so that the pooled pairs are independent."""
-    players = WHOLE | {name: frozenset(phases) for name, phases in KINDS.items()}
+    players = WHOLE | {name: frozenset(phases) for name, phases in kinds.items()}
     games = [replace(HARD, character=who, acts=4, purpose=f"{HARD.purpose} as {who.name}") for who in Character]
-    played = [whole_agent.play(players, rules, ABLATION_SEEDS, options) for rules in games]
+    played = [whole_agent.play(players, rules, ABLATION_SEEDS, options, deputy) for rules in games]
     wins, floors = (
         {name: [value for results in played for value in results.players[name][column]] for name in players}
         for column in ("won", "floor")
@@ -136,7 +142,7 @@ def ablation(options: Options) -> Results:
         change = "" if name in WHOLE else in_points(pair.difference, pair.interval)
         lead = floors_over(floors[name], floors["Nothing"], games[0])
         rows.append([name, share(wins[name]), change, f"{fmean(floors[name]):.1f}", lead])
-    yield Table(["Left to the rules", "Won", "Change, in points", "Mean floor", "Change, in floors"], rows)
+    return Table([title, "Won", "Change, in points", "Mean floor", "Change, in floors"], rows)
 
 
 def search(options: Options) -> Results:

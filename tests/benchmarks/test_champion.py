@@ -1,4 +1,4 @@
-from benchmarks.spire import whole_agent
+from benchmarks.spire import advised, whole_agent
 from benchmarks.spire.champion import KINDS, calibration
 from playproof.spire.arena.contestants import load_contestants
 from playproof.spire.arena.match import Rules, play_match
@@ -24,3 +24,14 @@ def test_the_ablation_runs_from_the_whole_agent_to_the_rules_and_leaves_no_decis
         assert played["floor"] == match.results.column("floor")[name]
     *kinds, _ = KINDS.values()
     assert sorted(phase.name for kind in kinds for phase in kind) == sorted({one.name for one in Phase} - {"OVER"})
+
+
+def test_following_the_advice_differs_from_the_champion_only_by_the_experts_weight(monkeypatch):
+    rules, players = Rules(ascension=20, acts=1, search="fast"), {"alone": frozenset(), "advised": advised.BLENDED}
+
+    def chances(name):
+        return whole_agent.play_block(players, rules, name, range(4), advised.Follower)["chances"]
+
+    assert chances("advised") != chances("alone")
+    monkeypatch.setattr("playproof.spire.advice.blend.EXPERTS_WEIGHT", 0)
+    assert chances("advised") == chances("alone")
