@@ -80,9 +80,9 @@ def test_the_hp_that_a_card_saves_is_the_difference_of_two_forecasts_and_has_the
 
 
 def test_resting_before_the_boss_tells_the_risk_of_death():
-    rest = by_id(advised(rest=True, deck="starter, Dash", floor=15, hp="20/66", boss="Hexaghost"))["Rest"]
+    rest = by_id(advised(rest=True, deck="starter, Dash", floor=15, hp="20/66", boss="The Guardian"))["Rest"]
     before, after = map(
-        int, re.fullmatch(r"the risk of dying to Hexaghost falls from (\d+)% to (\d+)%", *rest.why).groups()
+        int, re.fullmatch(r"the risk of dying to The Guardian falls from (\d+)% to (\d+)%", *rest.why).groups()
     )
     assert before > after
 

@@ -108,9 +108,9 @@ def test_the_route_is_judged_after_the_choice_that_the_player_reports(shared, pl
 
 
 def test_the_route_supposes_all_of_the_advised_purchases_and_a_reported_one_opens_the_shop_again(player):
-    fields, run = saves.first_simulated(lambda run: run.phase is Phase.SHOP)
+    fields, run = saves.first_simulated(lambda run: run.phase is Phase.SHOP and run.floor < 5)
     player.saves(saves.save_of(fields | {"gold": 55}, run.character))
-    shop, *later = player.says("offer", 0, "Anchor 10, Vajra 20, Orichalcum 25").steps
+    shop, *later = player.says("offer", 0, "Shuriken 10, Vajra 20, Orichalcum 25").steps
     assert len(shop.advice.basket) == player.panel.split("Then: ")[0].count('class="picked') == 3
     assert ([step.view.phase for step in later], later[0].view.gold) == ([Phase.MAP], shop.view.gold - 55)
     again = player.says("choice", 0, [ware.price for ware in shop.advice.options].index(20)).steps[1]

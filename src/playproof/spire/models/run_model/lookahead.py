@@ -63,9 +63,9 @@ class Lookahead:
             case Select(purpose, card):
                 return self.selecting(purpose, card)
             case Choice(_, effects):
-                return self.after(effects)
+                return self.after(effects, self._as_customer(effects) if self.view.phase is Phase.SHOP else None)
             case Buy(item, price):
-                return self.after((outcomes.LoseGold(price), item), self._as_customer(item))
+                return self.after(effects := (outcomes.LoseGold(price), item), self._as_customer(effects))
             case Take(reward):
                 return self.after((reward,))
             case Drink(slot, potion):
@@ -329,12 +329,13 @@ class Lookahead:
                 return self._losing([card], state)
         return state
 
-    def _as_customer(self, item: Outcome) -> State:
-        """Any purchase ends a Maw Bank, and a removal makes the next one dearer."""
-        state, held = self.batch.now, self.view.relics
-        if held.get("MawBank"):
+    def _as_customer(self, effects: Sequence[Outcome]) -> State:
+        """Any purchase ends a Maw Bank, and a removal makes the next one dearer. `effects` begin with the payment."""
+        state, held, bought = self.batch.now, self.view.relics, effects[1:]
+        if bought and held.get("MawBank"):
             state = _plus(state, self.tables.relic("MawBank", 0) - self.tables.relic("MawBank", 1))
-        return _plus(state, self._repricing(held, more=1)) if isinstance(item, deck.RemoveCards) else state
+        removes = any(isinstance(item, deck.RemoveCards | deck.LoseCard) for item in bought)
+        return _plus(state, self._repricing(held, more=1)) if removes else state
 
     def _repricing(self, held: Container[str], more: int = 0) -> Array:
         """The change to the price of a removal, for one who has these relics and has bought so many `more`."""
