@@ -27,6 +27,7 @@ from playproof.spire.run.run import Start
 from playproof.spire.selfplay import gate, learner
 from playproof.spire.selfplay.actors import Actor, Block, Played, play_block
 from playproof.spire.selfplay.archives import format_version
+from playproof.spire.selfplay.calibrating import calibrate
 from playproof.spire.selfplay.checkpoint import (
     Checkpoint,
     Generation,
@@ -185,7 +186,8 @@ class SelfPlay:
         new, old = ([result for part in played[seat::2] for result in part.results] for seat in (0, 1))
         generation = gate.verdict(new, old, status.runs)
         if generation.promoted or not self.promoted:
-            checkpoint.kept, status.kept = candidate.tables.params, status.training
+            checkpoint.kept = calibrate(candidate.tables.params, [part.shard for part in played[::2]], self._settings)
+            status.kept = status.training
         self._keep(played[::2])  # the champion's runs would teach the candidate that it plays as the champion does
         status.runs += len(old)
         status.generations.append(generation)

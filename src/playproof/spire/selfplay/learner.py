@@ -12,7 +12,7 @@ import numpy as np
 
 from playproof.learn.dense import Array, Params
 from playproof.learn.fitting import refuse_divergence
-from playproof.spire.models.run_model import network, tokens
+from playproof.spire.models.run_model import calibration, network, tokens
 from playproof.spire.selfplay.samples import Samples, lambda_returns, partly_hidden, samples_of, stage_weights
 from playproof.spire.selfplay.settings import Settings
 from playproof.spire.selfplay.shards import Shard
@@ -51,7 +51,8 @@ def new_state(rng: np.random.Generator) -> State:
 
 def resumed_state(params: Params, steps: int) -> State:
     """From a network that plays. As much of each row as the traits can explain is put down to them."""
-    weights, own, first = dict(params), params["holdings"].copy(), 0
+    weights = {name: array for name, array in params.items() if name != calibration.NAME}
+    own, first = params["holdings"].copy(), 0
     for number, traits in enumerate(_traits()):
         rows = own[first : first + len(traits)]
         shared = np.linalg.solve(traits.T @ traits + np.eye(traits.shape[1], dtype="f"), traits.T @ rows)

@@ -39,6 +39,7 @@ class Settings:
     first_generation: int = 3  # rounds before the first gate; each later generation has twice as many
     largest_generation: int = 24  # where the doubling stops
     gate_share: float = 0.12  # the gate's seeds, as a share of the generation's runs
+    calibration_spreads: tuple[float, ...] = (0.2, 0.5, 0.5)  # the prior's, for the slope and the two shifts
     last_start: float = 0.85  # the share of a time budget after which no generation begins
 
     top_share: float = 0.84  # of runs, at the top of both ranges: ascensions and acts

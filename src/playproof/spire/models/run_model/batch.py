@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from playproof.learn.dense import Array
 from playproof.spire.models.run_model import foes, network, tokens
+from playproof.spire.models.run_model.calibration import calibrated
 from playproof.spire.models.run_model.position import (
     BOSS_STEPS,
     FIRST_STEPS,
@@ -120,10 +121,10 @@ def judge(batches: Sequence[Batch]) -> None:
     games = [(one.position.step, one.view.ascension, one.position.acts, one.position.boss) for one in batches]
     step, ascension, acts, boss = np.array(games).T
     outlook = network.outlook(params, strength, context, vitals, foes.ahead(step, boss)[owners])[states]
-    ahead = stages_ahead(step, ascension, acts)[owners[states]]
-    logits = network.stage_logits(params, inputs, outlook, step[owners[states]], locked_out)
+    ahead, steps = stages_ahead(step, ascension, acts)[owners[states]], step[owners[states]]
+    logits = network.stage_logits(params, inputs, outlook, steps, locked_out)
     failing = np.exp(-np.clip(logits, -30, 30)).astype(float)
-    log_odds = -np.log((1 + failing * ahead).prod(axis=1) - 1 + _SUREST)
+    log_odds = calibrated(params, -np.log((1 + failing * ahead).prod(axis=1) - 1 + _SUREST), steps)
     best, by_exit = np.maximum.reduceat(log_odds, firsts).tolist(), log_odds.tolist()
     starts = list(accumulate(sizes, initial=0))
     bounds = [*firsts[starts[:-1]].tolist(), len(by_exit)]

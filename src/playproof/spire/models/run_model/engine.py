@@ -11,7 +11,7 @@ from playproof.learn.model_file import Model
 from playproof.spire.content.characters import Character
 from playproof.spire.models.engine import Unit
 from playproof.spire.models.engines import FEATURES_VERSION, GAME, Summary, TrainedEngine, first_offer
-from playproof.spire.models.run_model import network, routes, tokens
+from playproof.spire.models.run_model import calibration, network, routes, tokens
 from playproof.spire.models.run_model.batch import Batch, judge
 from playproof.spire.models.run_model.lookahead import Lookahead, chance_of
 from playproof.spire.models.run_model.tables import Tables
@@ -122,6 +122,8 @@ def check_shapes(params: Params) -> None:
     fresh = network.init_params(rng)
     if "value.outlook" in params:
         fresh |= network.new_outlook()
+    if calibration.NAME in params:
+        fresh[calibration.NAME] = calibration.IDENTITY
     for part in network.PARTS:
         for number in range(min(network.block_count(params, part), _MAX_BLOCKS)):
             fresh |= network.new_block(part, number, rng)
