@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from playproof.learn.model_file import load_model
 from playproof.spire.combat import network, recording, surveys
 from playproof.spire.combat.compiling import workspace
 from playproof.spire.combat.fight import Fight
@@ -16,6 +17,7 @@ from playproof.spire.content.deck import DeckCard
 from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.names import parse_cards
 from playproof.spire.history.loading import stream_runs
+from playproof.spire.selfplay.fights import __main__ as command
 from playproof.spire.selfplay.fights import decks, learner, ranker, sampler, training
 from playproof.spire.selfplay.fights.settings import Descent, Settings
 from tests.spire.combat.shuffled import random_setup
@@ -122,6 +124,14 @@ def test_samples_from_real_runs_cover_every_act_and_can_be_fought(shared):
     drawn = [sampler.draw(sampler.Sources({}, experts, {}, {}), Settings(), rng) for _ in range(200)]
     assert {ENCOUNTERS[one.encounter].act for one in drawn} == {1, 2, 3, 4}
     assert all(Fight(replace(one, ascension=0)).options() for one in drawn)
+
+
+def test_a_network_that_is_trained_further_counts_its_earlier_fights(shared, tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "CONTINUING", Settings(fights=20, surveyed_fights=2))
+    network.save(init_params(), {"fights": 500}, tmp_path / "old.model")
+    runs = shared / "spire/runs/players/streamers/set-4"
+    command.main([runs], output=tmp_path / "new.model", rounds=2, start=tmp_path / "old.model")
+    assert load_model(tmp_path / "new.model", "spire").data["fights"] == 500 + 2 * 20
 
 
 def test_the_agents_own_decks_are_read_back_from_the_shards_of_self_play():

@@ -1,6 +1,6 @@
 """Every setting of the training of the search's two networks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -43,3 +43,7 @@ class Settings:
     safe_from: float = 0.8
     rematches: int = 7
     rematch_share: float = 0.2  # at most, of a round
+
+
+CONTINUING = Settings(network=replace(Settings.network, rate=0.0035), ranker=replace(Settings.ranker, rate=0.003))
+"""For a network that has been trained before."""
