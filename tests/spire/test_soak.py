@@ -7,6 +7,7 @@ from playproof.spire.combat.fight import Fight
 from playproof.spire.combat.limits import PLAYER
 from playproof.spire.combat.view import FightOrb
 from playproof.spire.content.characters import Character
+from playproof.spire.content.encounters import ENCOUNTERS
 from playproof.spire.content.vocabulary import Place, Power
 from playproof.spire.run.map import Room
 from tests.spire.run.playing import enter, new_run
@@ -16,7 +17,8 @@ from tests.spire.run.playing import enter, new_run
 def test_runs_of_all_characters_at_every_ascension_end_unbroken(player, runs):
     tally = soak.play_block((player, range(runs)))
     assert tally.failures == []
-    assert all(tally.counts[f"ended in Act {act}"] for act in (1, 2, 3, 4))
+    assert {ENCOUNTERS[name].act for name in tally.met & ENCOUNTERS.keys()} >= {1, 2, 3, 4}
+    assert tally.counts["wins"] < tally.counts["runs"] == runs
 
 
 def test_the_runs_take_in_each_character_at_each_ascension_and_each_of_the_watchers_loops():
