@@ -13,12 +13,12 @@ from playproof.spire.run.map import Room
 from tests.spire.run.playing import enter, new_run
 
 
-@pytest.mark.parametrize(("player", "runs"), [("random", 420), ("agent", 84)])
-def test_runs_of_all_characters_at_every_ascension_end_unbroken(player, runs):
+@pytest.mark.parametrize(("player", "runs", "earliest_end"), [("random", 420, 1), ("agent", 84, 2)])
+def test_runs_of_all_characters_at_every_ascension_end_unbroken(player, runs, earliest_end):
     tally = soak.play_block((player, range(runs)))
     assert tally.failures == []
     assert {ENCOUNTERS[name].act for name in tally.met & ENCOUNTERS.keys()} >= {1, 2, 3, 4}
-    assert tally.counts["wins"] < tally.counts["runs"] == runs
+    assert all(tally.counts[f"ended in Act {act}"] for act in range(earliest_end, 5))
 
 
 def test_the_runs_take_in_each_character_at_each_ascension_and_each_of_the_watchers_loops():
