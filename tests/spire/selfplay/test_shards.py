@@ -59,14 +59,18 @@ def window(tmp_path):
     return window
 
 
-def drawn(window, seed):
-    return window.sample(20, np.random.default_rng(seed)).vitals[:, 2].tolist()
+def drawn(window, seed, runs=0):
+    return window.sample(20, runs, np.random.default_rng(seed)).vitals[:, 2].tolist()
 
 
 def test_a_sample_is_the_newest_shard_and_a_few_others_of_the_window(window):
     samples = [drawn(window, seed) for seed in range(20)]
     assert {(sample[0], len(set(sample))) for sample in samples} == {(20, 4)}
     assert set().union(*samples) == set(range(10, 21))
+
+
+def test_a_model_of_many_runs_replays_fewer_shards(window):
+    assert [len(drawn(window, 0, runs)) for runs in (59_999, 60_000)] == [1 + 3, 1 + 2]
 
 
 def test_shards_that_have_left_the_window_are_deleted_and_missing_ones_are_done_without(window, tmp_path):

@@ -235,7 +235,7 @@ class SelfPlay:
         rng = np.random.default_rng(hashed_seed(f"trainer {self.status.job.seed}", shards) % 2**63)
         passes = 2 if runs < settings.second_pass_runs else 1
         for number in sorted(passes * list(range(self.status.trained_on, shards))):
-            if shard := self._window.sample(number, rng):
+            if shard := self._window.sample(number, runs, rng):
                 state = learner.train(learner.grown(state, runs, settings, rng), shard, runs, settings, rng)
         return state
 

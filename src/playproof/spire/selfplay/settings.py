@@ -51,8 +51,10 @@ class Settings:
 
     window_share: float = 0.6  # of the shards, the latest, that are trained on
     smallest_window: int = 20  # in shards
-    replayed_shards: int = 9  # drawn from the window to join each new shard. With more, it learns runs by heart
-    second_pass_runs: int = 20_000  # until so many, when steps are scarcer than runs, each shard has a second pass
+    replayed_shards: int = 9  # drawn from the window to join each new shard, while steps are scarcer than runs
+    late_replayed_shards: int = 2  # for a model that has had its steps. With more, it learns runs by heart
+    late_replay_runs: int = 60_000  # that is a model of so many runs
+    second_pass_runs: int = 20_000  # until so many, each shard has a second pass
     batch_size: int = 1024  # positions in a training step
     learning_rate: float = 0.0018  # at the start
     half_rate_runs: int = 60_000  # the rate falls as a root, and has halved after so many runs

@@ -16,10 +16,12 @@ class Window:
     def write(self, number: int, shard: Shard) -> None:
         save_shard(shard, self._path(number))
 
-    def sample(self, newest: int, rng: np.random.Generator) -> Shard | None:
-        """That shard, with some of those before it. Any that have been deleted are done without."""
+    def sample(self, newest: int, runs: int, rng: np.random.Generator) -> Shard | None:
+        """That shard and some before it, for a model of so many `runs`. Any that have been deleted are done without."""
+        settings = self._settings
+        replayed = settings.replayed_shards if runs < settings.late_replay_runs else settings.late_replayed_shards
         older = [number for number in self._numbers(newest) if number < newest and self._path(number).exists()]
-        drawn = rng.permutation(older)[: self._settings.replayed_shards].tolist()
+        drawn = rng.permutation(older)[:replayed].tolist()
         paths = [path for path in map(self._path, [newest, *drawn]) if path.exists()]
         return Shard.joined([load_shard(path) for path in paths]) if paths else None
 
