@@ -78,6 +78,12 @@ def test_the_stance_is_shown_and_each_change_of_it_is_told():
     assert "you leave Wrath" in typed(game, "empty body")[1]
 
 
+def test_a_card_that_draws_itself_back_is_told():
+    game = fighting(Character.WATCHER, "Rushdown, Eruption")
+    typed(game, "rushdown")
+    assert "into hand: Eruption" in typed(game, "eruption")[1]
+
+
 def test_a_scry_lists_the_top_card_first_and_the_cards_kept_stay_in_sight():
     game = fighting(Character.WATCHER, "3x Third Eye, Halt, Wallop, Prostrate, Smite, Weave, Pray, Study, Alpha, Beta")
     typed(game, "third eye")

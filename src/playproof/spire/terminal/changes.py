@@ -59,10 +59,10 @@ def _in_fight(before: FightView, taken: Action, after: FightView, vitals: list[s
             yield f"you enter {after.stance}" if after.stance else f"you leave {before.stance}"
         if (after.orbs, after.orb_slots) != (before.orbs, before.orb_slots):
             yield f"orbs now {', '.join(words.orb_row(after)) or 'none'}"
-        paid = max(taken.card.cost, 0) if taken.card and taken.kind == "play" else 0
-        if after.energy > before.energy - paid:
+        played = taken.card if taken.kind == "play" else None
+        if after.energy > before.energy - (max(played.cost, 0) if played else 0):
             yield f"energy now {after.energy}"
-        known = {card.serial for card in (*before.hand, taken.card) if card}
+        known = {card.serial for card in (*before.hand, taken.card) if card and card != played}
         yield from _listed("into hand:", (words.card_name(card) for card in after.hand if card.serial not in known))
     if words.scrying(after) and not words.scrying(before):
         offered = {action.card for action in after.actions}
