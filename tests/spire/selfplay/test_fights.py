@@ -19,7 +19,7 @@ from playproof.spire.content.names import parse_cards
 from playproof.spire.history.loading import stream_runs
 from playproof.spire.selfplay.fights import __main__ as command
 from playproof.spire.selfplay.fights import decks, learner, ranker, sampler, training
-from playproof.spire.selfplay.fights.settings import Descent, Settings
+from playproof.spire.selfplay.fights.settings import CONTINUING, Descent, Settings
 from tests.spire.combat.shuffled import random_setup
 from tests.spire.run.playing import new_run
 from tests.spire.selfplay.made_up import first_floor
@@ -107,6 +107,16 @@ def test_training_teaches_the_network_to_lose_less_and_threads_change_nothing():
 
     assert hp_left(trained(8, 1)) > hp_left(init_params()) + 2
     assert np.array_equal(trained(2, 1)["heads"], trained(2, 2)["heads"])
+
+
+def test_a_network_that_is_trained_further_is_saved_as_the_mean_of_its_first_and_last_weights():
+    first, settings = init_params(), replace(CONTINUING, rounds=3, fights=20, surveyed_fights=2)
+    sources = sampler.Sources({(Character.SILENT, 1): [setup("Lagavulin")]}, {}, {}, {})
+    *_, saved = training.train(first, sources, settings, 0, 1)
+    *_, last = training.train(first, sources, replace(settings, start_share=0), 0, 1)
+    assert not np.array_equal(last.params["heads"], first["heads"])
+    for name, weights in first.items():
+        np.testing.assert_allclose(saved.params[name] - weights, (last.params[name] - weights) / 2, atol=1e-6)
 
 
 def test_a_saved_network_finds_its_features_by_name(tmp_path, monkeypatch):

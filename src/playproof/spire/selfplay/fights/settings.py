@@ -21,6 +21,7 @@ class Settings:
     exploring: float = 0.06  # the share of turns that start with a random action; three times that of first turns
     replay_rounds: int = 250  # kept to train on again
     replayed_rounds: int = 3  # of those, drawn to join each new round. With more, the network learns fights by heart
+    start_share: float = 0  # the starting weights' part in what is saved
 
     network: Descent = Descent(rate=0.005, batch_size=1024)
     td_lambda: float = 0.55  # how far a target looks past the next turn's estimate
@@ -45,5 +46,10 @@ class Settings:
     rematch_share: float = 0.2  # at most, of a round
 
 
-CONTINUING = Settings(network=replace(Settings.network, rate=0.0035), ranker=replace(Settings.ranker, rate=0.003))
-"""For a network that has been trained before."""
+CONTINUING = Settings(
+    replay_rounds=0,
+    start_share=0.5,
+    network=replace(Settings.network, rate=0.0015, averaging=0.001),
+    ranker=replace(Settings.ranker, rate=0.0008, averaging=0.002),
+)
+"""For a network that has been trained before. Replay would only undo what it knows of rare cards."""

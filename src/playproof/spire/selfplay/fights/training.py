@@ -25,7 +25,7 @@ _SHARD = 250  # fights
 
 
 class Round(NamedTuple):
-    params: Params
+    params: Params  # to be saved
     played: Experience
     surveyed: Contests
 
@@ -73,7 +73,7 @@ def train(params: Params, sources: Sources, settings: Settings, seed: int, jobs:
             return shards, threads.submit(search_widely, player, rng.getrandbits(63))
 
         upsets: list[FightSetup] = []
-        playing = start_round(params, upsets)
+        start, playing = params, start_round(params, upsets)
         for done in range(1, settings.rounds + 1):
             shards, surveyed = playing
             if done < settings.rounds:
@@ -86,4 +86,5 @@ def train(params: Params, sources: Sources, settings: Settings, seed: int, jobs:
             learner.train(joined([experience for experience, _ in studied]), done / settings.rounds, numbers)
             ranking.train([contests for _, contests in studied], done / settings.rounds, numbers)
             params = learner.optimizer.params | ranking.optimizer.params
-            yield Round(params, *latest)
+            saved = {name: array + settings.start_share * (start[name] - array) for name, array in params.items()}
+            yield Round(saved, *latest)
