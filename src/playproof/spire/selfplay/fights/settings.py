@@ -52,4 +52,4 @@ CONTINUING = Settings(
     network=replace(Settings.network, rate=0.0015, averaging=0.001),
     ranker=replace(Settings.ranker, rate=0.0008, averaging=0.002),
 )
-"""For a network that has been trained before. Replay would only undo what it knows of rare cards."""
+"""For a network that has been trained before. With replay, its loss on unseen fights rises."""
