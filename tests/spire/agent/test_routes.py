@@ -40,6 +40,11 @@ def test_it_sees_a_rest_site_at_the_far_end_of_the_map():
     assert chosen_path("?" * 12 + "M", "?" * 12 + "R", hp=45) == "?" * 12 + "R"
 
 
+@pytest.mark.parametrize("paths", [("M?R", "?MR"), ("?MR", "M?R")])
+def test_of_two_paths_with_the_same_fights_it_takes_the_first_however_the_sums_round(paths):
+    assert {chosen_path(*paths, hp=hp) for hp in range(10, 70)} == {paths[0]}
+
+
 def test_a_fight_costs_its_mean_damage():
     hp_left = before_fight(np.arange(201.0), 20, 0.5)
     assert 200 - hp_left[200] == pytest.approx(20, abs=0.2)

@@ -1,5 +1,6 @@
 """The rule-based policy: every choice outside a fight but the card pick."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar, runtime_checkable
 
@@ -55,7 +56,7 @@ class RulePolicy:
         if flips := _among(view, Flip):
             return flip_to_make(flips, lambda card: evaluator.new_card(card) > 0)
         choices = [option for option in view.options if isinstance(option, Choice | Leave)]
-        return max(choices, key=lambda one: evaluator.value_after(one.outcomes if isinstance(one, Choice) else ()))
+        return _first_best(choices, lambda one: evaluator.value_after(one.outcomes if isinstance(one, Choice) else ()))
 
     def _evaluator(self, view: View) -> Evaluator:
         return Evaluator(view, self.settings)
@@ -75,6 +76,12 @@ def _among(view: View, kind: type[OptionKind]) -> list[OptionKind]:
     return [option for option in view.options if isinstance(option, kind)]
 
 
+def _first_best(options: Sequence[OptionKind], value: Callable[[OptionKind], float]) -> OptionKind:
+    """The same fights in another order are worth the same, but for rounding, which differs from system to system."""
+    values = list(map(value, options))
+    return next(option for option, one in zip(options, values, strict=True) if math.isclose(one, max(values)))
+
+
 def _travel(evaluator: Evaluator) -> Travel:
     view, easy = evaluator.view, easy_fights_left(evaluator.view)
 
@@ -82,7 +89,7 @@ def _travel(evaluator: Evaluator) -> Travel:
         price = evaluator.settings.wing_charge if travel.flying else 0
         return float(evaluator.plan.gain(evaluator.plan.entering(travel.node, easy), -price)[view.hp])
 
-    return max(_among(view, Travel), key=worth)
+    return _first_best(_among(view, Travel), worth)
 
 
 def _collect(evaluator: Evaluator) -> Option:
