@@ -50,4 +50,8 @@ fi
 
 export PYTHONPATH="Z:$checkout/src"
 unset PLAYPROOF_CACHE
-timeout --foreground --verbose "${WINE_TIME_LIMIT:-0}" wine "$folder/python/python.exe" "$@" 2>&1 | cat
+# Without Wine's preloader, which Debian leaves out, about one process in 5,000 finds its randomly placed heap at an
+# address that Wine needs, and does not start (WinError 1359). Some containers do not allow fixed addresses.
+wine=(setarch -R wine)
+setarch -R true 2>/dev/null || wine=(wine)
+timeout --foreground --verbose "${WINE_TIME_LIMIT:-0}" "${wine[@]}" "$folder/python/python.exe" "$@" 2>&1 | cat
