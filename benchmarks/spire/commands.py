@@ -13,7 +13,7 @@ LIVE_GAMES = {  # by the options: how many seeds
     "--character defect": 20,
     "--character watcher": 20,
     "--ascension 20": 10,
-    "--character ironclad --acts 4": 10,
+    "--character ironclad --acts 4": 60,
 }
 
 

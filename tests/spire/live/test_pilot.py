@@ -16,7 +16,7 @@ from playproof.spire.protocol.messages import parse_message
 from playproof.spire.protocol.rebuild.blessings import blessing
 from playproof.spire.run.deck import LoseCard
 from playproof.spire.run.neow import Blessing
-from playproof.spire.run.options import Choice, Flip, Purpose
+from playproof.spire.run.options import Choice, Flip, Purpose, Travel
 from playproof.spire.run.outcomes import LoseGold
 from playproof.spire.run.relics import LoseRelic
 from tests.spire.protocol import captures
@@ -35,9 +35,9 @@ class Watched(Agent):
 
 
 class Seat:
-    def __init__(self, engine="skip", take=None):
+    def __init__(self, engine="skip", take=None, goal=3):
         self.agent, self.warnings = Watched(engine, take), []
-        self.pilot = Pilot(lambda _: self.agent, 3, self.warnings.append)
+        self.pilot = Pilot(lambda _: self.agent, goal, self.warnings.append)
 
     def answer(self, message):
         return str(self.pilot.command(parse_message(json.dumps(message))))
@@ -193,6 +193,31 @@ def test_a_fault_in_the_agent_costs_one_decision(state):
     seat = Seat(take=lambda options: 1 / 0)
     assert seat.answer(state("card_reward_take")) == "cancel"
     assert "ZeroDivisionError" in seat.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("goal", "act", "emerald", "columns"),
+    [
+        (4, 2, False, [0, 2]),
+        (4, 3, False, [0, 2]),
+        (4, 1, False, [0, 1, 2]),
+        (4, 3, True, [0, 1, 2]),
+        (3, 3, False, [0, 1, 2]),
+    ],
+)
+def test_while_the_emerald_key_is_sought_only_the_paths_with_most_elites_are_open(state, goal, act, emerald, columns):
+    elites = {(0, 5), (0, 9), (1, 7), (2, 11), (2, 13)}
+    rooms = [
+        {"x": x, "y": y, "symbol": "E" if (x, y) in elites else "M", "children": [{"x": x, "y": y + 1}]}
+        for y in range(15)
+        for x in range(3)
+    ]
+    screen = {"current_node": {"x": 0, "y": -1}, "next_nodes": rooms[:3]}
+    place = {"act": act, "floor": 17 * (act - 1), "room_type": "EmptyRoom", "keys": {"emerald": emerald}}
+    seat = Seat(take=lambda options: options[1], goal=goal)
+    message = state("path_elites", map=rooms, screen_state=screen, choice_list=["x=0", "x=1", "x=2"], **place)
+    assert seat.answer(message) == f"choose {columns[1]}"
+    assert [option.node.x for option in seat.options if isinstance(option, Travel)] == columns
 
 
 def test_an_events_index_counts_only_the_buttons_that_are_open(event):

@@ -1,6 +1,7 @@
 """Commands for every screen outside a fight, by the agent's pick engine and policy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
 
 from playproof.spire.agent.driver import Agent
 from playproof.spire.content.cards import CARDS
@@ -18,6 +19,7 @@ from playproof.spire.run import chests, outcomes
 from playproof.spire.run.campfire import Campfire
 from playproof.spire.run.climb import Crossroads
 from playproof.spire.run.deck import RemoveCards, Selection
+from playproof.spire.run.map import Map, Node
 from playproof.spire.run.neow import Neow
 from playproof.spire.run.options import Buy, Choice, Flip, PickCard, Purpose, Select, Take, Travel
 from playproof.spire.run.outcomes import GainCard, GainKey, GainPotion
@@ -82,7 +84,7 @@ class ScreenHandler:
                 commands[option] = command
         if commands.keys().isdisjoint(own):
             return None
-        run.offered = tuple(commands)
+        run.offered = _seeking_the_key(run.map, commands)
         option = self._agent.choose(run)
         self._remember(option)
         return commands.get(option)
@@ -193,3 +195,14 @@ def _is_known(gain: Outcome | None) -> bool:
         case GainPotion(potion):
             return potion in POTIONS
     return True
+
+
+def _seeking_the_key(act_map: Map, options: Collection[Option]) -> tuple[Option, ...]:
+    """Without the rooms that lead past fewer of the elites that may burn. The agent would take any one to be enough."""
+
+    @cache
+    def most_elites(node: Node) -> int:
+        return node.burning + max(map(most_elites, act_map.after(node)), default=0)
+
+    elites = {option: most_elites(option.node) for option in options if isinstance(option, Travel)}
+    return tuple(option for option in options if option not in elites or elites[option] == max(elites.values()))
